@@ -1,0 +1,52 @@
+"""What the lessons import. `__all__` is the whole public interface.
+
+Each name is loaded on first use, so `import helpers` costs nothing.
+"""
+
+from importlib import import_module
+from typing import Any
+
+_HOMES = {
+    "chat_model": "model.chat",
+    "ReviewPanel": "views.panel",
+    "InboxPanel": "views.inbox_panel",
+    "StreamView": "views.stream",
+    "Timeline": "views.timeline",
+    "bar_chart": "views.chart",
+    "draw_graph": "views.picture",
+    "table": "views.tables",
+    "resume_once": "approvals.resume",
+    "recover": "approvals.resume",
+    "open_store": "approvals.store",
+    "inbox": "approvals.waiting",
+    "Policy": "approvals.policy",
+    "verify_token": "approvals.identity",
+    "StoreError": "approvals.errors",
+    "TokenRefused": "approvals.errors",
+    "EffectUnknown": "approvals.errors",
+    "LocalIssuer": "experiments.issuer",
+    "Workers": "experiments.workers",
+    "check_gate": "experiments.gate",
+    "new_thread": "experiments.threads",
+    "open_mailbox": "experiments.mailbox",
+    "run_pytest": "experiments.suites",
+    "student_prefix": "experiments.student",
+    "check": "exercises.checking",
+    "hint": "exercises.checking",
+    "solution": "exercises.checking",
+}
+
+__all__ = list(_HOMES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'helpers' has no attribute {name!r}")
+    # `approvals` alone may be part of a service, whose tracing is not ours to change.
+    if not _HOMES[name].startswith("approvals."):
+        import_module("helpers.settings").silence_tracing()
+    return getattr(import_module(f"helpers.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,0 +1,1 @@
+"""Checks, hints and solutions, in one module a lesson."""

@@ -1,0 +1,1 @@
+"""Apparatus for the lessons: a mailbox, worker processes and gate checks."""

@@ -1,0 +1,1 @@
+"""What a lesson shows: panels, streams, pictures and tables."""
