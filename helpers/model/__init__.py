@@ -1,0 +1,1 @@
+"""The scripted endpoint, and the switch to a real one."""
