@@ -1,0 +1,40 @@
+"""Where the lessons are, and how to run one as a student's kernel would."""
+
+import os
+from pathlib import Path
+
+import nbformat
+from jupyter_client import AsyncKernelManager
+from jupyter_client.kernelspec import KernelSpecManager
+from nbclient import NotebookClient
+
+ROOT = Path(__file__).resolve().parents[1]
+LESSONS = sorted((ROOT / "notebooks").glob("*.ipynb"))
+
+# A blank setting also overrides a developer's own `.env`.
+OFFLINE = {"HITL_PACE": "0", "HITL_MODEL": "", "HITL_DATABASE_URL": ""}
+
+
+def read(path: Path) -> nbformat.NotebookNode:
+    return nbformat.read(path, as_version=4)
+
+
+def client(notebook: nbformat.NotebookNode, folder: Path | str) -> NotebookClient:
+    """A client whose kernel is this interpreter, whatever kernels the user has installed."""
+    runner = NotebookClient(
+        notebook,
+        km=AsyncKernelManager(kernel_spec_manager=KernelSpecManager(kernel_dirs=[])),
+        timeout=600,
+        startup_timeout=180,
+        record_timing=False,
+        store_widget_state=False,
+        coalesce_streams=True,
+        resources={"metadata": {"path": str(folder)}},
+    )
+    runner.owns_km = True
+    return runner
+
+
+def environment(**settings: str) -> dict[str, str]:
+    """The environment for a kernel: scripted, unpaced and on SQLite, unless `settings` differ."""
+    return os.environ | OFFLINE | settings
