@@ -1,0 +1,77 @@
+"""The course's one visual style, and the one way by which text gets into HTML.
+
+Styles are inline, text keeps the page's colour and fills are translucent. So an output reads in
+light and dark themes, and in an exported page. `Markup.format` escapes what it is given.
+"""
+
+import re
+from dataclasses import dataclass
+from typing import Literal
+
+from markupsafe import Markup
+
+BLUE, AMBER, GREEN, RED = "#3b82d6", "#d98a00", "#2e9e5b", "#dc4c4c"
+RULE = "1px solid rgba(128,128,128,.4)"
+TINT = "rgba(128,128,128,.1)"
+
+Tone = Literal["info", "wait", "good", "bad"]
+_COLOURS = {"info": BLUE, "wait": AMBER, "good": GREEN, "bad": RED}
+
+# Control characters, and marks that hide or reorder text, could make a reviewer misread a request.
+_INVISIBLE = re.compile(
+    "[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u061c\u200b\u200e\u200f\u202a-\u202e"
+    "\u2060\u2066-\u2069\ud800-\udfff\ufeff\U000e0000-\U000e007f]"
+)
+
+
+@dataclass(frozen=True, repr=False)
+class View:
+    """An output in two forms: plain text, and HTML."""
+
+    text: str
+    html: Markup
+
+    def __repr__(self) -> str:
+        return self.text
+
+    def _repr_html_(self) -> str:
+        return page(self.html)
+
+
+def page(body: Markup) -> str:
+    """Wrap a whole output. The classes stop MathJax from reading "$5 or $9" as a formula."""
+    return str(
+        Markup(
+            '<div class="mathjax_ignore tex2jax_ignore" style="line-height:1.45;max-width:56em;'
+            'font-size:var(--jp-content-font-size1,14px);white-space:normal">{}</div>'
+        ).format(body)
+    )
+
+
+def visible(text: str) -> str:
+    """Spell out each character that a reader could not see, as in [U+202E]."""
+    return _INVISIBLE.sub(lambda found: f"[U+{ord(found[0]):04X}]", text)
+
+
+def words(text: str) -> Markup:
+    """Show `text` as it is, with its line breaks and spaces."""
+    template = '<span style="white-space:pre-wrap;overflow-wrap:break-word">{}</span>'
+    return Markup(template).format(visible(text))
+
+
+def heading(text: str) -> Markup:
+    """A small title above a table or a picture."""
+    return Markup('<div style="font-weight:600;margin:.4em 0 .2em">{}</div>').format(words(text))
+
+
+def callout(tone: Tone, title: str, body: str = "") -> Markup:
+    """A box with a coloured edge. The title must say in words what the colour says."""
+    return Markup(
+        '<div style="border-left:4px solid {};background:{};padding:.45em .8em;margin:.3em 0">'
+        "<b>{}</b> {}</div>"
+    ).format(_COLOURS[tone], TINT, title, body if isinstance(body, Markup) else words(body))
+
+
+def note(tone: Tone, title: str, message: str = "") -> View:
+    """A callout of plain text, as an output of its own."""
+    return View(f"{title} {message}".strip(), callout(tone, title, message))

@@ -1,0 +1,63 @@
+"""Building blocks for widgets that also make sense to a reader with no kernel."""
+
+from collections.abc import Callable
+from typing import Any
+
+import ipywidgets as widgets
+from markupsafe import Markup
+
+from helpers.views.html import RULE, TINT, View, page
+
+_STILL_BUTTON = Markup(
+    '<span style="display:inline-block;border:{};background:{};padding:.15em 1em;'
+    'margin:.4em .4em .2em 0">{}</span>'
+)
+
+
+class Notice(widgets.HTML):
+    """A place for a message."""
+
+    view = View("", Markup())
+
+    def show(self, view: View) -> None:
+        self.view, self.value = view, page(view.html)
+
+
+class LiveBox(widgets.VBox):
+    """A widget whose stored output is a still picture of it, made from its children's `view`."""
+
+    @property
+    def view(self) -> View:
+        return joined([child.view for child in self.children if hasattr(child, "view")])
+
+    def _repr_mimebundle_(self, **kwargs: Any) -> dict[str, Any]:
+        still = self.view
+        advice = Markup("<div><small>A still picture. Run the cell for live buttons.</small></div>")
+        forms = {"text/plain": still.text, "text/html": page(still.html + advice)}
+        return super()._repr_mimebundle_(**kwargs) | forms
+
+    def __repr__(self) -> str:
+        return self.view.text
+
+
+class Buttons(widgets.HBox):
+    """A row of buttons, each with its own function."""
+
+    def __init__(self, actions: list[tuple[str, Callable[[], None]]]) -> None:
+        buttons = []
+        for name, action in actions:
+            button = widgets.Button(description=name, layout={"width": "auto", "min_width": "7em"})
+            button.on_click(lambda _, action=action: action())
+            buttons.append(button)
+        super().__init__(buttons, layout={"flex_flow": "row wrap"})
+        names = [name for name, _ in actions]
+        html = Markup().join(_STILL_BUTTON.format(RULE, TINT, name) for name in names)
+        self.view = View(
+            " ".join(f"[{name}]" for name in names), Markup("<div>{}</div>").format(html)
+        )
+
+
+def joined(views: list[View]) -> View:
+    """Several views, one under another."""
+    text = "\n".join(view.text for view in views if view.text)
+    return View(text, Markup().join(view.html for view in views))

@@ -1,0 +1,45 @@
+"""A value of any size, shown so that a reviewer can read all of it."""
+
+from typing import Any
+
+import ipywidgets as widgets
+from markupsafe import Markup
+
+from helpers.views.html import RULE, View, page, words
+from helpers.views.tables import as_html, as_text
+
+_PAGE_CHARACTERS = 20_000
+_LONG_CHARACTERS, _LONG_LINES = 2_500, 45
+_SCROLLING = Markup(
+    "<div><b>{}</b></div>"
+    '<div tabindex="0" style="max-height:24em;overflow:auto;padding:.3em;border:{}">{}</div>'
+)
+
+
+class PayloadBox(widgets.VBox):
+    """Shows a short value whole, a long one in a scrolling box, and a very long one in pages."""
+
+    def __init__(self, value: Any) -> None:
+        self._value, self._text = value, as_text(value, indent=2)
+        self._pages = max(1, -(-len(self._text) // _PAGE_CHARACTERS))
+        self._content = widgets.HTML(layout={"overflow": "auto"})
+        self._turn_to(1)
+        children = [self._content]
+        if self._pages > 1:
+            pager = widgets.BoundedIntText(1, min=1, max=self._pages, description="page")
+            pager.observe(lambda change: self._turn_to(change.new), "value")
+            children.append(pager)
+        super().__init__(children)
+
+    def _turn_to(self, number: int) -> None:
+        text = self._text[(number - 1) * _PAGE_CHARACTERS : number * _PAGE_CHARACTERS]
+        size = f"This is long: {len(self._text):,} characters."
+        if self._pages > 1:
+            notice = f"{size} You are reading page {number} of {self._pages}."
+            self.view = View(f"{notice}\n{text}", _SCROLLING.format(notice, RULE, words(text)))
+        elif len(text) > _LONG_CHARACTERS or text.count("\n") + text.count("\\n") > _LONG_LINES:
+            notice = f"{size} Scroll in the box to read it all."
+            self.view = View(text, _SCROLLING.format(notice, RULE, as_html(self._value)))
+        else:
+            self.view = View(text, as_html(self._value))
+        self._content.value = page(self.view.html)

@@ -1,0 +1,74 @@
+"""A picture of a graph, drawn on this machine by Graphviz."""
+
+import os
+from base64 import b64encode
+from collections.abc import Iterator
+from contextlib import contextmanager
+from html import escape
+from typing import Any
+
+import pygraphviz
+from langchain_core.runnables import RunnableConfig
+from markupsafe import Markup
+
+from helpers.views.html import AMBER, BLUE, View, visible
+
+_ENDS = {"__start__": "START", "__end__": "END"}
+_INK, _FONT = "#1f2933", "Helvetica"
+
+
+def draw_graph(graph: Any, config: RunnableConfig | None = None) -> View:
+    """Draw a compiled graph. With `config`, mark the nodes at which that thread is paused."""
+    if not hasattr(graph, "get_graph"):
+        raise TypeError("draw_graph() needs a compiled graph: call builder.compile() first.")
+    shape = graph.get_graph()
+    tasks = graph.get_state(config).tasks if config else ()
+    paused = sorted({task.name for task in tasks if task.interrupts})
+
+    # The picture brings its own light background, since an image cannot follow the page's theme.
+    dot = pygraphviz.AGraph(directed=True, strict=False, rankdir="LR", bgcolor="#fafbfc", pad=0.15)
+    dot.graph_attr.update(nodesep=0.3, ranksep=0.4)
+    dot.node_attr.update(fontname=_FONT, fontsize=12, fontcolor=_INK, shape="box", height=0.4)
+    dot.node_attr.update(style="rounded,filled", color=BLUE, fillcolor="#e8f1fb")
+    dot.edge_attr.update(fontname=_FONT, fontsize=10, fontcolor=_INK, color="#66727f")
+    ids = {name: f"n{n}" for n, name in enumerate(shape.nodes)}
+    for name, node_id in ids.items():
+        if name in _ENDS:
+            dot.add_node(node_id, label=_ENDS[name], color="#66727f", fillcolor="#eceff2")
+        elif name in paused:
+            label = _literal(name) + "\\n(paused here)"
+            dot.add_node(node_id, label=label, color=AMBER, fillcolor="#fff1d6", penwidth=2.5)
+        else:
+            dot.add_node(node_id, label=_literal(name))
+
+    arrows = []
+    for edge in sorted(shape.edges, key=lambda edge: (ids[edge.source], ids[edge.target])):
+        extra = {"label": _literal(str(edge.data))} if edge.data else {}
+        style = "dashed" if edge.conditional else "solid"
+        dot.add_edge(ids[edge.source], ids[edge.target], style=style, arrowsize=0.8, **extra)
+        source, target = (_ENDS.get(name, name) for name in (edge.source, edge.target))
+        arrows.append(f"{source} {'may go' if edge.conditional else 'goes'} to {target}")
+
+    text = f"Graph: {'; '.join(arrows)}." + (f" Paused at {', '.join(paused)}." if paused else "")
+    with _native_warnings_muted():
+        svg = b64encode(dot.draw(format="svg", prog="dot")).decode("ascii")
+    image = '<img alt="{}" style="max-width:100%;height:auto" src="data:image/svg+xml;base64,{}">'
+    return View(visible(text), Markup(image).format(visible(text), svg))
+
+
+def _literal(text: str) -> str:
+    """Text for a DOT label, in which "<" could start HTML and a backslash an escape."""
+    return escape(visible(text)).replace("\\", "\\\\")
+
+
+@contextmanager
+def _native_warnings_muted() -> Iterator[None]:
+    """The wheel's Fontconfig complains about a newer system's font settings, in a red box."""
+    stderr = os.dup(2)
+    try:
+        with open(os.devnull, "wb") as nowhere:
+            os.dup2(nowhere.fileno(), 2)
+        yield
+    finally:
+        os.dup2(stderr, 2)
+        os.close(stderr)

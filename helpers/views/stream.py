@@ -1,0 +1,116 @@
+"""A live view of a run's stream: progress, state, and the model's growing text."""
+
+import threading
+import time
+from collections import deque
+from collections.abc import Iterable, Mapping
+from contextvars import copy_context
+from typing import Any
+
+from IPython.display import DisplayHandle
+from markupsafe import Markup
+
+from helpers.views.html import View, visible, words
+from helpers.views.tables import as_html, as_text, cell, grid, header
+
+_FRAME_SECONDS = 0.05
+_PROGRESS_LINES = 12
+_FRAMES_A_SECOND = 100  # Jupyter drops output, the last frame included, past 1,000 a second
+
+
+class StreamView:
+    """Shows `version="v2"` stream parts in one `display_id` area.
+
+    Give it a whole stream with `watch`, or display it and pass it as `on_part`.
+    """
+
+    def __init__(self) -> None:
+        self._progress: deque[str] = deque(maxlen=_PROGRESS_LINES)
+        self._events = 0
+        self._state: Any = None
+        self._tokens: dict[str | None, list[str]] = {}  # by message, since nodes can run at once
+        self._step_ended = False
+        self._handle: DisplayHandle | None = None
+        self._timer: threading.Timer | None = None
+        self._drawn_at = deque([float("-inf")], maxlen=_FRAMES_A_SECOND)
+        self._lock = threading.RLock()
+
+    def watch(self, parts: Iterable[Mapping[str, Any]]) -> None:
+        """Display the view here, and run the stream to its end."""
+        self._ipython_display_()
+        try:
+            for part in parts:
+                self(part)
+        finally:
+            self._draw()
+
+    def __call__(self, part: Mapping[str, Any]) -> None:
+        """Take one part. The end of a step shows at once, and the rest with the next frame."""
+        try:
+            mode, data, nested = part["type"], part["data"], part["ns"]
+        except (KeyError, TypeError):
+            raise TypeError('StreamView needs the parts of stream(..., version="v2").') from None
+        with self._lock:
+            if mode == "messages":
+                self._add_token(data[0])
+            elif mode == "custom":
+                self._report(as_text(data))
+            elif mode == "updates":
+                self._step_ended = True
+                for node in data:
+                    self._report("paused" if node == "__interrupt__" else f"{node} finished")
+            elif mode == "values" and not nested:
+                self._step_ended, self._state = True, data
+            if mode in ("updates", "values") and self._has_room():
+                self._draw()
+            elif self._timer is None and self._handle is not None:
+                self._timer = threading.Timer(_FRAME_SECONDS, copy_context().run, [self._draw])
+                self._timer.start()
+
+    def _add_token(self, message: Any) -> None:
+        if message.type not in ("AIMessageChunk", "ai"):
+            return
+        if token := message.content if isinstance(message.content, str) else message.text:
+            if self._step_ended:
+                self._tokens, self._step_ended = {}, False
+            self._tokens.setdefault(message.id, []).append(token)
+
+    def _report(self, line: str) -> None:
+        self._events += 1
+        self._progress.append(line)
+
+    def _has_room(self) -> bool:
+        return len(self._drawn_at) < _FRAMES_A_SECOND or time.monotonic() - self._drawn_at[0] > 1
+
+    def _draw(self) -> None:
+        with self._lock:
+            if self._timer is not None:
+                self._timer.cancel()
+                self._timer = None
+            if self._handle is not None:
+                self._drawn_at.append(time.monotonic())
+                self._handle.update(self._frame())
+
+    def _frame(self) -> View:
+        earlier = self._events - len(self._progress)
+        progress = " → ".join([f"({earlier:,} earlier)"] * bool(earlier) + list(self._progress))
+        text = "\n\n".join("".join(tokens) for tokens in self._tokens.values())
+        state = "" if self._state is None else self._state
+        areas: dict[str, tuple[str, Markup]] = {
+            "progress": (progress, words(progress or "nothing yet")),
+            "text": (text, words(text)),
+            "state": (as_text(state), as_html(state)),
+        }
+        return View(
+            visible("\n".join(f"{name}: {line}" for name, (line, _) in areas.items())),
+            grid([header(name), cell(html)] for name, (_, html) in areas.items()),
+        )
+
+    def __repr__(self) -> str:
+        with self._lock:
+            return self._frame().text
+
+    def _ipython_display_(self) -> None:
+        with self._lock:
+            self._handle = DisplayHandle()
+            self._handle.display(self._frame())

@@ -1,0 +1,103 @@
+"""Tables, and any nested value drawn as tables and lists."""
+
+import dataclasses
+import json
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from langchain_core.messages import BaseMessage
+from markupsafe import Markup
+from pydantic import BaseModel
+
+from helpers.views.html import RULE, View, heading, visible, words
+
+_CELL = f"text-align:left;vertical-align:top;padding:.25em .7em;max-width:none;border-top:{RULE}"
+_MAX_DEPTH = 40
+
+
+def plain(value: Any, depth: int = 0) -> Any:
+    """Reduce `value` to what JSON can hold, so that it can be drawn."""
+    if value is None or isinstance(value, str | int | float):
+        return value
+    if depth > _MAX_DEPTH:
+        return repr(value)
+    if isinstance(value, BaseMessage):
+        calls = [{call["name"]: call["args"]} for call in getattr(value, "tool_calls", [])]
+        parts = {value.type: str(value.text), "tool calls": calls}
+        value = {key: part for key, part in parts.items() if part} or {value.type: ""}
+    elif isinstance(value, BaseModel):
+        value = dict(value)
+    elif dataclasses.is_dataclass(value):
+        value = {field.name: getattr(value, field.name) for field in dataclasses.fields(value)}
+    if isinstance(value, Mapping):
+        # Two keys can read alike, as 1 and "1" do. Neither may hide the other.
+        name = str if len(set(map(str, value))) == len(value) else repr
+        return {name(key): plain(item, depth + 1) for key, item in value.items()}
+    if isinstance(value, set | frozenset):
+        value = sorted(value, key=str)
+    if isinstance(value, list | tuple):
+        return [plain(item, depth + 1) for item in value]
+    return str(value)
+
+
+def as_text(value: Any, indent: int | None = None) -> str:
+    """A string as it is, and anything else as JSON with Hangul left readable."""
+    value = plain(value)
+    text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False, indent=indent)
+    return visible(text)
+
+
+def as_html(value: Any) -> Markup:
+    """Draw a value: a dict as a table of names and values, a list as its items."""
+    return _draw(plain(value))
+
+
+def _draw(value: Any) -> Markup:
+    if isinstance(value, dict) and value:
+        return grid([[header(key), cell(_draw(item))] for key, item in value.items()])
+    if isinstance(value, list) and any(isinstance(item, dict | list) for item in value):
+        return grid([[header(str(n)), cell(_draw(item))] for n, item in enumerate(value, 1)])
+    if isinstance(value, list) and value:
+        items = Markup().join(Markup("<li>{}</li>").format(_draw(item)) for item in value)
+        return Markup('<ul style="margin:0;padding-left:1.2em">{}</ul>').format(items)
+    return words(repr(value) if value is None or isinstance(value, bool) else as_text(value))
+
+
+def header(text: str, span: int = 1, style: str = "") -> Markup:
+    """One header cell."""
+    template = '<th colspan="{}" style="{};font-weight:600;{}">{}</th>'
+    return Markup(template).format(span, _CELL, style, words(text))
+
+
+def cell(content: Markup, style: str = "") -> Markup:
+    """One data cell."""
+    return Markup('<td style="{};{}">{}</td>').format(_CELL, style, content)
+
+
+def grid(rows: Iterable[Iterable[Markup]]) -> Markup:
+    """A table from rows of `header` and `cell` pieces."""
+    row = Markup('<tr style="background:none">{}</tr>')
+    return Markup(
+        '<table style="border-collapse:collapse;table-layout:auto;margin:0;font-size:inherit;'
+        'color:inherit">{}</table>'
+    ).format(Markup().join(row.format(Markup().join(cells)) for cells in rows))
+
+
+def table(rows: Mapping[str, Any] | Iterable[Mapping[str, Any]], caption: str = "") -> View:
+    """Show a list of dicts with one row each, or one dict as names and values."""
+    data = plain(rows if isinstance(rows, Mapping | str) else list(rows))
+    if isinstance(data, dict):
+        lines = [f"{key}: {as_text(item)}" for key, item in data.items()]
+        body = _draw(data)
+    elif isinstance(data, list) and all(isinstance(row, dict) for row in data):
+        columns = list(dict.fromkeys(key for row in data for key in row))
+        cells = [[row.get(column, "") for column in columns] for row in data]
+        lines = [" | ".join(map(as_text, row)) for row in [columns, *cells]]
+        body = grid([map(header, columns), *([cell(_draw(item)) for item in row] for row in cells)])
+    else:
+        raise TypeError("table() needs one dict, or a list of dicts with one dict for each row.")
+    if not data:
+        lines, body = ["(nothing)"], words("(nothing)")
+    if caption:
+        return View("\n".join([caption, *lines]), heading(caption) + body)
+    return View("\n".join(lines), body)
