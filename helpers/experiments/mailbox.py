@@ -1,0 +1,164 @@
+"""A real SMTP server on this machine, whose mail goes no further."""
+
+import asyncio
+import re
+import smtplib
+import threading
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from email import message_from_bytes, policy
+from email.header import Header
+from email.message import EmailMessage
+from functools import cache
+from hashlib import sha256
+from typing import Any
+
+from aiosmtpd.smtp import SMTP, Envelope
+from langchain_core.runnables import RunnableConfig, ensure_config
+from markupsafe import Markup
+
+from helpers.views.html import View
+from helpers.views.tables import table
+
+_HOST = "127.0.0.1"
+_SENDER = "agent@example.com"
+_MAX_BYTES = 10_000_000
+_ADDRESS = re.compile(r"[\w.+'-]+@[\w.-]+")
+
+
+@dataclass(frozen=True)
+class Mail:
+    """One mail, as the server received it."""
+
+    to: str
+    subject: str
+    body: str
+    attachments: list[str]
+    _thread: str = field(repr=False)
+
+
+class Mails(list[Mail]):
+    """A list of mails that shows itself as a table."""
+
+    def _view(self) -> View:
+        if not self:
+            return View("Mailbox: 0 mails", Markup("<b>Mailbox: 0 mails</b>"))
+        columns = ["to", "subject", "body"] + ["attachments"] * any(m.attachments for m in self)
+        rows = [{column: getattr(mail, column) for column in columns} for mail in self]
+        return table(rows, f"Mailbox: {len(self)} mail{'s' * (len(self) != 1)}")
+
+    def __repr__(self) -> str:
+        return self._view().text
+
+    def _repr_html_(self) -> str:
+        return self._view()._repr_html_()
+
+
+@dataclass
+class _Receiver:
+    """The server's side: keep each mail, and drop one whose key was seen before."""
+
+    mails: list[Mail] = field(default_factory=list)
+    keys: set[str] = field(default_factory=set)
+
+    async def handle_DATA(self, server: SMTP, session: Any, envelope: Envelope) -> str:
+        message = message_from_bytes(envelope.original_content or b"", policy=policy.SMTPUTF8)
+        if (key := message["Idempotency-Key"]) is not None:
+            if key in self.keys:
+                return "250 Dropped as a repeat"
+            self.keys.add(key)
+        text = message.get_body(("plain",))
+        body = text.get_content().replace("\r\n", "\n").removesuffix("\n") if text else ""
+        names = [part.get_filename("") for part in message.iter_attachments()]
+        thread = str(message.get("Thread-Id", ""))
+        subject = str(message.get("Subject", ""))
+        self.mails.append(Mail(", ".join(envelope.rcpt_tos), subject, body, names, thread))
+        return "250 OK"
+
+
+@dataclass(frozen=True, repr=False)
+class Mailbox:
+    """Sends mail to the local server and reads what arrived. A copy in a worker can only send."""
+
+    _port: int
+    _receiver: _Receiver | None = None
+
+    def send(
+        self,
+        to: str,
+        subject: str,
+        body: str,
+        attachments: Mapping[str, str] | None = None,
+        key: str | None = None,
+    ) -> None:
+        """Send one mail. `attachments` maps file names to text. A repeated `key` is dropped."""
+        attachments = attachments or {}
+        _check(to, subject, body, attachments)
+        message = EmailMessage(policy.SMTP.clone(refold_source="none"))
+        message["From"], message["To"] = _SENDER, to.strip()
+        # Set plainly, a subject that looks like an encoded header would be decoded.
+        message.set_raw("Subject", Header(subject, "utf-8", header_name="Subject").encode())
+        message["Thread-Id"] = _thread_tag(ensure_config())
+        if key is not None:
+            message["Idempotency-Key"] = _digest(key)
+        message.set_content(body, cte="base64")
+        for name, text in attachments.items():
+            message.add_attachment(text, filename=name, cte="base64")
+        with smtplib.SMTP(_HOST, self._port, local_hostname="localhost", timeout=30) as smtp:
+            smtp.send_message(message)
+
+    def sent_by(self, *configs: RunnableConfig) -> Mails:
+        """The mails that were sent from inside these threads."""
+        ids = set(map(_thread_tag, configs))
+        return Mails(mail for mail in self._mails() if mail._thread in ids)
+
+    def addressed_to(self, address: str) -> Mails:
+        """The mails to this address, from any thread."""
+        wanted = address.strip().casefold()
+        return Mails(mail for mail in self._mails() if wanted in mail.to.casefold().split(", "))
+
+    def _mails(self) -> list[Mail]:
+        if self._receiver is None:
+            raise RuntimeError("Only the process that opened the mailbox can read it.")
+        return list(self._receiver.mails)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Mailbox, (self._port,)
+
+    def __repr__(self) -> str:
+        return "A local mailbox. Read it with sent_by(config) or addressed_to(address)."
+
+
+def _check(to: str, subject: str, body: str, attachments: Mapping[str, str]) -> None:
+    if not _ADDRESS.fullmatch(to.strip()):
+        raise ValueError(f"The recipient must be one mail address, but it is {to!r}.")
+    if subject != "".join(subject.splitlines()):
+        raise ValueError(f"The subject must be one line, but it is {subject!r}.")
+    for name in attachments:
+        if not name.isprintable() or "=?" in name:
+            raise ValueError(f"{name!r} cannot be the name of an attachment.")
+    if sum(len(text.encode()) for text in (subject, body, *attachments.values())) > _MAX_BYTES:
+        raise ValueError(f"A mail may hold at most {_MAX_BYTES:,} bytes.")
+
+
+def _digest(text: object) -> str:
+    """Any key or thread id, in a form that is safe in a header."""
+    return sha256(str(text).encode()).hexdigest()[:48]
+
+
+def _thread_tag(config: RunnableConfig) -> str:
+    return _digest(config.get("configurable", {}).get("thread_id"))
+
+
+@cache
+def open_mailbox() -> Mailbox:
+    """Return this process's mailbox. The first call starts its server on a free loopback port."""
+    receiver, loop = _Receiver(), asyncio.new_event_loop()
+    threading.Thread(target=loop.run_forever, name="mailbox", daemon=True).start()
+
+    def session() -> SMTP:
+        # Naming the host saves a DNS look-up, which is slow on a laptop that is offline.
+        return SMTP(receiver, hostname="localhost", enable_SMTPUTF8=True, loop=loop)
+
+    server = asyncio.run_coroutine_threadsafe(loop.create_server(session, _HOST, 0), loop).result()
+    return Mailbox(server.sockets[0].getsockname()[1], receiver)
