@@ -1,9 +1,13 @@
 """Settings, from the environment or from a `.env` file in the lesson folder."""
 
 import os
+from io import StringIO
 from pathlib import Path
 
 from dotenv import dotenv_values
+from dotenv.parser import parse_stream
+
+NAMES = ("HITL_MODEL", "OPENAI_API_KEY", "OPENAI_BASE_URL", "HITL_DATABASE_URL", "HITL_PACE")
 
 
 def setting(name: str, folder: Path | None = None) -> str | None:
@@ -13,14 +17,30 @@ def setting(name: str, folder: Path | None = None) -> str | None:
     """
     value = os.environ.get(name)
     if value is None:
-        path = (folder or Path.cwd()) / ".env"
-        try:
-            value = dotenv_values(path, encoding="utf-8-sig").get(name)
-        except UnicodeDecodeError:
-            raise ValueError(
-                f"{path} is not UTF-8 text. In your editor, choose Save As with encoding UTF-8."
-            ) from None
+        value = env_file(folder or Path.cwd()).get(name)
     return (value or "").strip() or None
+
+
+def env_file(folder: Path) -> dict[str, str | None]:
+    """What the folder's `.env` holds, with each name in capitals. Errors never quote the file."""
+    path = folder / ".env"
+    if not path.is_file():  # a virtual environment often has this name
+        return {}
+    try:
+        text = path.read_text(encoding="utf-8-sig")
+    except UnicodeDecodeError:
+        raise ValueError(
+            f"{path} is not UTF-8 text. In your editor, choose Save As with encoding UTF-8."
+        ) from None
+    # dotenv would skip such a line. Without OPENAI_BASE_URL, prompts would go to another server.
+    for line in parse_stream(StringIO(text)):
+        name = next((name for name in NAMES if name in line.original.string.upper()), None)
+        if name and (line.error or (line.key and line.value is None)):
+            raise ValueError(
+                f"The {name} line of {path} cannot be read. "
+                f"Write it as {name}=value, and close any quotes."
+            )
+    return {name.upper(): value for name, value in dotenv_values(stream=StringIO(text)).items()}
 
 
 def silence_tracing() -> None:

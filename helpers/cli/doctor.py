@@ -1,0 +1,163 @@
+"""`hitl-course doctor`: the check before class, with a report that is safe to paste in a chat."""
+
+import os
+import platform
+import re
+from collections.abc import Callable
+from contextlib import ExitStack, closing, suppress
+from difflib import get_close_matches
+from functools import partial
+from importlib.metadata import PackageNotFoundError, requires, version
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from packaging.requirements import Requirement
+
+from helpers.cli.lessons import CommandError, course_lessons, writing_to
+from helpers.settings import NAMES, env_file, setting
+
+REINSTALL = "Install the course again, in a new environment."
+LOOPBACK = "Let Python use connections to 127.0.0.1 in your firewall or virus scanner."
+_WIDGETS = "@jupyter-widgets/jupyterlab-manager"
+# The functions of `probes`, each with its name in the report and what to do if it fails.
+_PROBES = {
+    "pause": ("Pause and resume", REINSTALL),
+    "picture": ("Pictures", REINSTALL),
+    "mailbox": ("Mailbox", LOOPBACK),
+    "model": ("Model", "Mend that setting. With HITL_MODEL removed, the scripted model is used."),
+    "database": (
+        "Database",
+        "Mend what the message names. With HITL_DATABASE_URL removed, the lessons use SQLite, "
+        "in .hitl in the lesson folder.",
+    ),
+}
+
+
+class Report:
+    """Prints each check as it ends."""
+
+    def __init__(self, folder: Path) -> None:
+        self.failures = 0
+        self._folder = folder
+
+    def check(self, name: str, attempt: Callable[[], str], advice: str = "") -> bool:
+        try:
+            self.say("PASS", name, attempt())
+        except Exception as error:
+            self.failures += 1
+            kind = "" if isinstance(error, CommandError) else f"{type(error).__name__}: "
+            self.say("FAIL", name, f"{kind}{error}\n{advice}")
+            return False
+        return True
+
+    def say(self, verdict: str, name: str, text: str) -> None:
+        lines = redact(text.strip(), self._folder).splitlines()
+        print(f"{verdict:<8} {name:<17}", f"\n{'':27}".join(lines), flush=True)
+
+
+def examine(folder: Path) -> bool:
+    """Check this computer and the lesson folder, print the report, and say whether all is well."""
+    folder = folder.absolute()
+    report = Report(folder)
+    system = f"{platform.system()} {platform.machine()}"
+    print(f"hitl-course {version('hitl-course')}, Python {platform.python_version()}, {system}")
+    report.check("Packages", packages, REINSTALL)
+    report.check("Widgets", widgets, REINSTALL)
+    usable = report.check("Lesson folder", partial(lesson_folder, folder))
+    report.check("Settings", partial(settings, folder))
+    with ExitStack() as stack:
+        if not (usable and folder.exists()):
+            folder = Path(stack.enter_context(TemporaryDirectory(ignore_cleanup_errors=True)))
+        kernels = []
+
+        def start() -> str:
+            from helpers.cli.kernel import ProbeKernel
+
+            kernels.append(stack.enter_context(closing(ProbeKernel(folder))))
+            return kernels[0].start()
+
+        started = report.check("Kernel", start, f"{LOOPBACK} If it still fails: {REINSTALL}")
+        for probe, (name, advice) in _PROBES.items():
+            if started:
+                report.check(name, partial(kernels[0].probe, probe), advice)
+            else:
+                report.say("NOT RUN", name, "it needs the kernel")
+    print(
+        f"Not ready. Failed checks: {report.failures}." if report.failures else "Ready for class."
+    )
+    return not report.failures
+
+
+def packages() -> str:
+    problems = []
+    for wanted in map(Requirement, requires("hitl-course") or ()):
+        if wanted.marker is None:  # the others belong to extras
+            try:
+                if not wanted.specifier.contains(found := version(wanted.name), prereleases=True):
+                    problems.append(f"{wanted.name} is {found}, but the course needs {wanted}.")
+            except PackageNotFoundError:
+                problems.append(f"{wanted.name} is missing.")
+    if problems:
+        raise CommandError("\n".join(problems))
+    return ", ".join(f"{name} {version(name)}" for name in ("langgraph", "langchain", "jupyterlab"))
+
+
+def widgets() -> str:
+    from jupyter_core.paths import jupyter_path
+    from jupyterlab_server.config import get_page_config
+
+    config = get_page_config(jupyter_path("labextensions"))
+    if _WIDGETS not in [extension["name"] for extension in config["federated_extensions"]]:
+        raise CommandError("JupyterLab lacks the extension that draws buttons.")
+    if _WIDGETS in config.get("disabledExtensions", ()):
+        raise CommandError(
+            "The extension that draws buttons is switched off. Run this:\n"
+            f"jupyter labextension enable {_WIDGETS}\nIf that does not help:"
+        )
+    return f"ipywidgets {version('ipywidgets')}, with its JupyterLab extension"
+
+
+def lesson_folder(folder: Path) -> str:
+    lessons = course_lessons()
+    if not folder.exists():
+        return f"not made yet; hitl-course will make it and copy {len(lessons)} lessons"
+    with writing_to(folder, "--dir"):
+        present = sum((folder / lesson.name).is_file() for lesson in lessons)
+    return f"writable, with {present} of {len(lessons)} lessons"
+
+
+def settings(folder: Path) -> str:
+    """Say which settings are in force, and find those that were meant to be but are not."""
+    in_file = env_file(folder)
+    if not (folder / ".env").is_file():
+        if (folder / ".env.txt").is_file():
+            raise CommandError("The lesson folder has .env.txt. Rename it to .env, with no .txt.")
+        with suppress(ValueError):  # it may belong to another program
+            if any(name.startswith("HITL_") for name in env_file(folder.parent)):
+                raise CommandError(".env is beside the lesson folder. Move it into that folder.")
+    for name in in_file.keys() - NAMES:
+        # Only the right name is shown, since a wrong one may be a pasted key.
+        if meant := get_close_matches(name, NAMES, n=1, cutoff=0.88):
+            raise CommandError(f"A name in .env looks like a misspelling of {meant[0]}. Mend it.")
+    sources = []
+    for name in NAMES:
+        if name in os.environ and name in in_file:
+            sources.append(f"{name} from the environment, which wins over .env")
+        elif setting(name, folder):
+            sources.append(f"{name} from {'.env' if name in in_file else 'the environment'}")
+    return "\n".join(sources) or "none is set, and none is needed"
+
+
+def redact(text: str, folder: Path) -> str:
+    """Remove keys, passwords, and the folders whose names may hold the user's own."""
+    for name in ("OPENAI_API_KEY", "HITL_DATABASE_URL"):
+        with suppress(ValueError):  # an unreadable .env gave no secret to anyone
+            # A server that needs no key is given any word, and that word is no secret.
+            if len(secret := setting(name, folder) or "") >= 8:
+                text = text.replace(secret, "***")
+    text = re.sub(r"(?<=://)\S*@|\bsk-[\w-]{8,}|(?<=password=)[^\s&]+", "***", text)
+    for path, name in ((folder, "<lesson folder>"), (Path.home(), "~")):
+        if path != path.parent:
+            for spelling in (repr(str(path))[1:-1], str(path)):
+                text = text.replace(spelling, name)
+    return text

@@ -1,0 +1,92 @@
+"""The doctor's experiments. They run in a kernel in the lesson folder, as a lesson does.
+
+Each returns what it saw, or raises. Imports stand inside, so a broken library fails only its users.
+"""
+
+import json
+from collections.abc import Callable
+from typing import Any, TypedDict
+
+import helpers
+from helpers.settings import setting
+
+GREETING = "Hello, 안녕하세요"
+
+
+class _State(TypedDict):
+    answer: str
+
+
+def _paused(checkpointer: Any = None) -> tuple[Any, Any]:
+    from langgraph.checkpoint.memory import InMemorySaver
+    from langgraph.graph import START, StateGraph
+    from langgraph.types import interrupt
+
+    builder = StateGraph(_State)
+    builder.add_node("ask", lambda state: {"answer": interrupt(GREETING)})
+    builder.add_edge(START, "ask")
+    graph = builder.compile(checkpointer=checkpointer or InMemorySaver())
+    config = helpers.new_thread("doctor")
+    graph.invoke({"answer": ""}, config)
+    return graph, config
+
+
+def _expect(found: object, wanted: object) -> None:
+    if found != wanted:
+        raise RuntimeError(f"Expected {wanted!r}, but found {found!r}.")
+
+
+def pause() -> str:
+    import ipywidgets
+
+    def buttons(widget: Any) -> list[Any]:
+        if isinstance(widget, ipywidgets.Button):
+            return [widget]
+        return [found for child in getattr(widget, "children", ()) for found in buttons(child)]
+
+    graph, config = _paused()
+    panel = helpers.ReviewPanel(graph, config, choices=["approve"])
+    next(button for button in buttons(panel) if button.description == "approve").click()
+    _expect(graph.get_state(config).values, {"answer": "approve"})
+    return "a graph paused, and a button resumed it"
+
+
+def picture() -> str:
+    helpers.draw_graph(*_paused())
+    return "Graphviz drew a graph"
+
+
+def mailbox() -> str:
+    box, address = helpers.open_mailbox(), "doctor@example.com"
+    box.send(address, "Test", GREETING)
+    _expect([mail.body for mail in box.addressed_to(address)][-1:], [GREETING])
+    return "a mail reached the local mailbox"
+
+
+def model() -> str:
+    list(helpers.chat_model().stream("Reply with one word: ready"))
+    name = setting("HITL_MODEL")
+    return f"{name} answered" if name else "the scripted model answered (HITL_MODEL is not set)"
+
+
+def database() -> str:
+    with helpers.open_store() as store:
+        graph, config = _paused(store.checkpointer)
+        try:
+            (question,) = graph.get_state(config).interrupts
+            outcome = helpers.resume_once(graph, config, question.id, GREETING, store=store)
+            if not outcome.accepted or outcome.error:
+                raise RuntimeError(outcome.reason)
+            _expect(graph.get_state(config).values, {"answer": GREETING})
+        finally:
+            store.forget(config["configurable"]["thread_id"])
+    where = "the database at HITL_DATABASE_URL" if setting("HITL_DATABASE_URL") else "SQLite"
+    return f"{where} kept a pause and its answer"
+
+
+def report(probe: Callable[[], str]) -> str:
+    """Run a probe. The result is ASCII JSON: whether it passed, and what it saw."""
+    try:
+        return json.dumps([True, probe()])
+    except Exception as error:
+        return json.dumps([False, f"{type(error).__name__}: {error}"])

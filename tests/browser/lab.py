@@ -1,0 +1,123 @@
+"""Drives JupyterLab in Chromium."""
+
+import shutil
+from contextlib import contextmanager
+from urllib.parse import quote, urlsplit
+
+PATIENCE_MS = 120_000
+NOTEBOOK = "window.jupyterapp.shell.currentWidget"
+
+
+@contextmanager
+def chromium():
+    from playwright.sync_api import sync_playwright  # the default tests run without it
+
+    path = shutil.which("chromium")
+    assert path, "The browser tests need `chromium` on PATH."
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(
+            executable_path=path, args=["--disable-gpu", "--disable-quic"]
+        )
+        yield browser
+        browser.close()
+
+
+@contextmanager
+def offline_page(browser, width=1280, height=900):
+    """A page that cannot leave this machine, and fails the test if it tries."""
+    context = browser.new_context(viewport={"width": width, "height": height})
+    context.set_default_timeout(PATIENCE_MS)
+    outside = []
+
+    def refuse(route):
+        outside.append(route.request.url)
+        route.abort()
+
+    context.route(lambda url: urlsplit(url).hostname not in (None, "127.0.0.1"), refuse)
+    try:
+        yield context.new_page()
+    finally:
+        context.close()
+    assert outside == []
+
+
+class Lab:
+    """One notebook, open in a server that was started with `--expose-app-in-browser`."""
+
+    def __init__(self, page, server, name):
+        self.page = page
+        self.name = name
+        page.goto(f"{server.url}lab/tree/{quote(name)}?reset&token={server.token}")
+        self.wait_until_ready()
+
+    def wait_until_ready(self):
+        self.page.wait_for_function(
+            f"""name => window.jupyterapp && {NOTEBOOK}?.context?.path === name
+                && {NOTEBOOK}.sessionContext.kernelDisplayStatus === 'idle'""",
+            arg=self.name,
+        )
+        self.page.locator("#jupyterlab-splash").wait_for(state="detached")
+
+    def command(self, name, **arguments):
+        self.page.evaluate(
+            "async ([name, args]) => { await window.jupyterapp.commands.execute(name, args) }",
+            [name, arguments],
+        )
+
+    def cells(self):
+        """The cells as they would be saved now."""
+        return self.page.evaluate(f"{NOTEBOOK}.content.model.toJSON().cells")
+
+    def hide_sidebar(self):
+        self.page.evaluate("window.jupyterapp.shell.collapseLeft()")
+
+    def run_all(self):
+        """Run every cell, and return the errors and warnings that they showed."""
+        self.command("notebook:run-all-cells")
+        self.wait_until_ready()
+        return [
+            output.get("evalue", output.get("text"))
+            for cell in self.cells()
+            for output in cell.get("outputs", [])
+            if output["output_type"] == "error" or output.get("name") == "stderr"
+        ]
+
+    def cell(self, text, nth=0):
+        """Scroll to a code cell that has `text` in its source, and return it."""
+        found = [
+            index
+            for index, cell in enumerate(self.cells())
+            if cell["cell_type"] == "code" and text in cell["source"]
+        ]
+        assert found, f"no code cell of {self.name} has {text!r}"
+        return self.show(found[nth])
+
+    def show(self, index):
+        """Scroll to a cell, which JupyterLab draws only when it is near, and return it."""
+        self.page.evaluate(
+            f"""async index => {{
+                {NOTEBOOK}.content.activeCellIndex = index;
+                await {NOTEBOOK}.content.scrollToItem(index, 'start');
+            }}""",
+            index,
+        )
+        return self.page.locator(f'.jp-Cell[data-windowed-list-index="{index}"]')
+
+    def screens(self):
+        """Scroll from the top to the bottom, yielding at each screenful."""
+        scroller = self.page.locator(".jp-NotebookPanel:visible .jp-WindowedPanel-outer")
+        scroller.evaluate("node => node.scrollTo(0, 0)")
+        while True:
+            self.page.wait_for_timeout(250)
+            yield
+            if not scroller.evaluate(
+                """node => {
+                    const last = [...node.querySelectorAll('.jp-Cell')].pop();
+                    const before = node.scrollTop;
+                    const seen = node.getBoundingClientRect().bottom;
+                    if (last.getBoundingClientRect().bottom < seen - 100) return false;
+                    node.scrollBy(0, node.clientHeight - 60);
+                    return node.scrollTop > before;
+                }"""
+            ):
+                return
