@@ -1,0 +1,130 @@
+"""One worker process, as its parent sees it.
+
+It is a plain subprocess. `multiprocessing` and the pools built on it would add a resource-tracker
+process that stays until the kernel ends.
+"""
+
+import os
+import pickle
+import subprocess
+import sys
+import threading
+from collections.abc import Callable
+from contextlib import suppress
+from queue import SimpleQueue
+from typing import IO, Any, cast
+
+import cloudpickle
+
+from helpers.experiments.worker_side import GO, Job
+
+# Importing is most of a worker's cost, so a spare does it while it waits.
+PRELOAD = (
+    "langgraph.graph",
+    "langgraph.checkpoint.sqlite",
+    "helpers.approvals.store",
+    "helpers.approvals.resume",
+    "helpers.experiments.mailbox",
+)
+_SERVE = "from helpers.experiments.worker_side import serve; serve()"
+
+Reports = SimpleQueue[tuple["Worker", str, Any]]
+
+
+def pack(
+    function: Callable[..., Any], args: tuple[Any, ...], point: str | None, fatal: bool
+) -> Job:
+    """Make a job of a call, with a copy of every notebook value that the function uses."""
+    if not callable(function):
+        raise TypeError(
+            f"A worker needs a function, but it was given {type(function).__name__}. "
+            "Pass the function itself, without calling it."
+        )
+    try:
+        call = cloudpickle.dumps((function, args))
+    except Exception as error:
+        raise TypeError(
+            f"The function uses something that cannot be copied to another process ({error}). "
+            "An open store cannot, nor a graph compiled with one. Open the store and compile the "
+            "graph inside the function."
+        ) from None
+    return Job(call, point, fatal, os.getcwd(), sys.path, dict(os.environ))
+
+
+class Worker:
+    """A new Python process. Its reports arrive on `reports`, and `hear` takes them in."""
+
+    def __init__(self, reports: Reports) -> None:
+        self.state = "idle"  # then: loading, ready, running, arrived, running, and idle or ended
+        self.arrived = False
+        self.result: Any = None
+        self._fatal = False
+        self._process = subprocess.Popen(
+            [sys.executable, "-P", "-c", _SERVE, *PRELOAD],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            env=os.environ | {"PYTHONPATH": os.pathsep.join(map(str, sys.path))},
+        )
+        self._in = cast(IO[bytes], self._process.stdin)
+        self._reader = threading.Thread(target=self._read, args=[reports], daemon=True)
+        self._reader.start()
+
+    def _read(self, reports: Reports) -> None:
+        out = cast(IO[bytes], self._process.stdout)
+        with out, suppress(EOFError, pickle.UnpicklingError):
+            while True:
+                reports.put((self, *pickle.load(out)))
+        reports.put((self, "ended", None))
+
+    @property
+    def alive(self) -> bool:
+        return self._process.poll() is None
+
+    @property
+    def done(self) -> bool:
+        return self.state in ("idle", "ended")
+
+    def load(self, job: Job) -> None:
+        """Hand over a job. The worker will report "ready" and wait for `go`."""
+        self.state, self.arrived, self.result, self._fatal = "loading", False, None, job.fatal
+        self._send(job)
+
+    def go(self) -> None:
+        """Let the job leave the place where it waits, or pass the next one without waiting."""
+        if not self.done:
+            self.state = "running"
+            self._send(GO)
+
+    def _send(self, order: Job | str) -> None:
+        with suppress(OSError):  # the worker has died, and its reader will say so
+            pickle.dump(order, self._in)
+            self._in.flush()
+
+    def hear(self, kind: str, value: Any) -> None:
+        """Take in one report, and raise if the job failed."""
+        if kind == "printed":
+            print(value, end="")
+        elif kind == "returned":
+            self.state, self.result = "idle", pickle.loads(value)
+        elif kind == "raised":
+            self.state = "idle"
+            raise RuntimeError(f"The function failed in its worker. {value}")
+        elif kind == "ended":
+            expected = self.done or (self._fatal and self.arrived)
+            self.stop()
+            if not expected:
+                code = self._process.returncode
+                raise RuntimeError(f"The worker process ended by itself, with exit code {code}.")
+        else:
+            self.state = kind
+            self.arrived |= kind == "arrived"
+
+    def stop(self) -> None:
+        """End the process, and wait until it has gone."""
+        self.state = "ended"
+        self._process.kill()
+        with suppress(OSError):
+            self._in.close()
+        self._process.wait()
+        if self._reader is not threading.current_thread():  # garbage is collected on any thread
+            self._reader.join(timeout=5)

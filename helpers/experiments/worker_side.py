@@ -1,0 +1,129 @@
+"""What runs inside a worker process.
+
+Orders arrive as pickles on standard input: a `Job`, or `GO` to leave a point. Reports go back on
+standard output as (kind, value). If standard input closes, the parent has gone: the worker ends.
+"""
+
+import gc
+import io
+import os
+import pickle
+import signal
+import sys
+import threading
+import traceback
+from contextlib import redirect_stdout, suppress
+from dataclasses import dataclass
+from importlib import import_module
+from queue import SimpleQueue
+from typing import Any
+
+import cloudpickle
+import psutil
+
+GO = "go"
+
+
+@dataclass(frozen=True)
+class Job:
+    """A call to make, and the parent's surroundings at the time when it was asked for."""
+
+    call: bytes
+    point: str | None
+    fatal: bool  # at the point: die, or else wait for GO
+    folder: str
+    path: list[str]
+    environ: dict[str, str]
+
+
+class _Parent(io.TextIOBase):
+    """The line to the parent. Text written here is printed there."""
+
+    def __init__(self) -> None:
+        self.orders: SimpleQueue[Job | str] = SimpleQueue()
+        self._lock = threading.Lock()
+        # Move the line off the standard streams, where a job could disturb it.
+        self._in, self._out = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+        os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+        os.dup2(2, 1)
+        threading.Thread(target=self._listen, daemon=True).start()
+
+    def _listen(self) -> None:
+        try:
+            while True:
+                self.orders.put(pickle.load(self._in))
+        finally:
+            os._exit(0)
+
+    def report(self, kind: str, value: Any = None) -> None:
+        with self._lock, suppress(OSError):  # the parent has gone, which `_listen` will notice
+            pickle.dump((kind, value), self._out)
+            self._out.flush()
+
+    def write(self, text: str) -> int:
+        self.report("printed", text)
+        return len(text)
+
+
+# The one point at which the running job must stop. Whoever reaches it first takes it out.
+_armed: dict[str | None, tuple[_Parent, Job]] = {}
+
+
+def point(name: str) -> None:
+    """Name this place in the code, for `kill(at=name)` or `race(meet_at=name)`.
+
+    Anywhere else, the notebook's own process included, it does nothing.
+    """
+    if armed := _armed.pop(name, None):
+        parent, job = armed
+        parent.report("arrived")
+        if job.fatal:
+            psutil.Process().kill()
+        parent.orders.get()
+
+
+def serve() -> None:
+    """Import the modules named on the command line, then do jobs for as long as they come."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # what an interrupt stops is up to the parent
+    parent = _Parent()
+    gc.disable()  # imports make no garbage, and looking for it slows them
+    for name in sys.argv[1:]:
+        import_module(name)
+    gc.freeze()
+    gc.enable()
+    while True:
+        # A GO is left over when a job ended without reaching its point.
+        if isinstance(job := parent.orders.get(), Job):
+            parent.report(*_attempt(parent, job))
+
+
+def _attempt(parent: _Parent, job: Job) -> tuple[str, Any]:
+    try:
+        os.chdir(job.folder)
+        sys.path[:] = job.path
+        for name in os.environ.keys() - job.environ.keys():
+            del os.environ[name]
+        os.environ.update(job.environ.items() - os.environ.items())
+        function, args = pickle.loads(job.call)
+        parent.report("ready")
+        parent.orders.get()
+        _armed[job.point] = parent, job
+        with redirect_stdout(parent):
+            result = function(*args)
+    except BaseException as error:
+        return "raised", _describe(error)
+    finally:
+        _armed.clear()
+    try:
+        return "returned", cloudpickle.dumps(result)
+    except Exception as error:
+        return "raised", f"Its result cannot be copied back ({error}). Return plain data."
+
+
+def _describe(error: BaseException) -> str:
+    """The error, and the places in the student's own code that led to it."""
+    frames = traceback.extract_tb(error.__traceback__)
+    # cloudpickle gives this file name to all the code that it copies, and keeps the line numbers.
+    own = [frame for frame in frames if frame.filename == "<dynamic-code>"] or frames[-1:]
+    places = [f"  in {frame.name}, line {frame.lineno}" for frame in own[-8:]]
+    return "\n".join(["".join(traceback.format_exception_only(error)).strip(), *places])
