@@ -1,0 +1,29 @@
+"""A person whose identity has been verified."""
+
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from typing import Any
+
+from helpers.approvals.errors import Refused
+
+
+@dataclass(frozen=True)
+class Reviewer:
+    """What `verify_token` learned from a token. It does not hold the token."""
+
+    subject: str
+    roles: tuple[str, ...]
+    issuer: str
+    expires_at: datetime
+
+
+def check_reviewer(reviewer: Any) -> None:
+    """Refuse anything but a verified identity that is still valid. A panel can outlive a token."""
+    if not isinstance(reviewer, Reviewer):
+        # The value is not repeated here, since it may be the token itself.
+        raise Refused(
+            f"The reviewer must be a verified identity, not a {type(reviewer).__name__}. "
+            "Pass reviewer=verify_token(...)."
+        )
+    if datetime.now(UTC) >= reviewer.expires_at:
+        raise Refused(f"The token of {reviewer.subject} has expired. Sign in again.")

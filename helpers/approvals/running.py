@@ -1,0 +1,86 @@
+"""Driving a graph on from recorded decisions. The caller holds the thread's lock."""
+
+from collections.abc import Callable
+from contextlib import closing
+from copy import deepcopy
+from dataclasses import dataclass, replace
+from typing import Any
+
+from langchain_core.runnables import RunnableConfig
+from langgraph.errors import is_invalid_resume
+from langgraph.types import Command
+
+from helpers.approvals.decisions import Decision, Record
+from helpers.approvals.errors import Refused
+from helpers.approvals.questions import read_state, thread_of
+
+_MODES = ["updates", "values", "messages", "custom"]
+
+
+class InvalidAnswer(Refused):
+    """The node's `response_schema` turned the answer down, and its decision is void."""
+
+
+@dataclass
+class Run:
+    graph: Any
+    config: RunnableConfig
+    record: Record
+    on_part: Callable[[Any], None] | None
+    remark: str = ""
+
+    def send(self, decision: Decision) -> None:
+        """Resume with one decision, so that an invalid answer can only be this one."""
+        try:
+            self.stream(Command(resume={decision.interrupt_id: deepcopy(decision.answer)}))
+        except Exception as error:
+            if not is_invalid_resume(error):
+                raise
+            reason = f"The answer is not valid, and the question is still open. {_faults(error)}"
+            self.record.void(replace(decision, refusal=reason))
+            raise InvalidAnswer(reason) from None
+
+    def send_recorded(self) -> None:
+        """Send each recorded decision whose question the graph has just asked again.
+
+        Call this only after a run that did not fail. Before that, LangGraph can still list a
+        question whose answer it has saved, and it would give a second copy to the next question.
+        """
+        for decision in self.record.decisions(thread_of(self.config)).values():
+            asked = read_state(self.graph, self.config).interrupts
+            if any(interrupt.id == decision.interrupt_id for interrupt in asked):
+                self.send(decision)
+
+    def stream(self, command: Command | None) -> None:
+        """Run to the next pause or to the end, whatever `on_part` does."""
+        parts = self.graph.stream(
+            command,
+            self.config,
+            stream_mode=_MODES if self.on_part is not None else [],
+            subgraphs=self.on_part is not None,
+            durability="sync",
+            version="v2",
+        )
+        with closing(parts):  # so that no node is left running when the lock is released
+            for part in parts:
+                self._show(part)
+
+    def _show(self, part: Any) -> None:
+        try:
+            if self.on_part is not None:
+                self.on_part(part)
+        except Exception as error:
+            self.on_part = None
+            self.remark = f" on_part raised {describe(error)}, and was not called again."
+
+
+def describe(error: Exception) -> str:
+    return f"{type(error).__name__}: {error}"
+
+
+def _faults(error: Any) -> str:
+    """Pydantic's own text repeats the input and links to its website. This keeps the causes."""
+    return "; ".join(
+        f"{'.'.join(map(str, fault['loc'])) or 'answer'}: {fault['msg']}"
+        for fault in error.errors()
+    )
