@@ -1,11 +1,12 @@
 """Settings, from the environment or from a `.env` file in the lesson folder."""
 
 import os
+import re
 from io import StringIO
 from pathlib import Path
 
 from dotenv import dotenv_values
-from dotenv.parser import parse_stream
+from dotenv.parser import Binding, parse_stream
 
 NAMES = ("HITL_MODEL", "OPENAI_API_KEY", "OPENAI_BASE_URL", "HITL_DATABASE_URL", "HITL_PACE")
 
@@ -32,15 +33,20 @@ def env_file(folder: Path) -> dict[str, str | None]:
         raise ValueError(
             f"{path} is not UTF-8 text. In your editor, choose Save As with encoding UTF-8."
         ) from None
-    # dotenv would skip such a line. Without OPENAI_BASE_URL, prompts would go to another server.
     for line in parse_stream(StringIO(text)):
-        name = next((name for name in NAMES if name in line.original.string.upper()), None)
-        if name and (line.error or (line.key and line.value is None)):
-            raise ValueError(
-                f"The {name} line of {path} cannot be read. "
-                f"Write it as {name}=value, and close any quotes."
-            )
+        _check(line, path)
     return {name.upper(): value for name, value in dotenv_values(stream=StringIO(text)).items()}
+
+
+def _check(line: Binding, path: Path) -> None:
+    """dotenv skips a broken line. Without OPENAI_BASE_URL, prompts would go to another server."""
+    key = (line.original.string if line.error else line.key or "").upper()
+    found = re.search(rf"\b({'|'.join(NAMES)})\b", key)
+    if found and (key != found[0] or line.value is None or line.value.startswith(("“", "‘"))):
+        raise ValueError(
+            f"The {found[0]} line of {path} cannot be read. "
+            f"Write it as {found[0]}=value. Any quotes must be straight, and closed."
+        )
 
 
 def silence_tracing() -> None:

@@ -27,6 +27,22 @@ def own_jupyter(home):
     }
 
 
+def run(*arguments, command=(COMMAND,), env=None, cwd=None):
+    """Run a command that must succeed, and return what it printed."""
+    result = subprocess.run(
+        [*command, *arguments],
+        cwd=cwd,
+        env={**os.environ, **(env or {})},
+        stdin=subprocess.DEVNULL,
+        capture_output=True,
+        encoding="utf-8",
+        errors="replace",
+        timeout=1500,
+    )
+    assert result.returncode == 0, result.stdout + result.stderr
+    return result.stdout
+
+
 def wait_for(find, what, seconds=90):
     deadline = time.monotonic() + seconds
     while not (found := find()):

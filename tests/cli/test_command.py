@@ -1,0 +1,51 @@
+from pathlib import Path
+
+import pytest
+
+from helpers.cli import main
+
+
+@pytest.fixture
+def started(monkeypatch):
+    calls = []
+    monkeypatch.setattr("helpers.cli.start.start", lambda *arguments: calls.append(arguments))
+    return calls
+
+
+def test_other_options_go_to_jupyterlab(started):
+    assert main(["--port", "9999", "--dir", "내 수업", "--no-browser"]) == 0
+    assert started == [(Path("내 수업"), ["--port", "9999", "--no-browser"])]
+
+
+def test_the_default_folder_is_not_made_inside_itself(started, tmp_path, monkeypatch):
+    main([])
+    (tmp_path / "my-lessons").mkdir()
+    monkeypatch.chdir(tmp_path / "my-lessons")
+    main([])
+    assert [folder for folder, _ in started] == [Path("my-lessons"), Path(".")]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["docter"], "'docter' is not a command"),
+        (["--dir", "my", "lessons"], "in quotes if it has spaces"),
+        (["--dir", " "], "name is empty"),
+        (["doctor", "--port=1"], "doctor does not take --port=1"),
+        (["--out", "pages"], "only handouts takes --out"),
+    ],
+)
+def test_a_mistyped_command_does_nothing_and_says_why(arguments, message, capsys, tmp_path):
+    with pytest.raises(SystemExit) as caught:
+        main(arguments)
+    assert caught.value.code == 2
+    assert message in capsys.readouterr().err
+    assert list(tmp_path.iterdir()) == []
+
+
+@pytest.mark.parametrize(("folder", "message"), [("a", "is a file"), ("a/b", "Choose another")])
+def test_a_folder_that_cannot_be_made_is_explained(folder, message, tmp_path, capsys):
+    (tmp_path / "a").write_text("mine", encoding="utf-8")
+    assert main(["--dir", folder]) == 1
+    assert message in capsys.readouterr().err
+    assert (tmp_path / "a").read_text(encoding="utf-8") == "mine"

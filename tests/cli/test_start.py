@@ -1,0 +1,61 @@
+import json
+import signal
+
+import nbformat
+import pytest
+
+from helpers.cli.server import WIDGET_VIEW
+from helpers.cli.start import lab_arguments
+from tests.cli.running import NOT_UTF8, serving, wait_for
+from tools.lessons import LESSONS
+
+
+@pytest.mark.parametrize("options", [["--port=9"], ["--port", "9"], ["--ServerApp.port=9"]])
+def test_a_users_option_replaces_the_courses(options, tmp_path):
+    arguments = lab_arguments(tmp_path, options)
+    assert "--ServerApp.port=0" not in arguments
+    assert "--ServerApp.ip=127.0.0.1" in arguments
+    assert arguments[-len(options) :] == options
+
+
+@pytest.mark.parametrize(
+    "locale", [pytest.param({}, id="own"), pytest.param(NOT_UTF8, id="C", marks=pytest.mark.slow)]
+)
+def test_it_serves_trusted_lessons_with_its_own_kernel(tmp_path, locale):
+    home = tmp_path / "home"
+    stranger = home / "data" / "kernels" / "python3"
+    stranger.mkdir(parents=True)
+    spec = {"argv": ["another-python"], "display_name": "Another", "language": "python"}
+    (stranger / "kernel.json").write_text(json.dumps(spec), encoding="utf-8")
+
+    with serving(tmp_path / "내 수업 폴더", home, env=locale) as server:
+        assert server.url.startswith("http://127.0.0.1:")
+        assert (
+            server.request("GET", "").headers["location"].startswith(f"/lab/tree/{LESSONS[0].name}")
+        )
+        lesson = server.request("GET", f"api/contents/{LESSONS[0].name}").json()["content"]
+        code = [cell for cell in lesson["cells"] if cell["cell_type"] == "code"]
+        assert {cell["metadata"]["trusted"] for cell in code} == {True}
+        kernels = server.request("GET", "api/kernelspecs").json()["kernelspecs"]
+        assert [kernel["spec"]["argv"][2] for kernel in kernels.values()] == ["ipykernel_launcher"]
+
+        output = nbformat.v4.new_output(
+            "display_data", {WIDGET_VIEW: {"model_id": "gone"}, "text/html": "still"}
+        )
+        saved = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(outputs=[output])])
+        nbformat.write(saved, server.folder / "yesterday.ipynb")
+        opened = server.request("GET", "api/contents/yesterday.ipynb").json()["content"]
+        assert opened["cells"][0]["outputs"][0]["data"] == {"text/html": "still"}
+
+    assert server.process.returncode == 0
+    assert f"?token={server.token}" in server.output()
+    assert "Traceback" not in server.output()
+
+
+@pytest.mark.slow
+def test_one_ctrl_c_stops_it(tmp_path):
+    with serving(tmp_path / "lessons", tmp_path / "home") as server:
+        server.process.send_signal(signal.SIGINT)
+        wait_for(lambda: server.process.poll() is not None, "the server to stop")
+    assert server.process.returncode == 0
+    assert "Traceback" not in server.output()
