@@ -17,7 +17,7 @@ _NAME = re.compile(r"(?<=\w )[A-Z][a-z]+(?: [A-Z][a-z]+)*")
 _HINTS = {
     **dict.fromkeys(["to", "recipient", "recipients", "email", "address"], ("address", "name")),
     **dict.fromkeys(["path", "file", "filename"], ("path", "quoted")),
-    **dict.fromkeys(["id", "order", "invoice", "ticket"], ("code", "number")),
+    **dict.fromkeys(["id", "order", "invoice", "ticket"], ("code", "number", "quoted")),
 }
 _ANY_STRING = ("quoted", "code", "name")
 _DEEPEST = 8
@@ -70,12 +70,14 @@ class _Filler:
                     if key in schema.get("required", ()) or key.casefold() in self._sentence
                 }
             case "array":
-                items = [schema.get("items", {})] * schema.get("minItems", 1)
+                # Items of unknown shape, as in a recursive schema cut short, are left out.
+                shape = schema.get("items", {})
+                items = [shape] * schema.get("minItems", 1 if shape else 0)
                 return [self.value(item, name, depth) for item in schema.get("prefixItems", items)]
             case "integer":
-                return int(self._number(schema))
+                return int(self._number(schema, name))
             case "number":
-                return self._number(schema)
+                return self._number(schema, name)
             case "boolean":
                 return name.replace("_", " ").casefold() in self._sentence
             case "null":
@@ -83,12 +85,22 @@ class _Filler:
             case _:
                 return self._string(schema, name)
 
-    def _take(self, *kinds: str) -> str | None:
-        return next((self._clues[kind].pop(0) for kind in kinds if self._clues[kind]), None)
+    def _take(self, name: str, *kinds: str) -> str | None:
+        """The clue that follows the parameter's own name, as in "order 17", or else the first."""
+        found = [(kind, clue) for kind in kinds for clue in self._clues[kind]]
+        if not found:
+            return None
+        labels = [f"{word}{gap}" for word in words(name) for gap in (" ", " #", ' "', ": ")]
+        kind, clue = next(
+            (f for f in found if any(at + f[1].casefold() in self._sentence for at in labels)),
+            found[0],
+        )
+        self._clues[kind].remove(clue)
+        return clue
 
-    def _number(self, schema: Schema) -> float:
+    def _number(self, schema: Schema, name: str) -> float:
         # A number that was said is passed on as it is, so that a tool's limits can be tried.
-        if said := self._take("number"):
+        if said := self._take(name, "number"):
             said = said.replace(",", "")
             return float(said) if "." in said else int(said)
         low = schema.get("minimum", schema.get("exclusiveMinimum", -math.inf) + 1)
@@ -97,4 +109,4 @@ class _Filler:
 
     def _string(self, schema: Schema, name: str) -> str:
         kinds = next((_HINTS[word] for word in reversed(words(name)) if word in _HINTS), ())
-        return self._take(*kinds or _ANY_STRING) or self._otherwise[: schema.get("maxLength")]
+        return self._take(name, *kinds or _ANY_STRING) or self._otherwise[: schema.get("maxLength")]

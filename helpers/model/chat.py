@@ -9,7 +9,7 @@ from pydantic import SecretStr
 from helpers.model.endpoint import Fault, ScriptedEndpoint
 from helpers.model.errors import briefly
 from helpers.model.real import real_model
-from helpers.settings import setting
+from helpers.settings import setting, silence_tracing
 
 DEFAULT_PACE = 0.04
 SLOWEST_PACE = 10
@@ -24,6 +24,7 @@ def chat_model(*, faults: Sequence[Fault | None] | None = None) -> ChatOpenAI:
     """
     if faults is None and (name := setting("HITL_MODEL")):
         return real_model(name)
+    silence_tracing()  # `.env` may have named a real model when `helpers` was imported
     endpoint = ScriptedEndpoint(_pace(), faults or ())
     return ChatOpenAI(
         model="scripted",

@@ -28,7 +28,8 @@ class ScriptedEndpoint(httpx2.MockTransport):
 
     def __init__(self, pace: float, faults: Sequence[Fault | None]) -> None:
         known = get_args(Fault)
-        if isinstance(faults, str) or any(fault not in (*known, None) for fault in faults):
+        is_list = isinstance(faults, Sequence) and not isinstance(faults, str)
+        if not is_list or any(fault not in (*known, None) for fault in faults):
             raise ValueError(
                 f"faults is {faults!r}. Give a list with one entry for each request: "
                 f"{', '.join(map(repr, known))}, or None for a request that succeeds."

@@ -1,7 +1,11 @@
 """A real model, whose failures say which setting to mend and never show the key."""
 
+import json
+import os
+import re
 from collections.abc import AsyncIterator, Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from textwrap import shorten
 from typing import Any
 
@@ -13,13 +17,18 @@ from langchain_openai import ChatOpenAI
 from pydantic import SecretStr
 
 from helpers.model.errors import briefly
-from helpers.settings import setting
+from helpers.settings import env_file, setting
 
 OPENAI = "https://api.openai.com/v1"
 CONNECT_SECONDS = 5
 SILENCE_SECONDS = 60
+_SHORTEST_SECRET = 8  # a shorter key, such as "x", is also part of ordinary words
 
-_CHECK_URL = "Check OPENAI_BASE_URL, which usually ends in /v1."
+_NOT_A_MODEL = (
+    "{url} answered, but not as a model does. Check OPENAI_BASE_URL, which usually ends in /v1, "
+    "and whether the network wants you to sign in first."
+)
+_TOO_LONG = ("context_length_exceeded", "exceed_context_size_error")  # OpenAI's, llama.cpp's
 # Each kind of failure with its message. The first kind that fits is used.
 _ADVICE: dict[type[kinds.ModelError], str] = {
     kinds.ModelAuthenticationError: "{url} refused the key. Check OPENAI_API_KEY.",
@@ -39,8 +48,8 @@ _ADVICE: dict[type[kinds.ModelError], str] = {
         "to a faster model."
     ),
     kinds.ModelConnectionError: (
-        "The connection to {url} failed. Check OPENAI_BASE_URL, the network, and that the server "
-        "is running."
+        "The connection to {url} failed. Check OPENAI_BASE_URL, the network or proxy, and that "
+        "the server is running."
     ),
     kinds.ContextOverflowError: "The prompt is too long for {model!r}. The server said: {said}",
     kinds.ModelInvalidRequestError: (
@@ -64,6 +73,16 @@ def real_model(name: str) -> ChatOpenAI:
 
 def _key() -> str:
     key = setting("OPENAI_API_KEY")
+    if "OPENAI_BASE_URL" not in os.environ and _base_url().rstrip("/") != OPENAI:
+        # The environment often holds a personal key, which a class's server must not be given.
+        key = (env_file(Path.cwd()).get("OPENAI_API_KEY") or "").strip()
+        if not key:
+            raise briefly(
+                ValueError(
+                    "OPENAI_BASE_URL is set in .env, but OPENAI_API_KEY is not. Write that "
+                    "server's key in .env too (any word, if it needs none)."
+                )
+            )
     if key is None:
         raise briefly(
             ValueError(
@@ -112,25 +131,45 @@ class RealModel(ChatOpenAI):
             return await super()._agenerate(*args, **kwargs)
 
     def _stream(self, *args: Any, **kwargs: Any) -> Iterator[ChatGenerationChunk]:
+        chunk = None
         with self._explained():
-            yield from super()._stream(*args, **kwargs)
+            for chunk in super()._stream(*args, **kwargs):
+                yield chunk
+        if chunk is None:
+            raise self._error(kinds.ModelAPIError, _NOT_A_MODEL)
 
     async def _astream(self, *args: Any, **kwargs: Any) -> AsyncIterator[ChatGenerationChunk]:
+        chunk = None
         with self._explained():
             async for chunk in super()._astream(*args, **kwargs):
                 yield chunk
+        if chunk is None:
+            raise self._error(kinds.ModelAPIError, _NOT_A_MODEL)
+
+    def _create_chat_result(self, response: Any, *args: Any, **kwargs: Any) -> ChatResult:
+        if not getattr(response, "choices", None):
+            if error := getattr(response, "error", None):  # some gateways fail with status 200
+                raise self._error(kinds.ModelAPIError, _ADVICE[kinds.ModelAPIError], str(error))
+            raise self._error(kinds.ModelAPIError, _NOT_A_MODEL)
+        return super()._create_chat_result(response, *args, **kwargs)
 
     @contextmanager
     def _explained(self) -> Iterator[None]:
         try:
             yield
+        except json.JSONDecodeError:
+            raise self._error(kinds.ModelAPIError, _NOT_A_MODEL) from None
         except openai.APIError as error:
             kind = next((k for k in _ADVICE if isinstance(error, k)), kinds.ModelAPIError)
+            if error.code in _TOO_LONG or error.type in _TOO_LONG:
+                kind = kinds.ContextOverflowError
             said = error.body.get("message") if isinstance(error.body, dict) else None
             raise self._error(kind, _ADVICE[kind], str(said or error.message)) from None
 
     def _error(self, kind: type[kinds.ModelError], advice: str, said: str = "") -> Exception:
-        key = self.root_client.api_key
+        key = re.escape(self.root_client.api_key)
+        if len(key) < _SHORTEST_SECRET:
+            key = rf"\b{key}\b"
         url = self.root_client.base_url.copy_with(userinfo=b"", query=None)
-        said = shorten(said.replace(key, "***"), 160, placeholder=" ...")
+        said = shorten(re.sub(key, "***", said), 160, placeholder=" ...")
         return briefly(kind(advice.format(url=url, model=self.model_name, said=said)))
