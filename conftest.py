@@ -2,6 +2,6 @@ import os
 
 from tools.lessons import OFFLINE
 
-pytest_plugins = ["tools.nbval_display"]
+pytest_plugins = ["tests.databases", "tools.nbval_display"]
 
 os.environ.update(OFFLINE)

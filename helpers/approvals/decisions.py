@@ -27,6 +27,9 @@ class Record(Protocol):
     def lock(self, thread_id: str) -> AbstractContextManager[None]:
         """Keep every other caller off this thread. Raise `Busy` after waiting too long."""
 
+    def explained(self) -> AbstractContextManager[None]:
+        """Turn the database's errors into `StoreError`."""
+
     def decisions(self, thread_id: str) -> dict[str, Decision]:
         """Return the decisions that bind, by interrupt id, oldest first."""
 

@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from typing import Any
 from weakref import WeakKeyDictionary, WeakValueDictionary
 
@@ -32,6 +32,9 @@ class MemoryRecord:
             yield
         finally:
             lock.release()
+
+    def explained(self) -> AbstractContextManager[None]:
+        return nullcontext()
 
     def decisions(self, thread_id: str) -> dict[str, Decision]:
         return dict(self._threads.get(thread_id, {}))

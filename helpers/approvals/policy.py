@@ -77,7 +77,7 @@ def _role(roles: Mapping[str, str], gate: str) -> str:
 
 
 def _authors(state: Any, key: str) -> list[str]:
-    value = state.get(key) if isinstance(state, Mapping) else None
+    value: Any = state.get(key) if isinstance(state, Mapping) else None
     authors = list(value) if isinstance(value, list | tuple | set) else [value]
     if not authors or not all(author and isinstance(author, str) for author in authors):
         raise Refused(f"The state's {key!r} does not name the author, so nobody may answer.")

@@ -66,7 +66,7 @@ def resume_once(
     try:
         run = _prepare(graph, config, store, on_part)
         attempt = _attempt(thread_of(config), interrupt_id, reviewer)
-        with run.record.lock(attempt.thread_id):
+        with run.record.lock(attempt.thread_id), run.record.explained():
             state = read_state(graph, run.config)
             earlier = run.record.decisions(attempt.thread_id)
             questions = open_questions(graph, state)
@@ -101,7 +101,7 @@ def recover(
     """
     try:
         run = _prepare(graph, config, store, on_part)
-        with run.record.lock(thread_of(config)):
+        with run.record.lock(thread_of(config)), run.record.explained():
             state = read_state(graph, run.config)
             _check_stalled(graph, state, run.record.decisions(thread_of(config)))
             try:
@@ -149,7 +149,7 @@ def _find(
         raise Refused(f"This question was already answered, outside resume_once.{advice}")
     if questions:
         raise Refused("This question is not pending. The thread is waiting on a different one.")
-    where = "is not waiting for an answer" if state.next else "has finished"
+    where = "is not waiting for an answer" if state.tasks else "has finished"
     raise Refused(f"This question is not pending. The thread {where}.")
 
 

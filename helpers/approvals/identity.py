@@ -1,0 +1,107 @@
+"""Turning a signed token into a `Reviewer`."""
+
+from collections.abc import Mapping, Sequence
+from datetime import UTC, datetime
+from functools import lru_cache
+from json import JSONDecodeError
+from typing import Any
+from urllib.parse import urlsplit
+
+import jwt
+
+from helpers.approvals.errors import TokenRefused
+from helpers.approvals.reviewer import Reviewer
+from helpers.approvals.values import is_storable
+
+MAX_CHARACTERS = 32_000
+_TIMEOUT_SECONDS = 10
+_LOOPBACK = ("localhost", "127.0.0.1", "::1")
+# Public-key signatures only. With a shared secret, whoever can check a token can also forge one.
+_ALGORITHMS = [f"{kind}{bits}" for kind in ("RS", "PS", "ES") for bits in (256, 384, 512)]
+_ALGORITHMS.append("EdDSA")
+_REASONS: dict[type, str] = {
+    jwt.ExpiredSignatureError: "The token has expired. Sign in again.",
+    jwt.ImmatureSignatureError: "The token is not valid yet. Check this computer's clock.",
+    jwt.InvalidSignatureError: "The token's signature does not match the issuer's key.",
+    jwt.InvalidAudienceError: "The token was issued for another audience.",
+    jwt.InvalidIssuerError: "The token comes from another issuer.",
+    jwt.InvalidAlgorithmError: "The token's algorithm does not fit the issuer's key.",
+    jwt.PyJWKClientConnectionError: "The issuer's keys could not be fetched. Check the JWKS URL.",
+    jwt.PyJWKClientError: "The token was signed with a key that the issuer does not publish.",
+}
+
+
+def verify_token(
+    token: str,
+    *,
+    keys: Mapping[str, Any] | str,
+    issuer: str,
+    audience: str,
+    roles_claim: str | Sequence[str] = "roles",
+) -> Reviewer:
+    """Check a JSON Web Token and return who holds it. Raise `TokenRefused` with the reason.
+
+    `keys` is the issuer's JWKS (its public keys), or the URL of that. `roles_claim` names the
+    claim that lists the roles; for a nested one, give its path: ("realm_access", "roles").
+    """
+    if not all(value and isinstance(value, str) for value in (issuer, audience)):
+        raise ValueError("verify_token needs the issuer and the audience that it should expect.")
+    if not isinstance(token, str) or len(token) > MAX_CHARACTERS:
+        raise TokenRefused(f"A token is text of at most {MAX_CHARACTERS:,} characters.")
+    token = token.strip().removeprefix("Bearer ")
+    try:
+        claims = jwt.decode(
+            token,
+            _signing_key(token, keys),
+            algorithms=_ALGORITHMS,
+            issuer=issuer,
+            audience=audience,
+            # A provider's clock may run a moment ahead of ours, so "issued at" is not checked.
+            options={"require": ["exp", "sub"], "verify_iat": False},
+        )
+        expires_at = datetime.fromtimestamp(int(claims["exp"]), UTC)
+    except TokenRefused:
+        raise
+    except jwt.MissingRequiredClaimError as error:
+        raise TokenRefused(f"The token lacks the claim {error.claim!r}.") from None
+    except (jwt.PyJWTError, ValueError, OverflowError, OSError) as error:
+        # The library's own message can quote parts of the token.
+        raise TokenRefused(_REASONS.get(type(error), "This is not a well-formed token.")) from None
+    if not claims["sub"] or not is_storable(claims["sub"]):
+        raise TokenRefused("The token names nobody.")
+    return Reviewer(claims["sub"], _roles(claims, roles_claim), issuer, expires_at)
+
+
+def _signing_key(token: str, keys: Mapping[str, Any] | str) -> jwt.PyJWK:
+    header = jwt.get_unverified_header(token)
+    if header.get("alg") not in _ALGORITHMS:
+        raise TokenRefused("The token is unsigned, or is not signed with an issuer's private key.")
+    key_id = header.get("kid")
+    try:
+        if isinstance(keys, str):
+            client = _client(keys)
+            # Given an id that it does not know, the client fetches again: keys get replaced.
+            published = [client.get_signing_key(key_id)] if key_id else client.get_jwk_set().keys
+        else:
+            published = jwt.PyJWKSet.from_dict(dict(keys)).keys
+    except (jwt.PyJWKSetError, JSONDecodeError):
+        raise TokenRefused("The issuer's keys are not a JWKS with a usable key.") from None
+    matching = [key for key in published if key_id in (None, key.key_id)]
+    if len(matching) != 1:
+        raise jwt.PyJWKClientError
+    return matching[0]
+
+
+@lru_cache
+def _client(url: str) -> jwt.PyJWKClient:
+    parts = urlsplit(url)
+    if parts.scheme != "https" and not (parts.scheme == "http" and parts.hostname in _LOOPBACK):
+        raise TokenRefused("The JWKS URL must start with https://, unless it is on this computer.")
+    return jwt.PyJWKClient(url, timeout=_TIMEOUT_SECONDS)
+
+
+def _roles(claims: Any, path: str | Sequence[str]) -> tuple[str, ...]:
+    for name in [path] if isinstance(path, str) else path:
+        claims = claims.get(name) if isinstance(claims, dict) else None
+    listed = claims if isinstance(claims, list) else [claims]
+    return tuple(role for role in listed if isinstance(role, str))
