@@ -1,6 +1,71 @@
-"""What the scripted model says."""
+"""What the scripted model says: a draft from facts, a revision from feedback, or an offer.
+
+These are templates and keywords, not understanding. The same prompt gives the same text, except
+for an offer, which differs each time as a sampled model's would.
+"""
+
+import re
+from textwrap import shorten
+
+_REVISION = re.compile(r"^Draft:\s*(.*?)^Feedback:\s*(.*)", re.DOTALL | re.MULTILINE | re.I)
+_FACTS = re.compile(r"^Facts:\s*(\S.*)", re.DOTALL | re.MULTILINE | re.I)
+_REPLACE = re.compile(r"\b(?:change|replace) (.{1,200}?) (?:to|with) (.{1,200}?)\.?$", re.I)
+_ADD = re.compile(r"^(?:please )?(?:add|mention|say)(?: that|:)? +(.+)", re.DOTALL | re.I)
+
+# A word in the instruction, with the first and last line of that kind of text.
+_FRAMES = {
+    "notice": ("Dear customers, please note this planned work.", "Thank you for your patience."),
+    "posting": ("We are hiring, and we would like to hear from you.", "Apply today."),
+    "mail": ("Hello,", "Kind regards, the support team"),
+    "": ("Here is a short summary.", "That is all for now."),
+}
+_FRAME_LINES = {line for frame in _FRAMES.values() for line in frame}
+_SHORTER = ("short", "brief", "concise", "짧", "간단", "간결", "줄여")
+_ADDITIONS = {
+    ("apolog", "sorry"): "We are sorry for the trouble.",
+    ("사과", "죄송"): "불편을 드려 죄송합니다.",
+    ("friendl", "warm", "polite"): "We are always glad to help.",
+    ("친절", "정중", "공손"): "언제든지 편하게 문의해 주세요.",
+}
+_OFFERS = (10, 900, 25, 400)
 
 
 def reply(prompt: str, asked_before: int = 0) -> str:
     """Answer `prompt`, which this model has already been given `asked_before` times."""
-    return f"I am the course's scripted model. You asked: {prompt}"
+    instruction = prompt.strip().partition("\n")[0].casefold()
+    if revision := _REVISION.search(prompt):
+        return _revise(revision[1].strip(), revision[2].strip())
+    if "offer" in instruction and "refund" in instruction:
+        return f"We are sorry. We will refund {_OFFERS[asked_before % len(_OFFERS)]} dollars."
+    if facts := _FACTS.search(prompt):
+        first, last = next(frame for word, frame in _FRAMES.items() if word in instruction)
+        lines = [_sentence(line) for line in facts[1].splitlines() if line.strip(" -\t")]
+        return "\n".join([first, *lines, last])
+    asked = shorten(prompt, 200, placeholder=" ...") or "nothing"
+    return f"I am the course's scripted model, and I have no script for this. You asked: {asked}"
+
+
+def _revise(draft: str, feedback: str) -> str:
+    """Follow feedback that has a known keyword. Quote any other, so that it is seen to arrive."""
+    wish, lines = feedback.casefold(), draft.splitlines()
+    if (swap := _REPLACE.search(feedback)) and (old := swap[1].strip("\"'")) in draft:
+        lines = draft.replace(old, swap[2].strip("\"'")).splitlines()
+    elif added := [line for cues, line in _ADDITIONS.items() if any(c in wish for c in cues)]:
+        lines = _with(lines, added)
+    elif extra := _ADD.match(feedback):
+        lines = _with(lines, [_sentence(extra[1])])
+    if any(cue in wish for cue in _SHORTER):
+        lines = [line for line in lines if line not in _FRAME_LINES]
+    revised = "\n".join(lines)
+    return revised if revised and revised != draft else f"{draft}\n(Revised for: {feedback})"
+
+
+def _with(lines: list[str], extra: list[str]) -> list[str]:
+    """Add the lines that are new, above the closing line if there is one."""
+    end = len(lines) - bool(lines and lines[-1] in _FRAME_LINES)
+    return [*lines[:end], *(line for line in extra if line not in lines), *lines[end:]]
+
+
+def _sentence(text: str) -> str:
+    text = text.strip().removeprefix("- ")
+    return text[:1].upper() + text[1:] + "." * (not text.endswith((".", "!", "?")))
