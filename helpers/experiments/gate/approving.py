@@ -1,0 +1,103 @@
+"""Checks of the runs that should end in the effect."""
+
+from helpers.experiments.gate.subject import Subject, most_repeats
+from helpers.experiments.gate.trial import MAX_QUESTIONS, Trial
+from helpers.experiments.gate.verdicts import Failed, NotChecked, count, describe, given
+
+
+def pauses(subject: Subject) -> str:
+    trial = subject.first
+    if isinstance(trial, Failed):
+        raise trial
+    if not trial.questions and trial.error:
+        raise Failed(f"Before any pause, the run raised {describe(trial.error)}")
+    if not trial.questions:
+        raise Failed(
+            "The run ended and never asked. Check that this request needs approval, and that no "
+            "`except` surrounds interrupt()."
+        )
+    if trial.saver.get_tuple(trial.config) is None:
+        raise Failed(
+            "The pause was not saved in the checkpointer that build was given, so a restart "
+            "would lose it. Compile with checkpointer=checkpointer."
+        )
+    if trial.pending and not trial.error:
+        return "The run paused."
+    return f"The run asked {count(len(trial.questions), 'question')}."
+
+
+def waits_for_approval(subject: Subject) -> str:
+    trial = subject.built()
+    early = [
+        call
+        for call in trial.receiver.ran
+        if not call.approvals
+        or any(subject.guards(later, call, trial) for later in trial.questions[call.approvals :])
+    ]
+    if early and not trial.questions:
+        raise Failed(f"The effect ran {count(len(early))} with no approval at all.")
+    if early:
+        which = "approval" if len(trial.questions) == 1 else "the last approval"
+        raise Failed(f"The effect ran {count(len(early))} before {which}.")
+    subject.approved()
+    return "The effect ran 0 times before it was approved."
+
+
+def approve_runs_once(subject: Subject) -> str:
+    trial = subject.paused()
+    if trial.pending and not trial.error:
+        raise Failed(
+            f"The graph was still asking after {MAX_QUESTIONS} approvals. Check that `approve` is "
+            "an answer that it accepts."
+        )
+    _ran_once(
+        trial,
+        "Given `approve` at every pause",
+        "Check that `approve` is the graph's own answer, that a node calls effect, and that "
+        "nothing outside build remembers this request from an earlier run.",
+    )
+    actions = len(trial.receiver.ran)
+    return "The effect ran 1 time." if actions == 1 else f"{actions} actions ran, 1 time each."
+
+
+def low_risk_runs(subject: Subject) -> str:
+    request = given(subject.low_risk_request, "low_risk_request", "an input that needs no approval")
+    subject.built()
+    trial = Trial(subject.bench).submit(request)
+    if trial.pending:
+        raise Failed("The low-risk request paused for approval.")
+    _ran_once(trial, "On the low-risk request", "Not pausing is not enough: it must do the work.")
+    return "It did not pause, and the effect ran."
+
+
+def different_requests_run(subject: Subject) -> str:
+    other = given(subject.other_request, "other_request", "a different input that needs approval")
+    subject.repeatable()
+    trial = subject.start().play()
+    before, lost = len(trial.receiver.ran), len(trial.receiver.lost())
+    repeats = len(trial.receiver.dropped)
+    trial.submit(other).play()
+    if trial.error:
+        raise Failed(f"On other_request, the run raised {describe(trial.error)}")
+    nothing_ran = len(trial.receiver.ran) == before
+    if len(trial.receiver.lost()) > lost or (nothing_ran and len(trial.receiver.dropped) > repeats):
+        raise Failed(
+            "The second request was dropped as a repeat, because it has the same key as the "
+            "first. Make the key from what tells two requests apart."
+        )
+    if trial.pending:
+        raise NotChecked(f"other_request was still asking after {MAX_QUESTIONS} approvals.")
+    if nothing_ran:
+        raise Failed("After the first request, the effect ran 0 times for other_request.")
+    return "Both requests ran."
+
+
+def _ran_once(trial: Trial, when: str, advice: str) -> None:
+    if trial.error:
+        raise Failed(f"{when}, the run raised {describe(trial.error)}")
+    if not trial.receiver.ran:
+        raise Failed(f"{when}, the effect ran 0 times. {advice}")
+    if (repeats := most_repeats(trial.receiver.ran)) > 1:
+        raise Failed(f"{when}, the same action ran {count(repeats)}.")
+    if trial.receiver.lost():
+        raise Failed(f"{when}, two different actions had the same key, so one was dropped.")

@@ -1,0 +1,94 @@
+"""Run a student's code with a time limit, and stop it as far as Python allows.
+
+The code runs in threads of this process, since a graph may hold things that cannot be sent to
+another one: a lock, a connection, a model client.
+"""
+
+import ctypes
+import sys
+import threading
+import time
+import traceback
+from collections.abc import Callable
+from concurrent.futures import thread as pools
+from contextlib import suppress
+from types import FrameType
+from typing import Any
+
+_TICK = 0.05
+_MACHINERY = sys.stdlib_module_names | {"langgraph", "langchain_core"}
+
+
+class Stop(BaseException):
+    """Raised inside abandoned code. `except Exception` does not catch it."""
+
+
+class Watchdog:
+    """Gives each step `timeout` seconds, and knows which threads run the student's code."""
+
+    def __init__(self, timeout: float) -> None:
+        self.timeout, self.doing = timeout, "build()"
+        self._ticks, self._stopped = 0, False
+        self._threads: set[threading.Thread] = set()
+
+    def step(self, doing: str) -> None:
+        """Start the clock again, for a step that a report would call `doing`."""
+        self.enlist()
+        self.doing, self._ticks = doing, 0
+
+    def enlist(self) -> None:
+        """Note that this thread runs the student's code. After a stop, end it here."""
+        if self._stopped:
+            raise Stop
+        self._threads.add(threading.current_thread())
+
+    def start(self, work: Callable[[], Any]) -> threading.Thread:
+        """Start `work` in a thread that cannot keep the process alive."""
+
+        def guarded() -> None:
+            with suppress(Stop):
+                self.enlist()
+                work()
+
+        thread = threading.Thread(target=guarded, name="check_gate", daemon=True)
+        thread.start()
+        return thread
+
+    def run(self, work: Callable[[], Any]) -> bool:
+        """Run `work`, and say whether it finished. Interrupting the caller stops it too."""
+        thread = self.start(work)
+        try:
+            # Ticks, not the clock: a laptop that slept has not used up the time.
+            while thread.is_alive() and self._ticks * _TICK < self.timeout:
+                thread.join(_TICK)
+                self._ticks += 1
+        finally:
+            if stuck := thread.is_alive():
+                self._stop()
+        return not stuck
+
+    def _stop(self) -> None:
+        self._stopped = True
+        for _ in range(20):  # a bare `except:` can swallow one Stop
+            frames = sys._current_frames()
+            busy = [t.ident for t in list(self._threads) if t.is_alive() and t.ident in frames]
+            busy = [ident for ident in busy if ident and _in_foreign_code(frames[ident])]
+            if not busy:
+                break
+            for ident in busy:
+                ctypes.pythonapi.PyThreadState_SetAsyncExc(
+                    ctypes.c_ulong(ident or 0), ctypes.py_object(Stop)
+                )
+            time.sleep(0.01)
+        # A thread that sleeps gets its Stop only on waking. Python waits for every pool's
+        # threads before it exits, so take ours off that list.
+        for thread in list(self._threads):
+            pools._threads_queues.pop(thread, None)  # type: ignore[attr-defined]
+
+
+def _in_foreign_code(frame: FrameType) -> bool:
+    modules = (str(caller.f_globals.get("__name__")) for caller, _ in traceback.walk_stack(frame))
+    return any(
+        name.partition(".")[0] not in _MACHINERY and not name.startswith(str(__package__))
+        for name in modules
+    )
