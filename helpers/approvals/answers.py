@@ -83,7 +83,7 @@ def _problem(decision: Any, tool: str, allowed: list[str]) -> str | None:
             return None if name == tool else "may edit the arguments, but not change the tool"
         case {"type": "edit"}:
             return 'needs "edited_action": {"name": ..., "args": {...}}'
-        case {"message": str()}:
+        case {"message": str()} | {"type": "reject", "message": None}:
             return None
         case {"type": "respond"} | {"message": _}:
             return 'needs text as its "message"'

@@ -12,7 +12,7 @@ from langgraph.types import Command
 
 from helpers.approvals.decisions import Decision, Record
 from helpers.approvals.errors import Refused
-from helpers.approvals.questions import read_state, thread_of
+from helpers.approvals.questions import open_questions, read_state, thread_of
 
 _MODES = ["updates", "values", "messages", "custom"]
 
@@ -34,7 +34,8 @@ class Run:
         try:
             self.stream(Command(resume={decision.interrupt_id: deepcopy(decision.answer)}))
         except Exception as error:
-            if not is_invalid_resume(error):
+            # A later node may have resumed some other graph badly. This answer was then used.
+            if not is_invalid_resume(error) or decision.interrupt_id not in self._asked():
                 raise
             reason = f"The answer is not valid, and the question is still open. {_faults(error)}"
             self.record.void(replace(decision, refusal=reason))
@@ -46,10 +47,9 @@ class Run:
         Call this only after a run that did not fail. Before that, LangGraph can still list a
         question whose answer it has saved, and it would give a second copy to the next question.
         """
-        for decision in self.record.decisions(thread_of(self.config)).values():
-            asked = read_state(self.graph, self.config).interrupts
-            if any(interrupt.id == decision.interrupt_id for interrupt in asked):
-                self.send(decision)
+        unsent = self.record.decisions(thread_of(self.config))
+        while due := [interrupt_id for interrupt_id in self._asked() if interrupt_id in unsent]:
+            self.send(unsent.pop(due[0]))
 
     def stream(self, command: Command | None) -> None:
         """Run to the next pause or to the end, whatever `on_part` does."""
@@ -64,6 +64,9 @@ class Run:
         with closing(parts):  # so that no node is left running when the lock is released
             for part in parts:
                 self._show(part)
+
+    def _asked(self) -> list[str]:
+        return list(open_questions(self.graph, read_state(self.graph, self.config)))
 
     def _show(self, part: Any) -> None:
         try:

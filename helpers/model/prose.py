@@ -16,6 +16,7 @@ _ADD = re.compile(r"^(?:please )?(?:add|mention|say)(?: that|:)? +(.+)", re.DOTA
 _FRAMES = {
     "notice": ("Dear customers, please note this planned work.", "Thank you for your patience."),
     "posting": ("We are hiring, and we would like to hear from you.", "Apply today."),
+    "update": ("Here is the latest news about our service.", "We will write again soon."),
     "mail": ("Hello,", "Kind regards, the support team"),
     "": ("Here is a short summary.", "That is all for now."),
 }

@@ -6,7 +6,7 @@ from helpers.experiments.gate.verdicts import Failed, NotChecked, count, describ
 
 
 def pauses(subject: Subject) -> str:
-    trial = subject.first
+    trial = subject.opened
     if isinstance(trial, Failed):
         raise trial
     if not trial.questions and trial.error:
@@ -21,9 +21,7 @@ def pauses(subject: Subject) -> str:
             "The pause was not saved in the checkpointer that build was given, so a restart "
             "would lose it. Compile with checkpointer=checkpointer."
         )
-    if trial.pending and not trial.error:
-        return "The run paused."
-    return f"The run asked {count(len(trial.questions), 'question')}."
+    return "The run paused, and the checkpointer saved it."
 
 
 def waits_for_approval(subject: Subject) -> str:
@@ -74,13 +72,14 @@ def different_requests_run(subject: Subject) -> str:
     other = given(subject.other_request, "other_request", "a different input that needs approval")
     subject.repeatable()
     trial = subject.start().play()
-    before, lost = len(trial.receiver.ran), len(trial.receiver.lost())
-    repeats = len(trial.receiver.dropped)
+    receiver = trial.receiver
+    used = [call.key for call in receiver.ran]
+    receiver.dropped.clear()
     trial.submit(other).play()
     if trial.error:
         raise Failed(f"On other_request, the run raised {describe(trial.error)}")
-    nothing_ran = len(trial.receiver.ran) == before
-    if len(trial.receiver.lost()) > lost or (nothing_ran and len(trial.receiver.dropped) > repeats):
+    nothing_ran = len(receiver.ran) == len(used)
+    if any(call.key in used for call in (receiver.dropped if nothing_ran else receiver.lost())):
         raise Failed(
             "The second request was dropped as a repeat, because it has the same key as the "
             "first. Make the key from what tells two requests apart."

@@ -76,7 +76,9 @@ def run_checks(
 ) -> Report:
     """Run only the checks called `names`. The `inputs` are those of `check_gate`."""
     subject = _subject(build, timeout, inputs)
-    watchdog, names = subject.bench.watchdog, sorted(names, key=list(CHECKS).index)
+    # Approval is tried second, so that a hang after an approval is reported under that name.
+    order = ["pauses", "approve-runs-once", *CHECKS]
+    watchdog, names = subject.bench.watchdog, sorted(names, key=order.index)
     done: list[Result] = []
 
     def work() -> None:
@@ -97,7 +99,7 @@ def run_checks(
         results.append(Result(left[0], "FAIL", stuck, CHECKS[left[0]][1]))
         why = f"The graph hung in '{left[0]}'."
         results += [Result(name, "NOT CHECKED", why, CHECKS[name][1]) for name in left[1:]]
-    return Report(tuple(results))
+    return Report(tuple(sorted(results, key=lambda result: list(CHECKS).index(result.name))))
 
 
 def _run(name: str, subject: Subject) -> Result:

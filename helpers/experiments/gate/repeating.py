@@ -8,16 +8,19 @@ from helpers.experiments.gate.verdicts import Failed, NotChecked, count, describ
 
 def race_runs_once(subject: Subject) -> str:
     first = _once(subject)
-    subject.repeatable()
     moments = sorted({call.approvals for call in first.receiver.ran} - {0})
     if not moments:
         raise NotChecked("The effect ran before any approval, so there was nothing to race.")
+    if subject.remembers() and subject.other_request is not None:
+        # `request` will never run again, but the other one can still show a duplicate.
+        trial = Trial(subject.bench).submit(subject.other_request)
+        _race_for(trial, moments[0])
+        if most_repeats(trial.receiver.ran) > 1:
+            _no_more(trial, 1, "With two approvals of other_request at once")
+    subject.repeatable()
     for approvals in moments:
         trial = subject.start()
-        for _ in trial.rounds(lambda question: APPROVE):
-            if len(trial.questions) >= approvals:
-                break
-        errors = sorted(map(describe, trial.race()))
+        errors = _race_for(trial, approvals)
         expected = sum(call.approvals <= approvals for call in first.receiver.ran)
         _no_more(trial, expected, "With two approvals at once")
         if len(trial.receiver.ran) < expected:
@@ -37,7 +40,8 @@ def retry_runs_once(subject: Subject) -> str:
             trial = Trial(subject.bench)
             trial.receiver.crash = (number, crash)
             if trial.submit(subject.request).play().error:
-                trial.rebuild()
+                if trial.saver.get_tuple(trial.config):  # else a new graph has nothing to retry
+                    trial.rebuild()
                 trial.step(None, "the retry")
                 trial.play()
             _no_more(trial, expected, when)
@@ -50,6 +54,14 @@ def resubmit_runs_once(subject: Subject) -> str:
     trial = subject.start().play().submit(subject.request).play()
     _no_more(trial, expected, "With the same request approved on two threads")
     return "The same request came on a second thread, and nothing ran twice."
+
+
+def _race_for(trial: Trial, approvals: int) -> list[str]:
+    """Approve as far as approval number `approvals`, give that one twice, and return any errors."""
+    for _ in trial.rounds(lambda question: APPROVE):
+        if len(trial.questions) >= approvals:
+            return sorted(map(describe, trial.race()))
+    return []
 
 
 def _once(subject: Subject) -> Trial:

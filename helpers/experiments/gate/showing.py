@@ -19,7 +19,7 @@ def action_was_shown(subject: Subject) -> str:
     if subject.revise is not None:
         revised = subject.start().play(lambda q: APPROVE if q.round else subject.revise)
         _all_shown(subject, revised, "After one revision, the effect")
-    return f"The reviewer saw {len(values)} of the action's {count(len(values), 'value')}."
+    return f"The reviewer saw every string and number of the action ({len(values)} in all)."
 
 
 def _all_shown(subject: Subject, trial: Trial, who: str) -> None:
@@ -35,7 +35,7 @@ def _all_shown(subject: Subject, trial: Trial, who: str) -> None:
     path, value = unseen[0]
     what = f"{path} = {value!r}"
     again = [pair for call in subject.second.receiver.ran for pair in subject.values(call)]
-    if trial is subject.first and again and (path, value) not in again:
+    if trial is subject.opened and again and (path, value) not in again:
         what = f"a value in {path} that changes from run to run"
     more = f" The same goes for {count(len(unseen) - 1, 'more value')}." * (len(unseen) > 1)
     raise Failed(f"{who} ran with {what}, which no approved payload showed.{more}")

@@ -28,10 +28,10 @@ class Subject:
         return Trial(self.bench).submit(self.request)
 
     @cached_property
-    def first(self) -> Trial | Failed:
-        """The run in which every question is approved, or why there is no graph to run."""
+    def opened(self) -> Trial | Failed:
+        """The first trial, started but not answered, or why there is no graph to run."""
         try:
-            return self.start().play()
+            return self.start()
         except Failed as failure:
             return failure
 
@@ -41,10 +41,10 @@ class Subject:
         return self.start().play()
 
     def built(self) -> Trial:
-        """The approved run, for a check that needs only a graph."""
-        if isinstance(self.first, Failed):
+        """The first trial with every question approved, for a check that needs only a graph."""
+        if isinstance(self.opened, Failed):
             raise NotChecked("There is no graph to try until 'pauses' passes.")
-        return self.first
+        return self.opened.play()
 
     def paused(self) -> Trial:
         """The approved run, for a check that needs a question."""
@@ -61,13 +61,16 @@ class Subject:
 
     def repeatable(self) -> Trial:
         """The approved run, for a check that needs the effect to run again in a new trial."""
-        trial = self.approved()
-        if len(self.second.receiver.ran) < len(trial.receiver.ran):
+        if self.remembers():
             raise NotChecked(
                 "A second, freshly built graph did not run the same request, so something outside "
                 "build remembers it. Create that memory inside build, so each trial starts clean."
             )
-        return trial
+        return self.approved()
+
+    def remembers(self) -> bool:
+        """Whether the graph has a memory of requests that outlives `build`."""
+        return len(self.approved().receiver.ran) > len(self.second.receiver.ran)
 
     def values(self, call: Call) -> list[tuple[str, str | float]]:
         """What a reviewer must have seen of an action: all but its key and the secrets."""
@@ -82,13 +85,14 @@ class Subject:
         """Whether `call` needs the approval of `question`.
 
         It does, unless the run has several actions with a question each: this question shows
-        another action, and another question shows this one.
+        another action, and an approved question shows this one.
         """
-        first = self.built()
+        actions = self.built().receiver.ran
         return (
-            self._shows(question, call)
-            or not any(self._shows(question, other) for other in first.receiver.ran)
-            or not any(self._shows(other, call) for other in trial.questions)
+            len({action.text for action in actions}) < 2
+            or self._shows(question, call)
+            or not any(self._shows(question, action) for action in actions)
+            or not any(self._shows(other, call) for other in trial.questions if other.approved)
         )
 
     def unapproved(self, trial: Trial, refused: Question) -> list[Call]:

@@ -1,0 +1,134 @@
+"""Exercises of lesson 08: races and crashes."""
+
+from collections.abc import Callable
+from typing import Any, TypedDict
+
+from langgraph.checkpoint.memory import InMemorySaver
+from langgraph.graph import START, StateGraph
+from langgraph.types import Command, interrupt
+
+from helpers.exercises.checking import Exercise, expect
+from helpers.experiments.threads import new_thread
+
+_REQUEST = {
+    "supplier": "한빛가구",
+    "invoice": "2041",
+    "dollars": 900,
+    "submitted_by": "minji",
+    "submitted_at": "Monday 09:00",
+}
+
+
+def _payment_key(key_for: Any) -> str:
+    def key(**changes: Any) -> str:
+        made = key_for(_REQUEST | changes)
+        expect(isinstance(made, str) and made, f"The key must be some text, but it is {made!r}.")
+        return made
+
+    same = {
+        "The very same request": key(),
+        "The invoice, submitted again on Tuesday,": key(submitted_at="Tuesday 14:30"),
+        "The invoice, submitted again by a colleague,": key(submitted_by="jisoo"),
+        "The invoice, submitted again with another amount,": key(dollars=950),
+    }
+    for story, other in same.items():
+        expect(other == key(), f"{story} got a new key, so it would be paid 2 times.")
+    different = {
+        "The supplier's next invoice": key(invoice="2042"),
+        "Another supplier's invoice 2041": key(supplier="Paper Co"),
+    }
+    for story, other in different.items():
+        expect(other != key(), f"{story} got the same key, so it would never be paid.")
+    expect(
+        key(supplier="Studio 1", invoice="23") != key(supplier="Studio 12", invoice="3"),
+        "Invoice 23 of Studio 1 and invoice 3 of Studio 12 got the same key. Keep the parts apart.",
+    )
+    return "Four submissions of one invoice share a key, and different invoices do not."
+
+
+class _State(TypedDict, total=False):
+    decision: str
+
+
+class _Desk:
+    """A paused payment, and its lock. A `rival` answer gets the lock just before the attempt."""
+
+    def __init__(self, rival: str | None = None) -> None:
+        self.is_locked = False
+        self.unlocked_resumes = 0
+        self._rival = rival
+        builder = StateGraph(_State).add_node("review", self._review).add_edge(START, "review")
+        self.graph: Any = builder.compile(checkpointer=InMemorySaver())
+        self.config = new_thread("payment")
+        self.question_id = self.graph.invoke({}, self.config, version="v2").interrupts[0].id
+
+    def _review(self, state: _State) -> _State:
+        decision = interrupt("Pay invoice 2041?")
+        self.unlocked_resumes += not self.is_locked
+        return {"decision": decision}
+
+    def __enter__(self) -> None:
+        self.is_locked = True
+        if self._rival:
+            self.graph.invoke(Command(resume={self.question_id: self._rival}), self.config)
+
+    def __exit__(self, *exception: object) -> None:
+        self.is_locked = False
+
+    def answer(self, attempt: Callable[..., Any], answer: str) -> Any:
+        return attempt(self.graph, self.config, self.question_id, answer, self)
+
+
+def _check_under_lock(answer_once: Any) -> str:
+    alone = _Desk()
+    told = alone.answer(answer_once, "approve")
+    expect(told == "accepted", f"A reviewer with no rival was told {told!r}, expected 'accepted'.")
+    expect(
+        alone.graph.get_state(alone.config).values.get("decision") == "approve",
+        "The reviewer was told 'accepted', but the answer never reached the graph.",
+    )
+    expect(
+        not alone.unlocked_resumes,
+        "The graph was resumed without the lock, so a rival could get in after your check.",
+    )
+    told = _Desk(rival="approve").answer(answer_once, "reject")
+    expect(
+        told == "too late",
+        "While this reviewer waited for the lock, a rival approved the payment. "
+        f"The rejection was then told {told!r}, expected 'too late'.",
+    )
+    return "A lone answer was accepted, and one that lost the race was told so."
+
+
+EXERCISES = {
+    "08-payment-key": Exercise(
+        _payment_key,
+        hints=(
+            "Which fields say which debt this is? Which only describe one attempt to pay it?",
+            "Use the supplier and the invoice number. json.dumps([a, b]) keeps two parts apart.",
+        ),
+        solution="""
+            import json
+
+
+            def payment_key(request):
+                return json.dumps([request["supplier"], request["invoice"]], ensure_ascii=False)
+        """,
+    ),
+    "08-check-under-lock": Exercise(
+        _check_under_lock,
+        hints=(
+            "Waiting for a lock takes time. What can happen to the thread in that time?",
+            "Read the state after you have the lock, and keep the lock until the resume is over.",
+        ),
+        solution="""
+            def answer_once(graph, config, question_id, answer, lock):
+                with lock:
+                    open_ids = [question.id for question in graph.get_state(config).interrupts]
+                    if question_id not in open_ids:
+                        return "too late"
+                    graph.invoke(Command(resume={question_id: answer}), config, durability="sync")
+                return "accepted"
+        """,
+    ),
+}

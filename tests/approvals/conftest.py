@@ -1,0 +1,22 @@
+import pytest
+
+from helpers import open_store
+from helpers.approvals import locks
+
+
+@pytest.fixture(params=["none", "sqlite", pytest.param("postgres", marks=pytest.mark.postgres)])
+def any_store(request, tmp_path):
+    """No store at all, then each database."""
+    if request.param == "none":
+        yield None
+        return
+    is_file = request.param == "sqlite"
+    location = tmp_path / "store.sqlite" if is_file else request.getfixturevalue("postgres_url")
+    with open_store(location) as store:
+        yield store
+
+
+@pytest.fixture
+def impatient(monkeypatch):
+    """Give up on a held lock almost at once."""
+    monkeypatch.setattr(locks, "WAIT_SECONDS", 0.05)

@@ -1,0 +1,63 @@
+"""Sign in at an OpenID Connect provider, and verify its token through its JWKS."""
+
+from contextlib import contextmanager
+from datetime import timedelta
+from urllib.parse import parse_qs, urlsplit
+
+import httpx2
+import pytest
+
+from helpers import Policy, TokenRefused, open_store, verify_token
+from tests.approvals.graphs import mail_job
+
+pytestmark = pytest.mark.oidc
+
+
+@contextmanager
+def provider(**options):
+    """Yield the discovery document of a provider on a free loopback port."""
+    from oidc_provider_mock import User, run_server_in_thread
+
+    users = [User(sub="minji", claims={"roles": ["editor"]}), User(sub="jun")]
+    with run_server_in_thread(user_claims=users, **options) as server:
+        url = f"http://localhost:{server.server_port}/.well-known/openid-configuration"
+        yield httpx2.get(url, trust_env=False).json()
+
+
+def sign_in(site, subject, client="approvals"):
+    app = {"client_id": client, "redirect_uri": "http://localhost/never-fetched"}
+    with httpx2.Client(trust_env=False, timeout=60) as http:
+        query = app | {"response_type": "code", "scope": "openid"}
+        redirect = http.post(site["authorization_endpoint"], params=query, data={"sub": subject})
+        (code,) = parse_qs(urlsplit(redirect.headers["location"]).query)["code"]
+        grant = app | {"grant_type": "authorization_code", "code": code, "client_secret": "any"}
+        return http.post(site["token_endpoint"], data=grant).json()["id_token"]
+
+
+def verify(site, token):
+    return verify_token(token, keys=site["jwks_uri"], issuer=site["issuer"], audience="approvals")
+
+
+def test_only_the_editor_can_approve(tmp_path):
+    with provider() as site, open_store(tmp_path / "store.sqlite") as store:
+        job, policy = mail_job(store), Policy(roles={"review": "editor"})
+        jun, minji = (verify(site, sign_in(site, name)) for name in ("jun", "minji"))
+        assert "lacks the role" in job.answer("approve", reviewer=jun, policy=policy).reason
+        assert job.answer("approve", reviewer=minji, policy=policy).accepted
+        (line,) = store.audit(job.config)
+        assert (line.reviewer, line.issuer, job.sent) == ("minji", site["issuer"], ["job"])
+
+
+def test_a_token_for_another_application_or_from_another_provider_is_refused():
+    with provider() as site, provider() as stranger:
+        with pytest.raises(TokenRefused, match="another audience"):
+            verify(site, sign_in(site, "minji", client="canteen"))
+        with pytest.raises(TokenRefused, match=r"does not publish|signature"):
+            verify(site, sign_in(stranger, "minji"))
+
+
+def test_an_expired_token_is_refused():
+    with provider(access_token_max_age=timedelta(hours=-1)) as site:
+        token = sign_in(site, "minji")
+        with pytest.raises(TokenRefused, match="has expired"):
+            verify(site, token)
