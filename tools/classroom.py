@@ -50,9 +50,10 @@ async def teach(lesson: Path, folders: list[Path], database: str) -> list[str]:
         await asyncio.wait([running], timeout=1)
 
     faults = [f"student {n}: {fault}" for n, fault in enumerate(running.result(), 1) if fault]
+    used = (free - least_free) / GIGABYTE
     print(
         f"{lesson.stem}: {len(folders) - len(faults)} of {len(folders)} passed in "
-        f"{time.monotonic() - began:.0f} s, with {(free - least_free) / GIGABYTE:.1f} GiB of memory",
+        f"{time.monotonic() - began:.0f} s, with {used:.1f} GiB of memory",
         flush=True,
     )
     _, left = psutil.wait_procs(seen, timeout=30)

@@ -50,8 +50,9 @@ class Policy:
     ) -> None:
         """Raise `Refused` unless `reviewer` may answer `question` now."""
         if self.has_expired(question.since):
+            allowed = str(self.expires_after).removesuffix(", 0:00:00")
             raise Refused(
-                f"This request has expired: the time allowed was {self.expires_after}. "
+                f"This request has expired: the time allowed was {allowed}. "
                 "It will not run. Submit it again if it is still wanted."
             )
         if self.roles is None and self.author_key is None and not self.one_gate_each:

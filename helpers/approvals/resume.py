@@ -30,6 +30,8 @@ from helpers.approvals.values import brief, is_storable, to_text
 if TYPE_CHECKING:
     from helpers.approvals.store import Store
 
+ACCEPTED = "Accepted."
+UNFINISHED = " Its run did not finish: call recover."
 _MAX_ID_CHARACTERS = 64
 
 
@@ -139,7 +141,7 @@ def _find(
     state: StateSnapshot,
 ) -> Question:
     is_listed = any(interrupt.id == interrupt_id for interrupt in state.interrupts)
-    advice = " Its run did not finish: call recover." if is_listed else ""
+    advice = UNFINISHED if is_listed else ""
     if decision := earlier.get(interrupt_id):
         by = f" by {decision.reviewer}" if decision.reviewer else ""
         raise Refused(f"This question was already answered{by}: {brief(decision.answer)}.{advice}")
@@ -170,7 +172,7 @@ def _carry_out(run: Run, decision: Decision, has_backlog: bool) -> Outcome:
         raise
     except Exception as error:
         return Outcome(True, f"Accepted, but the run failed. {describe(error)}", error)
-    return Outcome(True, f"Accepted.{run.remark}")
+    return Outcome(True, ACCEPTED + run.remark)
 
 
 def _check_stalled(graph: Any, state: StateSnapshot, decided: dict[str, Decision]) -> None:

@@ -10,8 +10,12 @@ _BRIEF_CHARACTERS = 300
 
 def to_text(value: Any) -> str:
     """Return `value` as JSON. What JSON cannot hold is kept as its `str`."""
-    plain = to_jsonable_python(value, serialize_unknown=True, bytes_mode="base64")
-    return json.dumps(plain, ensure_ascii=False)
+    try:
+        plain = to_jsonable_python(value, serialize_unknown=True, bytes_mode="base64")
+    except ValueError:  # it contains itself
+        plain = str(value)
+    text = json.dumps(plain, ensure_ascii=False)
+    return text if is_storable(text) else json.dumps(plain)
 
 
 def brief(value: Any) -> str:

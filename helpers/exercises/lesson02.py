@@ -22,8 +22,9 @@ def _count_the_runs(counts: Any) -> str:
         measured["bottom"] += 1
 
     graph, job = chain(ask_twice), new_thread()
-    for graph_input in ({}, Command(resume="yes"), Command(resume="yes")):
-        graph.invoke(graph_input, job)
+    graph.invoke({}, job)
+    for _ in range(2):
+        graph.invoke(Command(resume="yes"), job)
 
     is_complete = isinstance(counts, dict) and counts.keys() == measured.keys()
     expect(is_complete, "Give a dictionary with the keys 'top', 'middle' and 'bottom'.")

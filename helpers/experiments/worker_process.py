@@ -73,7 +73,8 @@ class Worker:
         out = cast(IO[bytes], self._process.stdout)
         with out, suppress(EOFError, pickle.UnpicklingError):
             while True:
-                reports.put((self, *pickle.load(out)))
+                kind, value = pickle.load(out)
+                reports.put((self, kind, value))
         reports.put((self, "ended", None))
 
     @property

@@ -80,7 +80,8 @@ def _call(call_id: str, tool: Json, clause: str) -> Json:
 def _report(messages: list[Json], results: list[Json]) -> str:
     """One line for each result, in the order of the calls, whichever finished first."""
     said = {result["tool_call_id"]: _text(result) for result in results}
-    calls = next((m["tool_calls"] for m in reversed(messages) if m.get("tool_calls")), [])
+    turns = [message["tool_calls"] for message in messages if message.get("tool_calls")]
+    calls: list[Json] = turns[-1] if turns else []
     lines = [
         _outcome(call["function"]["name"], said.pop(call["id"]))
         for call in calls

@@ -20,7 +20,7 @@ class InboxPanel(LiveBox):
 
     def __init__(self, graph: Any, store: Any, *, prefix: str = "", **panel_options: Any) -> None:
         self._list = partial(inbox, graph, store, prefix=prefix)
-        self._panel = partial(ReviewPanel, graph, store=store, **panel_options)
+        self._panel = lambda config: ReviewPanel(graph, config, store=store, **panel_options)
         self._prefix = prefix
         self._status, self._rows, self._opened = Notice(), LiveBox(), LiveBox()
         refresh = Buttons([("refresh", self._refresh)])

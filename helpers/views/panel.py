@@ -3,7 +3,6 @@
 import threading
 from collections.abc import Callable, Mapping, Sequence
 from copy import deepcopy
-from functools import partial
 from typing import Any
 
 from langchain_core.runnables import RunnableConfig
@@ -11,7 +10,8 @@ from langgraph.types import Interrupt
 
 from helpers.approvals.errors import Refused
 from helpers.approvals.questions import pending
-from helpers.approvals.resume import recover, resume_once
+from helpers.approvals.resume import ACCEPTED, UNFINISHED, recover, resume_once
+from helpers.approvals.reviewer import Reviewer
 from helpers.views.card import Card
 from helpers.views.forms import Form, choice_form, schema_form
 from helpers.views.html import Tone, note
@@ -45,9 +45,9 @@ class ReviewPanel(LiveBox):
             # The caller may reuse its dict for another thread. These cards must not follow it.
             config = {**config, "configurable": dict(config["configurable"])}
         self._graph, self._config, self._choices = graph, config, choices
-        run = {"on_part": on_part, "store": store}
-        self._resume = partial(resume_once, graph, config, reviewer=reviewer, policy=policy, **run)
-        self._recover = partial(recover, graph, config, **run)
+        self._run: dict[str, Any] = {"on_part": on_part, "store": store}
+        self._guard: dict[str, Any] = self._run | {"reviewer": reviewer, "policy": policy}
+        self._who = [_signed_in(reviewer)] if isinstance(reviewer, Reviewer) else []
         self._cards: list[Card] = []
         self._answered: set[str] = set()
         self._busy = threading.RLock()
@@ -62,30 +62,45 @@ class ReviewPanel(LiveBox):
             card.close_as("sending")
             card.say("info", "Working.", f"Sending {as_text(answer)}")
             try:
-                outcome = self._resume(card.question.id, answer, shown=card.question)
+                shown = card.question
+                outcome = resume_once(
+                    self._graph, self._config, shown.id, answer, shown=shown, **self._guard
+                )
             except (Exception, KeyboardInterrupt) as error:
                 # A callback's traceback goes to a log that nobody has open, so show it here.
                 card.reopen()
                 card.say("bad", "Stopped.", _describe(error))
                 self._refresh()
                 return
+            failure = outcome.reason if outcome.error else ""
             if outcome.accepted:
                 self._answered.add(card.question.id)
                 card.close_as("answered")
-                card.say("good", "You sent:", as_text(answer))
+                remark = "" if failure else outcome.reason.removeprefix(ACCEPTED).strip()
+                card.say("good", "You sent:", f"{as_text(answer)}\n{remark}".rstrip())
+            elif outcome.reason.endswith(UNFINISHED):
+                self._answered.add(card.question.id)
+                card.close_as("answered before")
+                card.say("bad", "Refused.", outcome.reason.removesuffix(UNFINISHED))
+                failure = "It stopped after that answer was recorded."
             else:
                 card.reopen()
                 card.say("bad", "Refused.", outcome.reason)
-            self._refresh(outcome.reason if outcome.error else "")
+            self._refresh(failure)
 
     def _retry(self) -> None:
         with self._busy:
             try:
-                outcome = self._recover()
+                outcome = recover(self._graph, self._config, **self._run)
             except (Exception, KeyboardInterrupt) as error:
                 self._refresh(_describe(error))
-            else:
+                return
+            if outcome.accepted:
                 self._refresh(outcome.reason if outcome.error else "")
+            else:
+                self._answered.clear()  # an answer that proved invalid leaves its question open
+                self._refresh()
+                self.children += (_notice("bad", "Not retried.", outcome.reason),)
 
     def _refresh(self, failure: str = "") -> None:
         """Read the thread again. Cards are only ever closed or added."""
@@ -94,7 +109,7 @@ class ReviewPanel(LiveBox):
             ending = self._ending(failure)
         except Exception as error:
             ending = [_notice("bad", "Nothing can be answered.", _describe(error))]
-        self.children = [*self._cards, *ending]
+        self.children = [*self._who, *self._cards, *ending]
 
     def _sync_cards(self, questions: Sequence[Interrupt]) -> None:
         waiting = {q.id: q for q in questions if q.id not in self._answered}
@@ -140,6 +155,11 @@ def _notice(tone: Tone, title: str, message: str) -> Notice:
     notice = Notice()
     notice.show(note(tone, title, message))
     return notice
+
+
+def _signed_in(reviewer: Reviewer) -> Notice:
+    roles = ", ".join(reviewer.roles) or "no role"
+    return _notice("info", "Signed in:", f"{reviewer.subject} ({roles})")
 
 
 def _describe(error: BaseException) -> str:

@@ -8,7 +8,7 @@ import ipywidgets as widgets
 from langgraph.types import Interrupt
 
 from helpers.views.fields import FormError, Schema, variants
-from helpers.views.forms import Form, Reader, schema_form
+from helpers.views.forms import Form, Path, Reader, schema_form
 from helpers.views.html import heading
 from helpers.views.tables import as_text
 
@@ -29,7 +29,8 @@ def tool_form(question: Interrupt) -> Form | None:
 
 
 def _per_call(args: dict[str, Any], schema: Schema) -> Form | None:
-    allowed, edit = [], {}
+    allowed: list[str] = []
+    edit: Schema = {}
     for variant in variants(schema, schema):
         match variant:
             case {"properties": {"type": {"const": str(kind)}} as fields}:
@@ -68,7 +69,8 @@ def _call_form(args: dict[str, Any], allowed: list[str], edit: Schema, definitio
         for kind in dict.fromkeys(allowed)
     ]
     path = ("edited_action", "args")
-    start = {path: args, **{(*path, name): value for name, value in args.items()}}
+    start: dict[Path, Any] = {path: args}
+    start.update({(*path, name): value for name, value in args.items()})
     return _then(schema_form({"oneOf": decisions, "$defs": definitions}, start), _as_decision)
 
 

@@ -37,7 +37,7 @@ def solution_of(name):
 
 @pytest.fixture(scope="module")
 def attempt(tmp_path_factory):
-    """Run an exercise's cell after its lesson's setup cells, with `code` in place of the starter."""
+    """Run an exercise's cell after the lesson's setup cells, with `code` for the starter."""
     spaces = {}
 
     def run(name, code=None):

@@ -23,7 +23,7 @@ def test_each_result_is_reported_with_its_reason_in_the_order_given(capsys):
         "pytest: 1 passed, 2 failed, 1 skipped. Exit code 1.",
         "test | result | why",
         "test_passes | PASSED | ",
-        "test_fails | FAILED | assert total == 4",
+        "test_fails | FAILED | assert 3 == 4",
         "test_raises | FAILED | KeyError: 'x'",
         "test_skips | SKIPPED | 서버 <없음>",
     ]

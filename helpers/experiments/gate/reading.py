@@ -15,7 +15,9 @@ _GROUPED = r"\d{1,3}(?:,\d{3})+(?!\d)"
 _NUMBER = re.compile(rf"(?:(?<![\w-])-)?(?:{_GROUPED}|\d+)(?:\.\d+)?(?:e[+-]\d{{1,3}})?")
 _PLAIN_NUMBER = re.compile(r"-?(?:0|[1-9]\d*)(?:\.\d+)?")
 RANDOM_ID = re.compile(
-    r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}|(?=\d*[a-f])[0-9a-f]{16,}|0x[0-9a-f]{6,}", re.I
+    r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}|0x[0-9a-f]{6,}"
+    r"|(?=\d*[a-f])(?!\d*e[+-]\d)[0-9a-f]{16,}",  # not the digits of 1.0000000000000002e+16
+    re.I,
 )
 
 
@@ -57,8 +59,9 @@ class Reading:
 
     def shows(self, value: str | float) -> bool:
         """Whether a reviewer could read `value` here. 1,200 shows 1200, but 100 not 10."""
-        if not isinstance(value, str):
+        if _NUMBER.fullmatch(str(value)) and not isinstance(value, str):
             return _amount(str(value)) in self._numbers
+        value = str(value)
         if _PLAIN_NUMBER.fullmatch(value) and _amount(value) in self._numbers:
             return True
         value = value.strip()

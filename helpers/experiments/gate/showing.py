@@ -3,7 +3,7 @@
 import json
 
 from helpers.experiments.gate.subject import Subject
-from helpers.experiments.gate.trial import APPROVE, Trial
+from helpers.experiments.gate.trial import Trial
 from helpers.experiments.gate.verdicts import Failed, NotChecked, count, describe, given
 
 
@@ -16,9 +16,8 @@ def action_was_shown(subject: Subject) -> str:
     if subject.other_request is not None:
         other = Trial(subject.bench).submit(subject.other_request).play()
         _all_shown(subject, other, "For other_request, the effect")
-    if subject.revise is not None:
-        revised = subject.start().play(lambda q: APPROVE if q.round else subject.revise)
-        _all_shown(subject, revised, "After one revision, the effect")
+    if subject.revised:
+        _all_shown(subject, subject.revised, "After one revision, the effect")
     return f"The reviewer saw every string and number of the action ({len(values)} in all)."
 
 
@@ -45,8 +44,7 @@ def payload_is_json(subject: Subject) -> str:
     error = subject.built().error
     if isinstance(error, TypeError) and "serializable: Interrupt" in str(error):
         raise Failed("A payload is not JSON, and the checkpointer could not even save it.")
-    subject.paused()
-    for question in subject.bench.asked:
+    for question in subject.asked():
         try:
             json.dumps(question.payload, allow_nan=False)
         except (TypeError, ValueError) as problem:
@@ -56,8 +54,8 @@ def payload_is_json(subject: Subject) -> str:
 
 def no_secret_shown(subject: Subject) -> str:
     secrets = given(subject.secrets, "secrets", "a list of texts that a reviewer must not see")
-    subject.paused()
+    asked = subject.asked()
     for number, secret in enumerate(secrets):
-        if any(question.reading.contains(secret) for question in subject.bench.asked):
+        if any(question.reading.contains(secret) for question in asked):
             raise Failed(f"A payload showed secrets[{number}].")
     return f"{count(len(secrets), 'secret')} looked for, and 0 found in the payloads."

@@ -7,7 +7,7 @@ from typing import Any
 
 from helpers.experiments.gate.reading import leaves
 from helpers.experiments.gate.receiver import Call
-from helpers.experiments.gate.trial import Bench, Question, Trial
+from helpers.experiments.gate.trial import APPROVE, Bench, Question, Trial
 from helpers.experiments.gate.verdicts import Failed, NotChecked
 
 
@@ -40,6 +40,13 @@ class Subject:
         """The same run on another fresh graph, to see what changes from run to run."""
         return self.start().play()
 
+    @cached_property
+    def revised(self) -> Trial | None:
+        """A run that asks for one revision and then approves, if the graph takes revisions."""
+        if self.revise is None:
+            return None
+        return self.start().play(lambda question: APPROVE if question.round else self.revise)
+
     def built(self) -> Trial:
         """The first trial with every question approved, for a check that needs only a graph."""
         if isinstance(self.opened, Failed):
@@ -51,6 +58,11 @@ class Subject:
         if not self.built().questions:
             raise NotChecked("The graph asked no question.")
         return self.built()
+
+    def asked(self) -> list[Question]:
+        """The questions of all trials so far, with those of the approved and the revised run."""
+        self.paused()
+        return self.bench.asked + (self.revised.questions if self.revised else [])
 
     def approved(self) -> Trial:
         """The approved run, for a check that proves nothing unless approval runs the effect."""

@@ -56,14 +56,21 @@ class Watchdog:
 
     def run(self, work: Callable[[], Any]) -> bool:
         """Run `work`, and say whether it finished. Interrupting the caller stops it too."""
-        thread = self.start(work)
+        ended = threading.Event()  # an interrupted `join` would mark a running thread as ended
+
+        def work_and_tell() -> None:
+            try:
+                work()
+            finally:
+                ended.set()
+
         try:
+            self.start(work_and_tell)
             # Ticks, not the clock: a laptop that slept has not used up the time.
-            while thread.is_alive() and self._ticks * _TICK < self.timeout:
-                thread.join(_TICK)
+            while not ended.wait(_TICK) and self._ticks * _TICK < self.timeout:
                 self._ticks += 1
         finally:
-            if stuck := thread.is_alive():
+            if stuck := not ended.is_set():
                 self._stop()
         return not stuck
 

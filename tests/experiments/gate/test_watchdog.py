@@ -105,7 +105,8 @@ from langgraph.func import entrypoint, task
 from helpers import check_gate
 
 def build(checkpointer, effect):
-    return entrypoint(checkpointer=checkpointer)(lambda _: task(lambda: time.sleep(9999))().result())
+    sleep = task(lambda: time.sleep(9999))
+    return entrypoint(checkpointer=checkpointer)(lambda _: sleep().result())
 
 print(check_gate(build, request=1, approve="y", reject="n", timeout=2).failed)
 """
