@@ -14,6 +14,7 @@ from pydantic import BaseModel
 from helpers import ReviewPanel, chat_model, new_thread
 from helpers.views.card import Card
 from helpers.views.tool_forms import tool_form
+from tests.views.screen import click, find
 
 both_modes = pytest.mark.parametrize("mode", ["batched", "per_call"])
 REFUND = "Refund 40 on order A17."
@@ -70,16 +71,6 @@ class Desk:
     @property
     def last_words(self):
         return self.agent.get_state(self.config).values["messages"][-1].text
-
-
-def find(widget, kind):
-    found = [widget] if isinstance(widget, kind) else []
-    return found + [w for child in getattr(widget, "children", ()) for w in find(child, kind)]
-
-
-def click(widget, name):
-    (button,) = [b for b in find(widget, widgets.Button) if b.description == name]
-    button.click()
 
 
 def field(widget, name):

@@ -1,0 +1,69 @@
+"""A small payment service that runs in worker processes, with a point at each of its steps."""
+
+import operator
+from typing import Annotated, Literal, TypedDict
+
+from langgraph.graph import END, START, StateGraph
+from langgraph.types import interrupt
+
+from helpers import Workers, new_thread, open_store, resume_once
+
+
+class State(TypedDict):
+    invoice: str
+    answers: Annotated[list, operator.add]
+    paid: bool
+
+
+def build(store, mailbox, gates=("manager",)):
+    """All the `gates` ask at once. If they all approve, one mail goes through the ledger."""
+
+    def gate(name):
+        def ask(state):
+            Workers.point("entering the gate")
+            answer = interrupt(name, response_schema=Literal["approve", "reject"])
+            Workers.point("leaving the gate")
+            return {"answers": [answer]}
+
+        return ask
+
+    def send(state):
+        Workers.point("before the send")
+        mailbox.send("bank@example.com", state["invoice"], "900 달러")
+        Workers.point("after the send")
+
+    def pay(state):
+        if set(state["answers"]) != {"approve"}:
+            return {"paid": False}
+        Workers.point("entering pay")
+        store.ledger.run(state["invoice"], lambda: send(state))
+        Workers.point("leaving pay")
+        return {"paid": True}
+
+    builder = StateGraph(State).add_node(pay).add_node("file", lambda _: Workers.point("next node"))
+    for name in gates:
+        builder.add_node(name, gate(name)).add_edge(START, name)
+    builder.add_edge(list(gates), "pay").add_edge("pay", "file").add_edge("file", END)
+    return builder.compile(checkpointer=store.checkpointer)
+
+
+def submit(graph):
+    """Return a paused thread, whose id is also its invoice number, and its questions' ids."""
+    config = new_thread("청구서/'a'")
+    result = graph.invoke({"invoice": config["configurable"]["thread_id"]}, config, version="v2")
+    return config, [question.id for question in result.interrupts]
+
+
+def answer(location, mailbox, gates, config, question_id, decision):
+    with open_store(location) as store:
+        add = store.record.add
+
+        def add_between_points(line):
+            Workers.point("before the record")
+            add(line)
+            Workers.point("after the record")
+
+        store.record.add = add_between_points
+        graph = build(store, mailbox, gates)
+        Workers.point("ready")
+        return resume_once(graph, config, question_id, decision, store=store)

@@ -1,0 +1,52 @@
+import sys
+
+import pytest
+
+from helpers import check, hint, solution
+from helpers.exercises import checking
+
+NAME = "00-plan-drinks"
+
+
+def drinks(state):
+    return {"drinks": 2 * state["people"]}
+
+
+def test_an_id_is_found_however_it_is_typed():
+    assert check(" 00-Plan-Drinks\n", drinks)
+
+
+@pytest.mark.parametrize("attempt", [None, lambda: 1, lambda state: 1 / 0, sys.exit])
+def test_a_broken_attempt_is_reported_and_never_raises(attempt):
+    verdict = check(NAME, attempt)
+    assert not verdict and "Your code raised" in verdict.text
+
+
+def test_an_attempts_words_stay_text():
+    assert "&lt;b&gt;" in check(NAME, lambda state: {"<b>": 1})._repr_html_()
+
+
+def test_stopping_the_cell_is_not_a_wrong_answer():
+    def interrupted(state):
+        raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        check(NAME, interrupted)
+
+
+@pytest.mark.parametrize(
+    ("name", "advice"), [("0-drinks", NAME), ("drinks", "copy it"), ("99-x", "copy it")]
+)
+def test_an_unknown_id_is_not_a_pass(name, advice):
+    verdict = check(name, drinks)
+    assert not verdict and advice in verdict.text
+    with pytest.raises(LookupError, match=advice):
+        hint(name)
+
+
+def test_hints_come_one_at_a_time_and_end_at_the_solution():
+    checking._hints_given.clear()
+    shown = [hint(NAME).text for _ in range(9)]
+    assert shown[0].startswith("Hint 1 of") and shown[1].startswith("Hint 2 of")
+    assert shown[-1] == shown[-2] and f'solution("{NAME}")' in shown[-1]
+    assert solution(NAME).text.startswith("def plan_drinks")

@@ -1,0 +1,52 @@
+"""The check of stored outputs can fail, and refreshing them changes only what it must."""
+
+import re
+import subprocess
+import sys
+
+import nbformat
+import pytest
+from nbformat.v4 import new_code_cell, new_notebook
+
+from tools import lessons, refresh
+
+CELLS = [
+    "print('mails: 1')",
+    """
+from secrets import token_hex
+from helpers import table
+area = display(table({"step": "first"}), display_id=True)
+for step in ["middle", "last"]:
+    area.update(table({"step": step, "thread": f"job-{token_hex(4)}"}))
+""",
+]
+
+
+@pytest.fixture(scope="module")
+def stored(tmp_path_factory):
+    path = tmp_path_factory.mktemp("nbval") / "true.ipynb"
+    nbformat.write(new_notebook(cells=[new_code_cell(source) for source in CELLS]), path)
+    assert refresh.refresh(path)
+    return path
+
+
+def test_a_second_refresh_leaves_the_file_alone(stored):
+    before = stored.read_bytes()
+    assert not refresh.refresh(stored)
+    assert stored.read_bytes() == before
+
+
+def test_a_changed_output_or_last_frame_fails(stored):
+    notebook = lessons.read(stored)
+    printed, frame = (cell.outputs[0] for cell in notebook.cells)
+    printed.text = "mails: 2\n"
+    frame.data = {form: text.replace("last", "middle") for form, text in frame.data.items()}
+    nbformat.write(notebook, stored.with_name("false.ipynb"))
+
+    command = [sys.executable, "-m", "pytest", "-c", "pyproject.toml", "-p", "tools.nbval_display"]
+    options = ["-n0", "-rA", "--tb=no", "-p", "no:cacheprovider", "--rootdir", stored.parent]
+    done = subprocess.run(
+        [*command, *options, stored.parent], cwd=lessons.ROOT, capture_output=True
+    )
+    results = re.findall(rb"^(PASSED|FAILED) .*?(true|false)\.ipynb::Cell", done.stdout, re.M)
+    assert sorted(results) == [(b"FAILED", b"false")] * 2 + [(b"PASSED", b"true")] * 2

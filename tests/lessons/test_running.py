@@ -1,0 +1,129 @@
+"""Each lesson in a kernel that is used as students use one."""
+
+import json
+
+import pytest
+from nbformat.v4 import new_code_cell, new_notebook
+
+from tests.cli.running import NOT_UTF8
+from tools import lessons
+
+each_lesson = pytest.mark.parametrize("path", lessons.LESSONS, ids=lambda path: path.stem)
+
+# Python reports every connection and look-up to an audit hook. As `sitecustomize`, this is loaded
+# by the kernel and by each worker process.
+WATCHER = """
+import os, sys
+
+def watch(event, args):
+    if event in ("socket.connect", "socket.bind", "socket.sendto") and isinstance(args[1], tuple):
+        host = args[1][0]
+    elif event in ("socket.getaddrinfo", "socket.gethostbyname"):
+        host = args[0]
+    elif event in ("os.fork", "os.forkpty"):
+        host = event
+    else:
+        return
+    with open(os.environ["WATCH_LOG"], "a", encoding="utf-8") as log:
+        print(host, file=log)
+    if host != "127.0.0.1":
+        raise OSError(f"{host} is not loopback")
+
+sys.addaudithook(watch)
+"""
+CENSUS = """
+import gc as _gc, json as _json, threading as _threading, time as _time, psutil as _psutil
+_gc.collect()
+_time.sleep(0.3)  # a finished pool's threads are on their way out
+_me = _psutil.Process()
+print(_json.dumps({
+    "threads": len(_threading.enumerate()),
+    "processes": len(_me.children(recursive=True)),
+    "servers": sum(c.status == "LISTEN" for c in _me.net_connections()),
+}))
+"""
+
+
+def code_of(path):
+    return [cell.source for cell in lessons.read(path).cells if cell.cell_type == "code"]
+
+
+def run(sources, folder, **settings):
+    """Run cells in one kernel. Any error fails the test. Return what each printed."""
+    notebook = new_notebook(cells=[new_code_cell(source) for source in sources])
+    lessons.client(notebook, folder).execute(env=lessons.environment(**settings))
+    return ["".join(out.get("text", "") for out in cell.outputs) for cell in notebook.cells]
+
+
+@pytest.fixture
+def watched(tmp_path):
+    """Settings that tempt a kernel to go online, and that log each host to `hosts.log`."""
+    (tmp_path / "sitecustomize.py").write_text(WATCHER, encoding="utf-8")
+    (tmp_path / "hosts.log").touch()
+    return {
+        "PYTHONPATH": str(tmp_path),
+        "WATCH_LOG": str(tmp_path / "hosts.log"),
+        "OPENAI_API_KEY": "sk-not-a-real-key",
+        "LANGSMITH_TRACING": "true",
+        "LANGSMITH_API_KEY": "not-a-real-key",
+    }
+
+
+def hosts(folder):
+    return set((folder / "hosts.log").read_text(encoding="utf-8").split())
+
+
+def test_the_watcher_notices_another_host(watched, tmp_path):
+    # Only the report is raised; nothing is looked up.
+    report = "sys.audit('socket.getaddrinfo', 'elsewhere.invalid', 443, 0, 0, 0)"
+    run(
+        [f"import contextlib, sys\nwith contextlib.suppress(OSError): {report}"],
+        tmp_path,
+        **watched,
+    )
+    assert "elsewhere.invalid" in hosts(tmp_path)
+
+
+@pytest.mark.slow
+@each_lesson
+def test_it_stays_on_loopback_and_can_be_run_again_with_no_leak(path, watched, tmp_path):
+    """Run All twice, then each cell alone from the last to the first, then Run All again."""
+    folder = tmp_path / "내 수업 폴더"
+    folder.mkdir()
+    code = code_of(path)
+    sources = [*code, CENSUS, *code, CENSUS, *reversed(code), *code, CENSUS]
+    printed = run(sources, folder, **watched, **NOT_UTF8)
+
+    first, *later = (
+        json.loads(out) for s, out in zip(sources, printed, strict=True) if s == CENSUS
+    )
+    assert later == [first, first]
+    assert first["processes"] == 0
+    assert hosts(tmp_path) <= {"127.0.0.1"}
+
+
+@pytest.mark.postgres
+@pytest.mark.parametrize("path", lessons.LESSONS[7:10], ids=lambda path: path.stem)
+def test_its_asserts_hold_on_postgres(path, postgres_url, tmp_path):
+    last = "print(type(store.checkpointer).__name__)"
+    assert run([*code_of(path), last], tmp_path, HITL_DATABASE_URL=postgres_url)[-1].split() == [
+        "PostgresSaver"
+    ]
+
+
+@pytest.mark.postgres
+def test_two_students_on_one_database_do_not_touch_each_others_threads(postgres_url, tmp_path):
+    code = code_of(lessons.LESSONS[7])
+    answer_all = """
+from helpers import resume_once
+for row in inbox(graph, store, prefix=mine):
+    assert resume_once(graph, row.config, row.interrupts[0].id, "reject", store=store)
+print(len(inbox(graph, store, prefix=mine)), len(inbox(graph, store)))
+"""
+    ara, ben = tmp_path / "ara", tmp_path / "ben"
+    ara.mkdir()
+    ben.mkdir()
+    count = "print(len(inbox(graph, store, prefix=mine)))"
+    aras = int(run([*code, count], ara, HITL_DATABASE_URL=postgres_url)[-1])
+    after_ben = run([*code, answer_all], ben, HITL_DATABASE_URL=postgres_url)[-1]
+    assert aras > 0 and after_ben.split() == ["0", str(aras)]
