@@ -26,7 +26,8 @@ def race(workers, location, store):
         outcomes = workers.race(*racers, **how or {"meet_at": "ready"})
         state = graph.get_state(config)
         assert not state.next and not any(outcome.error for outcome in outcomes)
-        assert state.values["paid"] == bool(mails := len(open_mailbox().sent_by(config)))
+        mails = len(open_mailbox().sent_by(config))
+        assert state.values["paid"] == bool(mails)
         assert sorted(state.values["answers"]) == sorted(d.answer for d in store.audit(config))
         return outcomes, state.values["answers"], mails
 
