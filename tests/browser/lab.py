@@ -121,3 +121,55 @@ class Lab:
                 }"""
             ):
                 return
+
+    def rerun(self, text, nth=0):
+        """Run one cell again, and return it."""
+        cell = self.cell(text, nth)
+        self.command("notebook:run-cell")
+        self.wait_until_ready()
+        return cell
+
+    def restart(self):
+        self.page.evaluate(f"{NOTEBOOK}.sessionContext.restartKernel()")
+        self.wait_until_ready()
+
+    def evaluate(self, expression):
+        """Ask the lesson's kernel for a value. Return its repr, or the name of the error."""
+        found = self.page.evaluate(
+            f"""async value => {{
+                const request = {{code: '', silent: true, user_expressions: {{value}}}};
+                const reply = await {NOTEBOOK}.sessionContext.session.kernel
+                    .requestExecute(request).done;
+                return reply.content.user_expressions.value;
+            }}""",
+            expression,
+        )
+        return found.get("ename") or found["data"]["text/plain"]
+
+    def record_stream(self, cell):
+        """Start to note each text that the cell's stream view shows."""
+        cell.evaluate(
+            """cell => {
+                window.texts = new Set();
+                new MutationObserver(() => {
+                    const name = [...cell.querySelectorAll('th')].find(n => n.innerText === 'text');
+                    window.texts.add(name?.nextElementSibling.textContent ?? '');
+                }).observe(cell, {subtree: true, childList: true, characterData: true});
+            }"""
+        )
+
+    def recorded_stream(self):
+        return [text for text in self.page.evaluate("[...window.texts]") if text]
+
+
+def button(place, name):
+    return place.get_by_role("button", name=name, exact=True)
+
+
+def card(place, number):
+    return place.locator(".hitl-card").nth(number - 1)
+
+
+def shows(place, text):
+    """Wait until `text` is visible in `place`."""
+    place.get_by_text(text).filter(visible=True).first.wait_for()

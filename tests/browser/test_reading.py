@@ -1,0 +1,84 @@
+"""What a reader sees with no click: a lesson just opened, a slide show, and the handouts."""
+
+import pytest
+
+from tests.browser.lab import button, shows
+from tests.cli.running import run
+from tools import lessons
+
+pytestmark = pytest.mark.browser
+ERROR_BOX = ".jupyter-widgets-error-widget, [data-mime-type='application/vnd.jupyter.stderr']"
+
+
+def faults_on(lab):
+    """Scroll through the lesson. Return each error box, dialog and broken picture."""
+    faults = set()
+    for _ in lab.screens():
+        faults.update(lab.page.locator(f"{ERROR_BOX}, .jp-Dialog").all_inner_texts())
+        faults.update(lab.page.get_by_text("Error displaying widget").all_inner_texts())
+        faults.update(broken_pictures(lab.page))
+    return faults
+
+
+def broken_pictures(page):
+    return page.locator(".jp-OutputArea img").evaluate_all(
+        "all => all.filter(i => !i.alt || i.complete && !i.naturalWidth).map(i => i.outerHTML)"
+    )
+
+
+@pytest.mark.parametrize("number", range(len(lessons.LESSONS)))
+def test_a_lesson_opened_for_the_first_time_shows_no_error(number, lesson):
+    lab = lesson(number)
+    assert faults_on(lab) == set()
+    shows(lab.cell("Panel("), "A still picture")
+
+
+def test_a_lesson_saved_with_live_panels_opens_cleanly_the_next_day(lesson, server):
+    lab = lesson(0)
+    assert lab.run_all() == []
+    lab.command("docmanager:save")
+    assert "widget-view" in (server.folder / lab.name).read_text(encoding="utf-8")
+    lab.page.goto("about:blank")
+    for session in server.request("GET", "api/sessions").json():
+        server.request("DELETE", f"api/sessions/{session['id']}")
+
+    lab = lesson(0)
+    assert faults_on(lab) == set()
+    shows(lab.cell("Panel("), "A still picture")
+
+
+def test_slides_hide_a_predictions_answer_and_keep_buttons_and_streams_live(lesson, page):
+    lab = lesson(5)
+    assert lab.run_all() == []
+    sources = [cell["source"] for cell in lab.cells()]
+    question = next(n for n, source in enumerate(sources) if "**Predict.**" in source)
+    lab.show(question)
+    lab.command("deck:start")
+    answer = page.get_by_text("key in data", exact=True)
+    shows(page, "How many parts will there be?")
+    assert not answer.is_visible()
+    lab.command("deck:forward")
+    answer.wait_for()
+
+    panel = page.locator(".jp-CodeCell", has_text="on_part=view")
+    for _ in sources:
+        if panel.is_visible():
+            break
+        lab.command("deck:forward")
+        page.wait_for_timeout(200)
+    lab.record_stream(panel)
+    button(panel, "revise").click()
+    shows(panel, "Question 2: waiting for you")
+    assert len(lab.recorded_stream()) > 3
+
+
+def test_the_handouts_read_fully_with_no_network(page, tmp_path):
+    run("handouts", "--out", tmp_path)
+    page.goto((tmp_path / "index.html").as_uri())
+    page.get_by_role("link").first.click()
+    for path in lessons.LESSONS:
+        page.wait_for_url(f"**/{path.stem}.html")
+        shows(page, "A still picture")
+        assert page.locator(".jp-OutputArea img").count() and broken_pictures(page) == []
+        assert page.locator(".jp-Cell").count() == len(lessons.read(path).cells)
+        page.locator("a[href$='.html']").last.click()

@@ -1,0 +1,23 @@
+"""`python -m tools.benchmarks [NAME ...]` prints each ratio, and fails if one is over its limit."""
+
+import sys
+
+from tools.benchmarks import kernels, stores
+
+BENCHMARKS = {
+    "lessons": kernels.each_lesson,
+    "stream": kernels.stream,
+    "gate": kernels.gate,
+    "sqlite": stores.sqlite,
+    "postgres": stores.postgres,
+}
+
+names = sys.argv[1:] or list(BENCHMARKS)
+if unknown := [name for name in names if name not in BENCHMARKS]:
+    sys.exit(f"There is no benchmark {unknown[0]!r}. Choose from: {', '.join(BENCHMARKS)}.")
+over = 0
+for name in names:
+    for ratio in BENCHMARKS[name]():
+        print(ratio, flush=True)
+        over += not ratio.holds
+sys.exit(f"{over} over the limit." if over else 0)
