@@ -62,6 +62,8 @@ def lab_arguments(folder: Path, options: list[str]) -> list[str]:
         "ContentsManager.allow_hidden": True,  # so that a student can make `.env`
         "LabApp.default_url": f"/lab/tree/{course_lessons()[0].name}",
         "LabApp.workspaces_dir": folder / ".hitl" / "workspaces",
+        # Turns off the question about Jupyter's news, which would cover the slides' arrows.
+        "LabApp.app_settings_dir": Path(__file__).with_name("lab_settings"),
         # These three would call the internet.
         "LabApp.news_url": None,
         "LabApp.check_for_updates_class": "jupyterlab.NeverCheckForUpdate",

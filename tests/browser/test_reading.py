@@ -14,7 +14,9 @@ def faults_on(lab):
     """Scroll through the lesson. Return each error box, dialog and broken picture."""
     faults = set()
     for _ in lab.screens():
-        faults.update(lab.page.locator(f"{ERROR_BOX}, .jp-Dialog").all_inner_texts())
+        faults.update(
+            lab.page.locator(f"{ERROR_BOX}, .jp-Dialog, .Toastify__toast").all_inner_texts()
+        )
         faults.update(lab.page.get_by_text("Error displaying widget").all_inner_texts())
         faults.update(broken_pictures(lab.page))
     return faults
