@@ -26,7 +26,7 @@ def watch(event, args):
         return
     with open(os.environ["WATCH_LOG"], "a", encoding="utf-8") as log:
         print(host, file=log)
-    if host != "127.0.0.1":
+    if host not in ("127.0.0.1", "::1"):
         raise OSError(f"{host} is not loopback")
 
 sys.addaudithook(watch)
@@ -99,7 +99,7 @@ def test_it_stays_on_loopback_and_can_be_run_again_with_no_leak(path, watched, t
     )
     assert later == [first, first]
     assert first["processes"] == 0
-    assert hosts(tmp_path) <= {"127.0.0.1"}
+    assert hosts(tmp_path) <= {"127.0.0.1", "::1"}
 
 
 @pytest.mark.postgres
