@@ -83,14 +83,23 @@ class Watchdog:
             if not busy:
                 break
             for ident in busy:
-                ctypes.pythonapi.PyThreadState_SetAsyncExc(
-                    ctypes.c_ulong(ident or 0), ctypes.py_object(Stop)
-                )
+                _raise_stop_in(ident or 0)
             time.sleep(0.01)
         # A thread that sleeps gets its Stop only on waking. Python waits for every pool's
         # threads before it exits, so take ours off that list.
         for thread in list(self._threads):
             pools._threads_queues.pop(thread, None)  # type: ignore[attr-defined]
+
+
+def _raise_stop_in(ident: int) -> None:
+    send = ctypes.pythonapi.PyThreadState_SetAsyncExc
+    send(ctypes.c_ulong(ident), ctypes.py_object(Stop))
+    # Python 3.11 keeps one flag up until some thread takes such an exception, and meanwhile every
+    # traced thread spins: a later race, or a debugger. The target may sleep, so take one here.
+    with suppress(Stop):
+        send(ctypes.c_ulong(threading.get_ident()), ctypes.py_object(Stop))
+        while True:
+            time.sleep(0)
 
 
 def _in_foreign_code(frame: FrameType) -> bool:
