@@ -122,6 +122,19 @@ class Lab:
             ):
                 return
 
+    def slides(self):
+        """Present the lesson from its start. Yield the numbers of the cells on each slide."""
+        self.show(0)
+        self.command("deck:start")
+        before = None
+        while (active := self.page.evaluate(f"{NOTEBOOK}.content.activeCellIndex")) != before:
+            self.page.locator(f'.jp-Cell[data-windowed-list-index="{active}"]').wait_for()
+            yield self.page.locator(".jp-Cell:visible").evaluate_all(
+                "cells => cells.map(cell => Number(cell.dataset.windowedListIndex))"
+            )
+            before = active
+            self.command("deck:forward")
+
     def rerun(self, text, nth=0):
         """Run one cell again, and return it."""
         cell = self.cell(text, nth)

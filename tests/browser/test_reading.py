@@ -7,6 +7,7 @@ from tests.cli.running import run
 from tools import lessons
 
 pytestmark = pytest.mark.browser
+each_lesson = pytest.mark.parametrize("number", range(len(lessons.LESSONS)))
 ERROR_BOX = ".jupyter-widgets-error-widget, [data-mime-type='application/vnd.jupyter.stderr']"
 
 
@@ -28,7 +29,7 @@ def broken_pictures(page):
     )
 
 
-@pytest.mark.parametrize("number", range(len(lessons.LESSONS)))
+@each_lesson
 def test_a_lesson_opened_for_the_first_time_shows_no_error(number, lesson):
     lab = lesson(number)
     assert faults_on(lab) == set()
@@ -49,25 +50,20 @@ def test_a_lesson_saved_with_live_panels_opens_cleanly_the_next_day(lesson, serv
     shows(lab.cell("Panel("), "A still picture")
 
 
-def test_slides_hide_a_predictions_answer_and_keep_buttons_and_streams_live(lesson, page):
+@each_lesson
+def test_the_slides_show_every_cell_and_no_answer_with_its_prediction(number, lesson):
+    lab = lesson(number)
+    cells, slides = lab.cells(), list(lab.slides())
+    assert {n for slide in slides for n in slide} == set(range(len(cells)))
+    for slide in slides:
+        assert not any("**Predict.**" in cells[n]["source"] for n in slide[:-1])
+
+
+def test_buttons_and_streams_are_live_on_a_slide(lesson, page):
     lab = lesson(5)
     assert lab.run_all() == []
-    sources = [cell["source"] for cell in lab.cells()]
-    question = next(n for n, source in enumerate(sources) if "**Predict.**" in source)
-    lab.show(question)
-    lab.command("deck:start")
-    answer = page.get_by_text("key in data", exact=True)
-    shows(page, "How many parts will there be?")
-    assert not answer.is_visible()
-    lab.command("deck:forward")
-    answer.wait_for()
-
     panel = page.locator(".jp-CodeCell", has_text="on_part=view")
-    for _ in sources:
-        if panel.is_visible():
-            break
-        lab.command("deck:forward")
-        page.wait_for_timeout(200)
+    assert any(panel.is_visible() for _ in lab.slides())
     lab.record_stream(panel)
     button(panel, "revise").click()
     shows(panel, "Question 2: waiting for you")

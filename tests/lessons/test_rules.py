@@ -114,6 +114,7 @@ def test_a_predictions_answer_is_on_a_later_slide(name):
     notebook = NOTEBOOKS[name].cells
     kinds = [cell.metadata.slideshow.slide_type for cell in notebook]
     assert kinds[0] == "slide"
+    assert set(kinds) == {"slide", ""}  # jupyterlab-deck would hide a cell of the type "-"
     for number, cell in enumerate(notebook):
         if "**Predict.**" in cell.source:
             assert kinds[number + 1] == "slide" and notebook[number + 1].cell_type == "code"
