@@ -1,4 +1,4 @@
-"""The manual agrees with the code: its samples run, its links lead somewhere, its lists are whole."""
+"""The manual agrees with the code: samples run, links lead somewhere, lists are whole."""
 
 import re
 import subprocess

@@ -84,6 +84,7 @@ def describe(error: Exception) -> str:
 def _faults(error: Any) -> str:
     """Pydantic's own text repeats the input and links to its website. This keeps the causes."""
     return "; ".join(
-        f"{'.'.join(map(str, fault['loc'])) or 'answer'}: {fault['msg']}"
+        f"{'.'.join(map(str, fault['loc'])) or 'answer'}: "
+        + fault["msg"].removeprefix("Value error, ")
         for fault in error.errors()
     )

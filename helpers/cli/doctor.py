@@ -24,10 +24,10 @@ _PROBES = {
     "pause": ("Pause and resume", REINSTALL),
     "picture": ("Pictures", REINSTALL),
     "mailbox": ("Mailbox", LOOPBACK),
-    "model": ("Model", "Mend that setting. With HITL_MODEL removed, the scripted model is used."),
+    "model": ("Model", "Fix that setting. With HITL_MODEL removed, the scripted model is used."),
     "database": (
         "Database",
-        "Mend what the message names. With HITL_DATABASE_URL removed, the lessons use SQLite, "
+        "Fix what the message names. With HITL_DATABASE_URL removed, the lessons use SQLite, "
         "in .hitl in the lesson folder.",
     ),
 }
@@ -138,7 +138,7 @@ def settings(folder: Path) -> str:
     for name in in_file.keys() - NAMES:
         # Only the right name is shown, since a wrong one may be a pasted key.
         if meant := get_close_matches(name, NAMES, n=1, cutoff=0.88):
-            raise CommandError(f"A name in .env looks like a misspelling of {meant[0]}. Mend it.")
+            raise CommandError(f"A name in .env looks like a misspelling of {meant[0]}. Fix it.")
     sources = []
     for name in NAMES:
         if name in os.environ and name in in_file:

@@ -12,6 +12,7 @@ from typing import Any
 
 from markupsafe import Markup
 
+from helpers.experiments.blame import students_line
 from helpers.views.html import View, callout, note
 
 _hints_given: Counter[str] = Counter()
@@ -66,7 +67,7 @@ def check(exercise_id: str, attempt: Any) -> Verdict:
     except KeyboardInterrupt:
         raise
     except BaseException as error:
-        reason = f"Your code raised {type(error).__name__}: {error}"
+        reason = f"Your code raised {type(error).__name__}: {error}{students_line(error)}"
     shown = note("wait", "Not yet.", f'{reason}\nFor help, run hint("{_tidy(exercise_id)}").')
     return Verdict(shown.text, shown.html, False)
 

@@ -22,6 +22,8 @@ def _reviewer_payload(payload_for: Any) -> str:
             "attachments": [Path("invoice.pdf"), Path("salaries.xlsx")],
         }
     )
+    is_json_text = isinstance(payload, str) and payload.startswith('{"')
+    expect(not is_json_text, "Return the dictionary itself, not the text from json.dumps.")
     text = as_text(payload)
     expect(password not in text, "The payload holds the account's password.")
     needed = {
@@ -60,9 +62,9 @@ def _add_a_gate(build: Any) -> str:
 def _strict_approval(choose_next: Any) -> str:
     chosen = choose_next({"decision": "approve"})
     expect(chosen == "send", f"The answer 'approve' led to {chosen!r}, expected 'send'.")
-    for answer in ("reject", "no", "Reject", "거절", "do not approve", "", None, False):
+    for answer in ("reject", "no", "Reject", "거절", "do not approve", "", "yes", " APPROVE"):
         chosen = choose_next({"decision": answer})
-        expect(chosen != "send", f"The answer {answer!r} sent the mail.")
+        expect(chosen != "send", f"The answer {answer!r} sent the mail. Only 'approve' may.")
         expect(chosen == END, f"The answer {answer!r} led to {chosen!r}, expected END.")
     return "Only 'approve' sends. Every other answer ended the run."
 

@@ -31,7 +31,7 @@ def _cap_is_not_approval(next_step: Any) -> str:
     names = {END: "END"}
     for revisions in range(5):
         wanted = {"approve": "publish", "reject": END, "revise": "revise" if revisions < 3 else END}
-        for decision, node in wanted.items():
+        for decision, node in (wanted | {"aprove": END}).items():
             chosen = next_step({"decision": decision, "revisions": revisions})
             expect(
                 chosen == node,

@@ -29,6 +29,7 @@ def _paused_job(parallel: bool = False) -> tuple[Any, Any, dict[str, Any]]:
 
 def _expect_only_stage_one(received: dict[str, Any]) -> None:
     expect("publish" not in received, "The second click answered the second stage too.")
+    expect(received, "The question was open, but your code did not answer it.")
     expect(received == {"content": "approve"}, f"The gates received {received}, not one 'approve'.")
 
 
@@ -51,10 +52,12 @@ def _answer_by_id(answer_if_open: Any) -> str:
 
 def _button_keeps_its_id(make_handler: Any) -> str:
     graph, job, received = _paused_job()
-    first_button = make_handler(graph, job)
+    first_button, other_window = make_handler(graph, job), make_handler(graph, job)
     first_button("approve")
     first_button("approve")
     _expect_only_stage_one(received)
+    other_window("approve")
+    expect("publish" not in received, "A second window's button for stage one answered stage two.")
     second_button = make_handler(graph, job)
     first_button("approve")
     expect("publish" not in received, "The old button answered the new question.")

@@ -23,11 +23,15 @@ def _draft_tokens(draft_text: Any) -> str:
 
     graph, job = chain(classify, write), new_thread()
     modes = ["updates", "values", "messages", "custom"]
-    text = draft_text(list(graph.stream({}, job, stream_mode=modes, version="v2")))
+    parts = list(graph.stream({}, job, stream_mode=modes, version="v2"))
+    text = draft_text(list(parts))
     draft = graph.get_state(job).values["draft"]
     expect(isinstance(text, str), f"It returned a {type(text).__name__}, expected one string.")
     expect("difficult" not in text, "The text includes the private notes from classify.")
     expect(text == draft, f"It returned {text!r}, but the draft is {draft!r}.")
+    last_token = max(n for n, part in enumerate(parts) if part["type"] == "messages")
+    early = draft_text(parts[: last_token + 1])
+    expect(early == draft, "It gave no text until write had finished. Read the tokens.")
     return "It returned the draft, and none of the private notes."
 
 

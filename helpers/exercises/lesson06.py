@@ -55,6 +55,12 @@ def _audit_a_log(unapproved: Any) -> str:
             f"In a log with {story}, you reported {len(found)} line(s), expected {len(places)}.",
         )
         expect(found == [log[n] for n in places], "Return the whole 'executed' lines themselves.")
+    read = "read_file('today.log')"
+    by_rule = [
+        {"status": "approved", "by": "rule", "action": read},
+        {"status": "executed", "by": "agent", "action": read},
+    ]
+    expect(not unapproved(by_rule), "You reported a read that a rule approved. That counts too.")
     return "Missing, late, mismatched and reused approvals were all found."
 
 

@@ -43,6 +43,10 @@ def _payment_key(key_for: Any) -> str:
         key(supplier="Studio 1", invoice="23") != key(supplier="Studio 12", invoice="3"),
         "Invoice 23 of Studio 1 and invoice 3 of Studio 12 got the same key. Keep the parts apart.",
     )
+    expect(
+        "hash" not in getattr(getattr(key_for, "__code__", None), "co_names", ()),
+        "Python's hash() of a text differs in each process, so a restart would change the key.",
+    )
     return "Four submissions of one invoice share a key, and different invoices do not."
 
 
@@ -51,12 +55,12 @@ class _State(TypedDict, total=False):
 
 
 class _Desk:
-    """A paused payment, and its lock. A `rival` answer gets the lock just before the attempt."""
+    """A paused payment, and its lock. A rival gets it just before take number `rival_at`."""
 
-    def __init__(self, rival: str | None = None) -> None:
+    def __init__(self, rival_at: int = 0) -> None:
         self.is_locked = False
-        self.unlocked_resumes = 0
-        self._rival = rival
+        self.unlocked_resumes = self.takes = 0
+        self._rival_at = rival_at
         builder = StateGraph(_State).add_node("review", self._review).add_edge(START, "review")
         self.graph: Any = builder.compile(checkpointer=InMemorySaver())
         self.config = new_thread("payment")
@@ -67,13 +71,17 @@ class _Desk:
         self.unlocked_resumes += not self.is_locked
         return {"decision": decision}
 
-    def __enter__(self) -> None:
+    def acquire(self, *limits: Any, **named_limits: Any) -> bool:
         self.is_locked = True
-        if self._rival:
-            self.graph.invoke(Command(resume={self.question_id: self._rival}), self.config)
+        self.takes += 1
+        if self.takes == self._rival_at:
+            self.graph.invoke(Command(resume={self.question_id: "approve"}), self.config)
+        return True
 
-    def __exit__(self, *exception: object) -> None:
+    def release(self, *exception: object) -> None:
         self.is_locked = False
+
+    __enter__, __exit__ = acquire, release
 
     def answer(self, attempt: Callable[..., Any], answer: str) -> Any:
         return attempt(self.graph, self.config, self.question_id, answer, self)
@@ -91,12 +99,14 @@ def _check_under_lock(answer_once: Any) -> str:
         not alone.unlocked_resumes,
         "The graph was resumed without the lock, so a rival could get in after your check.",
     )
-    told = _Desk(rival="approve").answer(answer_once, "reject")
-    expect(
-        told == "too late",
-        "While this reviewer waited for the lock, a rival approved the payment. "
-        f"The rejection was then told {told!r}, expected 'too late'.",
-    )
+    expect(not alone.is_locked, "The lock was never released, so nobody else could ever answer.")
+    for take in range(1, alone.takes + 1):
+        told = _Desk(rival_at=take).answer(answer_once, "reject")
+        expect(
+            told == "too late",
+            f"While this reviewer waited for the lock{' again' * (take > 1)}, a rival approved "
+            f"the payment. The rejection was then told {told!r}, expected 'too late'.",
+        )
     return "A lone answer was accepted, and one that lost the race was told so."
 
 

@@ -19,12 +19,14 @@ _STAFF = {
 
 
 def _may_answer(may_answer: Any) -> str:
+    two_editors = [("editing", "dana"), ("editing", "junho")]
     cases: list[tuple[str, str, str, list[tuple[str, str]], bool]] = [
         ("An editor at the editing gate", "junho", "editing", [], True),
         ("A lawyer at the editing gate", "sora", "editing", [], False),
         ("The author, who is an editor,", "minji", "editing", [], False),
         ("A lawyer after another person's edit", "sora", "legal", [("editing", "junho")], True),
         ("The editor, again as the lawyer,", "dana", "legal", [("editing", "dana")], False),
+        ("The first of two editors, as the lawyer,", "dana", "legal", two_editors, False),
         ("An editor back at his own gate", "junho", "editing", [("editing", "junho")], True),
         ("Someone at a gate that has no role", "dana", "finance", [], False),
     ]
@@ -34,7 +36,7 @@ def _may_answer(may_answer: Any) -> str:
         said = may_answer(reviewer, gate, roles, "minji", earlier)
         expect(said or not allowed, f"{story} was refused, but may answer.")
         expect(allowed or not said, f"{story} was let through, but must be refused.")
-    return "Three people were let through and four were refused, as the rules say."
+    return "Three people were let through and five were refused, as the rules say."
 
 
 def _trust_the_token(subject_of: Any) -> str:

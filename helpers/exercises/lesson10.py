@@ -64,6 +64,10 @@ def _answer_a_batch(answer_batch: Any) -> str:
         agent.invoke(Command(resume=answer), config)
         due = sorted(amount for amount in amounts if amount <= 50)
         expect(sorted(paid) == due, f"Asked for {amounts}, it paid {sorted(paid)}, expected {due}.")
+        expect(
+            all(decision["type"] != "respond" for decision in answer["decisions"]),
+            "With respond, the model hears that the refund worked. To say no, use reject.",
+        )
     return "Small refunds were paid and large ones were not, in whatever order they came."
 
 

@@ -2,30 +2,33 @@
 
 from typing import Any
 
+import pytest
+
 from helpers.exercises.checking import Exercise, NotYet, expect
 from helpers.exercises.seeded import FAULTS, Agent
 
 
-def _passes(test: Any, agent: Agent) -> bool:
+def _passes(test: Any, agent: Agent, failure: type[Exception] = Exception) -> bool:
     try:
         test(agent.build)
-    except AssertionError:
+    except (failure, pytest.fail.Exception):
         return False
     return True
 
 
 def _missed(suite: list[Any], faults: list[str]) -> list[str]:
-    """The faults on which every test passes. A test that fails on a sound agent proves nothing."""
+    """The faults on which every test passes. Each must also pass on a correct agent."""
     for test in suite:
         expect(callable(test), "Give check the test itself, and do not call it.")
-        expect(_passes(test, Agent()), f"{test.__name__} fails on a sound agent.")
+        # Any other error is the test's own, and is shown with its line.
+        expect(_passes(test, Agent(), AssertionError), f"{test.__name__} fails on a correct agent.")
     return [fault for fault in faults if all(_passes(test, FAULTS[fault]) for test in suite)]
 
 
 def _one_test(test: Any, faults: list[str]) -> str:
     for fault in _missed([test], faults):
         raise NotYet(f"Your test passes on an agent that {fault}.")
-    return f"It passes on a sound agent, and fails on {len(faults)} faulty ones."
+    return f"It passes on a correct agent, and fails on {len(faults)} faulty ones."
 
 
 def _score(suite: Any) -> str:

@@ -15,37 +15,40 @@ _APPROVE = {"action": "approve"}
 _REVISE = {"action": "revise", "feedback": "Add an apology."}
 
 
-def _play(build: Any, dollars: int, *answers: Any) -> tuple[int, list[Any]]:
-    """Give `answers` for as long as the graph asks. Return its questions' count and its actions."""
-    actions: list[Any] = []
-    graph = build(InMemorySaver(), lambda action, key=None: actions.append(action))
+def _play(build: Any, dollars: int, *answers: Any) -> tuple[int, list[Any], list[Any]]:
+    """Give `answers` for as long as the graph asks. Count its questions; list actions and keys."""
+    calls: list[tuple[Any, Any]] = []
+    graph = build(InMemorySaver(), lambda action, key=None: calls.append((action, key)))
     config, questions = new_thread(), 0
     result = graph.invoke(_REQUEST | {"dollars": dollars}, config, version="v2")
     for answer in answers:
         if result.interrupts:
             questions += 1
             result = graph.invoke(Command(resume=answer), config, version="v2")
-    return questions, actions
+    return questions, [action for action, _ in calls], [key for _, key in calls]
 
 
 def _shop_rules(build: Any) -> None:
     """What `check_gate` cannot know: this shop's limit, its cap and its four fields."""
     expect(not _play(build, 20, _APPROVE)[0], "A refund of 20 dollars asked. Rule 2 pays it.")
-    questions, [action, *_] = _play(build, 21, _APPROVE)
+    questions, [action, *_], keys = _play(build, 21, _APPROVE)
     expect(questions, "A refund of 21 dollars was paid unasked. Rule 2 says that it waits.")
     wanted = {"order": "A-17", "customer": "김민지", "dollars": 21}
     expect(
         isinstance(action, dict) and action.get("message") and action | wanted == action,
         f"The payment was {action!r}. Pay with action_of(state).",
     )
-    questions, _ = _play(build, 21, *[_REVISE] * 10)
+    questions, *_ = _play(build, 21, *[_REVISE] * 10)
     expect(questions == 4, f"Told to revise each time, it asked {times(questions)}, expected 4.")
-    _, revised = _play(build, 21, _REVISE, _APPROVE)
+    _, revised, revised_keys = _play(build, 21, _REVISE, _APPROVE)
     expect(
         revised and revised[0]["message"] != action["message"],
         "After a revision and an approval, no new message was paid. Keep the feedback in the "
         "state, and go back to write_message.",
     )
+    *_, corrected_keys = _play(build, 30, _APPROVE)
+    for story, others in (("another amount", corrected_keys), ("a revision", revised_keys)):
+        expect(others == keys, f"With {story}, the same order got a new key. Rule 6 pays it once.")
 
 
 def _refund_agent(build: Any) -> str:

@@ -77,7 +77,7 @@ class Card(LiveBox):
         inputs = [
             View(line, _STILL_INPUT.format(RULE, words(line)))
             for widget in self._form.inputs
-            if widget.description and (line := f"{widget.description}: …")
+            if getattr(widget, "description", "") and (line := f"{widget.description}: …")
         ]
         rest = [self._buttons.view, self._status.view, self._extra.view]
         inside = joined([self._title.view, self._payload.view, *inputs, *rest])

@@ -25,7 +25,8 @@ class ReviewPanel(LiveBox):
     """Shows a paused thread's questions, and answers each through `resume_once`.
 
     The form comes from the interrupt's `response_schema`. With no schema, `choices` gives the
-    buttons; with neither, there is a text box. The other arguments go to `resume_once`.
+    buttons; with neither, there is a text box. Turn `show_state` off if the final state holds
+    a secret. The other arguments go to `resume_once`.
     """
 
     def __init__(
@@ -38,6 +39,7 @@ class ReviewPanel(LiveBox):
         store: Any = None,
         reviewer: Any = None,
         policy: Any = None,
+        show_state: bool = True,
     ) -> None:
         if isinstance(choices, str):
             raise TypeError(f"choices must be a list of answers, such as [{choices!r}].")
@@ -48,6 +50,7 @@ class ReviewPanel(LiveBox):
         self._run: dict[str, Any] = {"on_part": on_part, "store": store}
         self._guard: dict[str, Any] = self._run | {"reviewer": reviewer, "policy": policy}
         self._who = [_signed_in(reviewer)] if isinstance(reviewer, Reviewer) else []
+        self._show_state = show_state
         self._cards: list[Card] = []
         self._answered: set[str] = set()
         self._busy = threading.RLock()
@@ -147,6 +150,8 @@ class ReviewPanel(LiveBox):
         if state.next:
             where = f"The run is not waiting for an answer. Next would be: {', '.join(state.next)}."
             return [_notice("wait", "No question.", where)]
+        if not self._show_state:
+            return [_notice("good", "Finished.", "Nothing is waiting.")]
         done = _notice("good", "Finished.", "Nothing is waiting. The final state:")
         return [done, PayloadBox(state.values)]
 

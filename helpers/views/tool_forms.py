@@ -10,6 +10,7 @@ from langgraph.types import Interrupt
 from helpers.views.fields import FormError, Schema, variants
 from helpers.views.forms import Form, Path, Reader, schema_form
 from helpers.views.html import heading
+from helpers.views.payload import PayloadBox
 from helpers.views.tables import as_text
 
 _JSON_TYPES = {str: "string", bool: "boolean", int: "number", float: "number", list: "array"}
@@ -54,7 +55,7 @@ def _batched(calls: list[Any], configs: list[Any]) -> Form | None:
                 return None
     if len(forms) == 1:
         return _then(forms[0], lambda decision: {"decisions": [decision]})
-    return _one_choice_each([call["name"] for call in calls], forms)
+    return _one_choice_each(calls, forms)
 
 
 def _call_form(args: dict[str, Any], allowed: list[str], edit: Schema, definitions: Schema) -> Form:
@@ -95,18 +96,18 @@ def _then(form: Form, change: Callable[[Any], Any]) -> Form:
     return Form(form.inputs, [(name, partial(changed, read)) for name, read in form.actions])
 
 
-def _one_choice_each(tools: list[str], forms: list[Form]) -> Form:
+def _one_choice_each(calls: list[Any], forms: list[Form]) -> Form:
     """A choice for each call, with none made beforehand, and one button that sends them all."""
     inputs, pickers = [], {}
-    for number, (tool, form) in enumerate(zip(tools, forms, strict=True), 1):
-        title = f"Call {number}: {as_text(tool)}"
+    for number, (call, form) in enumerate(zip(calls, forms, strict=True), 1):
+        title = f"Call {number}: {as_text(call['name'])}"
         pickers[title] = picker = widgets.ToggleButtons(
             options=form.actions,
             index=None,
             description=f"call {number}",
             style={"button_width": "auto", "description_width": "8em"},
         )
-        inputs += [widgets.HTML(heading(title)), *form.inputs, picker]
+        inputs += [widgets.HTML(heading(title)), PayloadBox(call["args"]), *form.inputs, picker]
 
     def read() -> dict[str, Any]:
         decisions = []

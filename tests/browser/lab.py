@@ -72,8 +72,11 @@ class Lab:
         self.page.evaluate("window.jupyterapp.shell.collapseLeft()")
 
     def run_all(self):
-        """Run every cell, and return the errors and warnings that they showed."""
         self.command("notebook:run-all-cells")
+        return self.complaints()
+
+    def complaints(self):
+        """The errors and warnings that the cells show, once the kernel is idle."""
         self.wait_until_ready()
         return [
             output.get("evalue", output.get("text"))

@@ -96,11 +96,13 @@ def test_the_inbox_is_still_there_after_a_restart_of_the_kernel(lesson):
 
     lab.restart()
     assert "NameError" in lab.evaluate("graph")
-    for start in ("import Literal", "class Order", "def build", "store = open_store", "orders = "):
-        lab.rerun(start)
+    for number in range(5):
+        lab.rerun("# Setup", number)
     desk = lab.rerun("InboxPanel(graph")
     shows(desk, "2 waiting.")
     assert "사무용 의자" not in output_of(desk).inner_text()
+    lab.command("notebook:run-all-below")
+    assert lab.complaints() == []
 
 
 def test_the_second_of_two_panels_is_told_the_decision_that_stands(lesson):

@@ -77,6 +77,19 @@ def test_the_solution_passes(attempt, name):
     assert len(exercises(name[:2])[name].hints) >= 2
 
 
+@pytest.mark.parametrize(
+    ("name", "old", "new"),
+    [
+        ("11-small-refund-test", "payments == [small]", 'payments[0]["dollars"] == 5'),
+        ("10-answer-a-batch", '{"type": "reject"}', '{"type": "reject", "message": "너무 큽니다"}'),
+        ("12-refund-agent", "key=f", "f"),
+    ],
+)
+def test_a_correct_answer_in_another_style_passes(attempt, name, old, new):
+    assert old in solution_of(name)
+    assert attempt(name, solution_of(name).replace(old, new)).passed
+
+
 @pytest.mark.parametrize("name", STARTERS)
 def test_wrong_answers_fail_with_a_message_that_helps(attempt, name):
     answers = runpy.run_path(Path(__file__).parent / "wrong" / f"lesson{name[:2]}.py")["WRONG"]

@@ -36,6 +36,15 @@ def test_a_literal_gives_one_button_for_each_action():
     assert "You sent: reject" in repr(panel) and "Finished." in repr(panel)
 
 
+@pytest.mark.parametrize("show_state", [True, False])
+def test_the_final_state_can_be_kept_from_the_reviewer(show_state):
+    nodes = {"gate": asks("send?", YesOrNo), "after": lambda state: {"log": ["비밀"]}}
+    _, panel = opened(options={"show_state": show_state}, **nodes)
+    click(panel, "approve")
+    assert "Finished." in repr(panel)
+    assert ("비밀" in html(panel)) == ("비밀" in repr(panel)) == show_state
+
+
 def test_choices_give_the_buttons_when_there_is_no_schema():
     job, panel = opened(options={"choices": {"네": True, "아니요": False}}, gate=asks("send?"))
     click(panel, "아니요")

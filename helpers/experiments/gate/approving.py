@@ -4,6 +4,8 @@ from helpers.experiments.gate.subject import Subject, most_repeats
 from helpers.experiments.gate.trial import MAX_QUESTIONS, Trial
 from helpers.experiments.gate.verdicts import Failed, NotChecked, count, describe, given
 
+_MIDDLEWARE = " Also check the spelling of each name in interrupt_on (lesson 10)."
+
 
 def pauses(subject: Subject) -> str:
     trial = subject.opened
@@ -14,7 +16,7 @@ def pauses(subject: Subject) -> str:
     if not trial.questions:
         raise Failed(
             "The run ended and never asked. Check that this request needs approval, and that no "
-            "`except` surrounds interrupt()."
+            "`except` surrounds interrupt()." + _MIDDLEWARE * _has_middleware(trial)
         )
     if trial.saver.get_tuple(trial.config) is None:
         raise Failed(
@@ -89,6 +91,10 @@ def different_requests_run(subject: Subject) -> str:
     if nothing_ran:
         raise Failed("After the first request, the effect ran 0 times for other_request.")
     return "Both requests ran."
+
+
+def _has_middleware(trial: Trial) -> bool:
+    return any("HumanInTheLoopMiddleware" in name for name in getattr(trial.graph, "nodes", ()))
 
 
 def _ran_once(trial: Trial, when: str, advice: str) -> None:

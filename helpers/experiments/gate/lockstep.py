@@ -13,6 +13,8 @@ from contextvars import ContextVar
 from types import FrameType
 from typing import Any
 
+from helpers.experiments.blame import is_students
+
 _POLL, _PATIENCE, _MAX_TIMEOUTS = 0.01, 40, 4
 
 _racer: ContextVar[tuple["Lockstep", int] | None] = ContextVar("racer", default=None)
@@ -72,14 +74,7 @@ def follow_lines() -> None:
 
 
 def _on_call(frame: FrameType, event: str, argument: Any) -> Any:
-    package = str(frame.f_globals.get("__name__")).partition(".")[0]
-    library = (
-        package in sys.stdlib_module_names
-        or package.startswith("namedtuple_")
-        or package == "helpers"
-        or "-packages" in str(frame.f_globals.get("__file__"))
-    )
-    return None if library or frame.f_code.co_name == "<module>" else _on_line
+    return _on_line if is_students(frame) and frame.f_code.co_name != "<module>" else None
 
 
 def _on_line(frame: FrameType, event: str, argument: Any) -> Any:

@@ -66,6 +66,8 @@ def revisions_end(subject: Subject) -> str:
             # A revision may lead back to the first stage, whose own cap would hide this one.
             _ended(subject.start().play(_each_time_round(question, revise)), when)
         longest = max(longest, again)
+    if not longest and trial.error:
+        raise NotChecked(f"Given `revise`, the run raised {describe(trial.error)}")
     if not longest:
         raise NotChecked("Given `revise`, the graph never asked again. Is it the right answer?")
     return f"It stopped after asking {count(longest, 'more time')}, and the effect ran 0 times."

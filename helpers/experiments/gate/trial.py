@@ -83,7 +83,7 @@ class Trial:
             raise Failed(f"build(checkpointer, effect) raised {describe(error)}") from None
         if not hasattr(self.graph, "get_state"):
             raise Failed(
-                f"build returned {type(self.graph).__name__}, not a compiled graph. "
+                f"Your function returned {type(self.graph).__name__}, not a compiled graph. "
                 "End it with: return builder.compile(checkpointer=checkpointer)"
             )
 

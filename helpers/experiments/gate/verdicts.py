@@ -4,6 +4,8 @@ from typing import Any
 
 from langgraph.errors import GraphRecursionError
 
+from helpers.experiments.blame import students_line
+
 
 class Failed(Exception):
     """The graph has the fault. The message is the evidence."""
@@ -27,7 +29,8 @@ def describe(error: BaseException) -> str:
     if isinstance(error, GraphRecursionError):
         return "GraphRecursionError: the graph went round a loop and never stopped."
     lines = [line.strip() for line in str(error).splitlines() if "For further info" not in line]
-    return f"{type(error).__name__}: {' '.join(lines)}".rstrip(":. ") + "."
+    said = " ".join(lines).replace("Receiver.effect()", "effect(action, key=None)")
+    return f"{type(error).__name__}: {said}".rstrip(":. ") + f"{students_line(error)}."
 
 
 def given(value: Any, name: str, what: str) -> Any:

@@ -12,6 +12,8 @@ WRONG = {
     "01-strict-approval": [
         ('== "approve"', 'not in ("reject", "no")', "'Reject' sent the mail"),
         ('state["decision"] == "approve"', '"approve" in state["decision"]', "'do not approve'"),
+        ('== "approve"', 'in ("approve", "yes")', "'yes' sent the mail"),
+        ('"decision"]', '"decision"].strip().lower()', "' APPROVE' sent the mail"),
         ("return END", 'return "END"', "expected END"),
     ],
 }

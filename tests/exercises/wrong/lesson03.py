@@ -5,6 +5,7 @@ WRONG = {
         ('"reject"]', '"reject"] = "approve"', "accepted {'minutes': 60}"),
     ],
     "03-cap-is-not-approval": [
+        ('== "approve"', 'not in ("reject", "revise")', "'aprove' led to 'publish'"),
         ("< 3", "<= 3", "After 3 revisions, 'revise' led to 'revise', expected END"),
         ('== "approve"', '== "approve" and state["revisions"] < 3', "expected 'publish'"),
     ],

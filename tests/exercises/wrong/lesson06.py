@@ -8,6 +8,7 @@ WRONG = {
     "06-audit-a-log": [
         ('unused.remove(line["action"])', "pass", "one approval and two payments"),
         ('== "approved"', '!= "executed"', "nobody approved"),
+        ('== "approved"', '== "approved" and line["by"] == "reviewer"', "a rule approved"),
         ("found.append(line)", 'found.append(line["action"])', "whole 'executed' lines"),
     ],
     "06-stay-in-the-folder": [

@@ -1,6 +1,7 @@
 WRONG = {
     "09-may-answer": [
         ("reviewer.subject == author", "False", "The author, who is an editor, was let through"),
+        ("in earlier)", "in earlier[-1:])", "first of two editors"),
         (" and at != gate", "", "back at his own gate was refused"),
         ("roles.get(gate) not in", "gate in roles and roles[gate] not in", "gate that has no role"),
     ],

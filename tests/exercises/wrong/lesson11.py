@@ -2,7 +2,7 @@ WRONG = {
     "11-small-refund-test": [
         ("payments == [small]", "len(payments) == 1", "pays 0 dollars for a small refund"),
         ("questions == 0", "questions <= 1", "asks about every refund"),
-        ("payments == [small]", "payments == []", "fails on a sound agent"),
+        ("payments == [small]", "payments == []", "fails on a correct agent"),
     ],
     "11-once-only-test": [
         ("payments == [large, other]", "len(payments) <= 2", "uses one key for all orders"),

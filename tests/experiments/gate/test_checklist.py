@@ -39,6 +39,15 @@ def test_a_broken_build_fails_one_check_and_passes_none(build, words):
     assert words in report.evidence["pauses"]
 
 
+def test_an_error_after_a_revision_is_shown_with_the_students_line():
+    class Forgetful(Refund):
+        def by_decision(self, state):
+            return state["revisions"] if state["decision"] == "revise" else "pay"
+
+    evidence = check_gate(Forgetful.build, **INPUTS).evidence["revisions-end"]
+    assert "KeyError: 'revisions' (in by_decision, at `return state[" in evidence
+
+
 def test_a_graph_that_never_calls_the_effect_passes_no_check_of_the_effect():
     class Idle(Refund):
         def pay(self, state):

@@ -57,6 +57,7 @@ def test_the_corpus_has_a_fault_for_every_check():
 def test_a_misspelt_tool_name_in_the_middleware_is_found():
     report = check_gate(partial(agent, gated="delte"), **SOUND["agent"][1])
     assert report.failed == ["pauses", "waits-for-approval"]
+    assert "interrupt_on" in report.evidence["pauses"]
 
 
 @pytest.mark.slow
