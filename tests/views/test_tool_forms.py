@@ -215,7 +215,7 @@ def test_a_tools_name_and_arguments_stay_text():
     headings = [w.value for w in form.inputs if isinstance(w, widgets.HTML)]
     assert len(headings) == 2
     assert all("&lt;script&gt;" in text and "<script" not in text for text in headings)
-    assert not any(w.description_allow_html for w in form.inputs)
+    assert not any(getattr(w, "description_allow_html", False) for w in form.inputs)
 
 
 @pytest.mark.parametrize(
