@@ -47,7 +47,7 @@ def _shop_rules(build: Any) -> None:
         "state, and go back to write_message.",
     )
     *_, corrected_keys = _play(build, 30, _APPROVE)
-    for story, others in (("another amount", corrected_keys), ("a revision", revised_keys)):
+    for story, others in (("a revision", revised_keys), ("another amount", corrected_keys)):
         expect(others == keys, f"With {story}, the same order got a new key. Rule 6 pays it once.")
 
 

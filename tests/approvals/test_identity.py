@@ -12,6 +12,7 @@ import pytest
 from cryptography.hazmat.primitives.asymmetric import ec, ed25519, rsa
 
 from helpers import LocalIssuer, Policy, TokenRefused, verify_token
+from helpers.approvals import identity
 from helpers.approvals.reviewer import Reviewer
 from tests.approvals.graphs import mail_job
 
@@ -157,6 +158,13 @@ def test_keys_are_fetched_once(provider):
     assert provider.fetches == 1
     with pytest.raises(TokenRefused, match="does not publish"):
         verify(signed(kid="k2"), keys=provider.url)
+
+
+def test_a_key_that_the_provider_has_just_added_is_fetched(provider):
+    assert verify(signed(), keys=provider.url)
+    provider.body = json.dumps(jwks(kid="k2"))
+    identity._client(provider.url).cooldown_duration = 0  # PyJWT's own wait between two fetches
+    assert verify(signed(kid="k2"), keys=provider.url).subject == "minji"
 
 
 def test_a_url_that_gives_a_web_page_is_named_as_the_cause(provider):

@@ -69,6 +69,22 @@ def test_settled_as_not_happened_it_runs_once_more(store):
     assert statuses(store.ledger, "k") == ["started", "not done"] * 2 + ["started", "done"]
 
 
+def test_unknown_effects_are_listed_oldest_first(store):
+    for key in "bca":
+        break_off(store.ledger, key)
+    with store._database.connect() as connection:
+        connection.exec_driver_sql("UPDATE hitl_effects SET at = '2020-01-01' WHERE key = 'c'")
+    assert [entry.key for entry in store.ledger.unknown()] == ["c", "b", "a"]
+
+
+def test_a_late_second_settling_is_told_the_newest_status(store):
+    break_off(store.ledger, "k")
+    store.ledger.settle("k", happened=False, by="jun")
+    store.ledger.run("k", lambda: None)
+    with pytest.raises(Refused, match="'k' is done"):
+        store.ledger.settle("k", happened=False, by="민지")
+
+
 def test_only_an_unknown_effect_can_be_settled(store):
     store.ledger.run("sent", lambda: None)
     for key, status in (("sent", "done"), ("typo", "not in the ledger")):

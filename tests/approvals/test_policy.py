@@ -124,7 +124,7 @@ def test_an_answer_at_the_deadline_is_late_and_one_just_before_is_not(any_store)
     job = mail_job(any_store)
     deadline = datetime.fromisoformat(job.state.created_at) + DAY
     outcome = job.answer("approve", policy=at(deadline))
-    assert outcome.reason.startswith("This request has expired: the time allowed was 1 day")
+    assert outcome.reason.startswith("This request has expired: the time allowed was 1 day.")
     assert not job.recover().accepted and job.sent == []
     assert job.answer("approve", policy=at(deadline - timedelta(microseconds=1))).accepted
 

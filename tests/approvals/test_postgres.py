@@ -60,6 +60,17 @@ def test_a_password_that_breaks_the_url_is_not_repeated(password, monkeypatch):
     assert "write %40 for @" in failure(f"postgresql://me:{password}@db.invalid/course")
 
 
+def test_a_url_may_leave_out_the_host_the_port_and_the_database():
+    from helpers.approvals.postgres import PostgresDatabase
+
+    assert PostgresDatabase("postgresql://").name == "postgresql://:5432/"  # it connects later
+
+
+def test_the_checkpointer_waits_no_longer_than_the_store(postgres_url):
+    with open_store(postgres_url) as store:
+        assert store.checkpointer.conn.timeout == database.TIMEOUT_SECONDS
+
+
 def test_a_password_that_the_server_repeats_is_hidden(postgres_url):
     joint = "&" if "?" in postgres_url else "?"
     assert '"***"' in failure(f"{postgres_url}{joint}user=hunter2&password=hunter2")

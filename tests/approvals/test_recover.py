@@ -165,15 +165,15 @@ def test_a_run_that_stopped_between_nodes_goes_on():
     assert job.recover().accepted and job.sent == ["job"]
 
 
-@pytest.mark.parametrize("nested", [False, True])
+@pytest.mark.parametrize("depth", [0, 1, 2])
 @pytest.mark.parametrize("stop", [{"interrupt_before": ["send"]}, {"interrupt_after": ["draft"]}])
-def test_recover_does_not_pass_a_static_breakpoint(stop, nested):
+def test_recover_does_not_pass_a_static_breakpoint(stop, depth):
     nodes = [("draft", lambda state: None), ("send", fails(1))]
     builder = StateGraph(State).add_sequence(nodes).add_edge(START, "draft")
-    saver = InMemorySaver()
-    graph = (
-        chain(saver, inner=builder.compile(**stop)) if nested else builder.compile(saver, **stop)
-    )
+    graph = builder.compile(**stop)
+    for _ in range(depth):
+        graph = chain(inner=graph)
+    graph.checkpointer = InMemorySaver()
     job = Job(graph).start()
     assert job.recover() == WAITING
     with pytest.raises(ConnectionError):

@@ -85,6 +85,13 @@ def test_a_locked_file_refuses_the_answer_and_keeps_the_question(tmp_path, monke
         assert job.sent == [] and job.answer("approve").accepted
 
 
+def test_sqlite_waits_the_stated_time_and_lends_each_caller_a_connection(tmp_path):
+    with open_store(tmp_path / "store.sqlite") as store:
+        with store._database.connect() as one, store._database.connect() as two:
+            assert one.connection.dbapi_connection is not two.connection.dbapi_connection
+            assert one.exec_driver_sql("PRAGMA busy_timeout").scalar() == 10_000
+
+
 def test_a_file_locked_against_readers_does_not_open(tmp_path, monkeypatch):
     monkeypatch.setattr(database, "TIMEOUT_SECONDS", 0.05)
     with closing(sqlite3.connect(tmp_path / "store.sqlite")) as other_program:

@@ -1,6 +1,7 @@
 from datetime import datetime
 
 import pytest
+from langgraph.types import Command
 
 from helpers import inbox, open_store
 from helpers.approvals.errors import Refused
@@ -49,6 +50,15 @@ def test_threads_that_need_recovery_are_listed_apart(store):
     assert names(inbox(died.graph, store, stalled=True)) == ["died", "failed"]
     assert died.recover() and failed.recover()
     assert inbox(died.graph, store, stalled=True) == []
+
+
+def test_a_run_that_died_between_two_nodes_is_stalled(store):
+    job = mail_job(store)
+    question = job.id_of()
+    job.answer_and_die("approve")
+    job.graph.invoke(Command(resume={question: "approve"}), job.config, interrupt_after=["review"])
+    assert job.state.next == ("send",)
+    assert names(inbox(job.graph, store, stalled=True)) == ["job"]
 
 
 def test_a_second_stage_and_a_first_run_are_not_stalled(store):
