@@ -87,7 +87,8 @@ def test_a_locked_file_refuses_the_answer_and_keeps_the_question(tmp_path, monke
 
 def test_sqlite_waits_the_stated_time_and_lends_each_caller_a_connection(tmp_path):
     with open_store(tmp_path / "store.sqlite") as store:
-        with store._database.connect() as one, store._database.connect() as two:
+        connect = store._database.connect
+        with connect() as one, connect() as two:
             assert one.connection.dbapi_connection is not two.connection.dbapi_connection
             assert one.exec_driver_sql("PRAGMA busy_timeout").scalar() == 10_000
 
