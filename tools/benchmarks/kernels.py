@@ -17,8 +17,10 @@ from tools.benchmarks.ratios import Ratio
 
 IMPORTS_ONLY = ["import langgraph.graph, langchain_openai, ipywidgets"]
 CORE_LESSONS = 6
+# Without cached bytecode the baseline is several times slower, which would flatter every ratio.
+ENVIRONMENT = lessons.environment(PYTHONDONTWRITEBYTECODE="")
 STREAM = """
-import json, time
+import gc, json, time
 from typing import TypedDict
 from langgraph.graph import START, StateGraph
 from helpers import StreamView, chat_model
@@ -43,6 +45,7 @@ def shown():
     StreamView().watch(stream())
 
 def timed(action):
+    gc.collect()  # or one side pays for the other's garbage
     began = time.perf_counter()
     action()
     return time.perf_counter() - began
@@ -61,7 +64,7 @@ def run_all(sources: list[str]) -> tuple[float, float, NotebookNode]:
     notebook = new_notebook(cells=[new_code_cell(source) for source in sources])
     with tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor(1) as pool:
         client, peak, began = lessons.client(notebook, folder), 0, time.perf_counter()
-        running = pool.submit(client.execute, env=lessons.environment())
+        running = pool.submit(client.execute, env=ENVIRONMENT)
         while wait([running], timeout=0.05).not_done:
             with suppress(psutil.NoSuchProcess):
                 family = psutil.Process().children(recursive=True)
