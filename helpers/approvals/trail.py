@@ -4,12 +4,17 @@ import json
 from contextlib import AbstractContextManager
 from datetime import datetime
 
-from sqlalchemy import Row
+from sqlalchemy import Row, bindparam
 
 from helpers.approvals.database import Database
 from helpers.approvals.decisions import Decision
 from helpers.approvals.schema import decisions as table
 from helpers.approvals.values import to_text
+
+# Every answer runs these. Building one takes longer than running it on SQLite.
+_ATTEMPTS = table.select().where(table.c.thread_id == bindparam("thread")).order_by(table.c.id)
+_DECISIONS = _ATTEMPTS.where(table.c.binds.is_not(None))
+_ADD = table.insert()
 
 
 class Trail:
@@ -25,11 +30,9 @@ class Trail:
         return self._database.explained()
 
     def read(self, thread_id: str, *, refused: bool) -> list[Decision]:
-        query = table.select().where(table.c.thread_id == thread_id).order_by(table.c.id)
-        if not refused:
-            query = query.where(table.c.binds.is_not(None))
+        query = _ATTEMPTS if refused else _DECISIONS
         with self._database.connect() as connection:
-            return [_decision(row) for row in connection.execute(query)]
+            return [_decision(row) for row in connection.execute(query, {"thread": thread_id})]
 
     def decisions(self, thread_id: str) -> dict[str, Decision]:
         return {line.interrupt_id: line for line in self.read(thread_id, refused=False)}
@@ -42,7 +45,7 @@ class Trail:
             "answer": to_text(decision.answer),
         }
         with self._database.connect() as connection:
-            connection.execute(table.insert(), row)
+            connection.execute(_ADD, row)
 
     def void(self, decision: Decision) -> None:
         change = table.update().where(

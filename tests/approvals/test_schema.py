@@ -54,6 +54,12 @@ def test_a_format_1_store_opens_whole(location):
             store.ledger.run("doubtful", pytest.fail)
 
 
+def test_the_database_refuses_a_second_decision_beside_an_old_one(location):
+    load_format_1(location)
+    with open_store(location) as store, pytest.raises(StoreError, match=r"(?i)unique"):
+        store.record.add(*store.record.decisions("done").values())
+
+
 def layout(store):
     with store._database.connect() as connection:
         found = inspect(connection)
