@@ -8,6 +8,7 @@ import asyncio
 import sys
 import tempfile
 import time
+from os.path import commonprefix
 from pathlib import Path
 
 import psutil
@@ -26,8 +27,9 @@ async def study(client: NotebookClient, stored: str | None) -> str | None:
     except Exception as error:
         return f"{type(error).__name__}: {str(error)[-600:]}"
     refresh.clean(notebook)
-    if stored and refresh.fingerprint(notebook) != stored:
-        return "The outputs differ from the stored ones."
+    if stored and (fresh := refresh.fingerprint(notebook)) != stored:
+        start = len(commonprefix([fresh, stored]))
+        return f"The outputs differ from the stored ones at {fresh[start : start + 200]!r}"
     return None
 
 
