@@ -26,6 +26,9 @@ def client(notebook: nbformat.NotebookNode, folder: Path | str) -> NotebookClien
         km=AsyncKernelManager(kernel_spec_manager=KernelSpecManager(kernel_dirs=[])),
         timeout=600,
         startup_timeout=180,
+        # By default an output that is four seconds late is dropped without an error.
+        iopub_timeout=180,
+        raise_on_iopub_timeout=True,
         record_timing=False,
         store_widget_state=False,
         coalesce_streams=True,
