@@ -28,7 +28,7 @@ async def study(client: NotebookClient, stored: str | None) -> str | None:
         return f"{type(error).__name__}: {str(error)[-600:]}"
     refresh.clean(notebook)
     if stored and (fresh := refresh.fingerprint(notebook)) != stored:
-        start = len(commonprefix([fresh, stored]))
+        start = len(commonprefix([fresh, stored]))  # noqa: RUF071 - texts, not paths
         return f"The outputs differ from the stored ones at {fresh[start : start + 200]!r}"
     return None
 
