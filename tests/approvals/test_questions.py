@@ -11,7 +11,7 @@ from langgraph.graph import END, START, StateGraph
 
 from helpers import chat_model, resume_once
 from helpers.approvals.errors import Refused
-from helpers.approvals.questions import pending
+from helpers.approvals.questions import latest, pending
 from tests.approvals.graphs import Job, State, asks, chain, mail_job, side_by_side
 
 CONFIG = {"configurable": {"thread_id": "job"}}
@@ -24,6 +24,11 @@ def refusal(graph, config=CONFIG):
     outcome = resume_once(graph, config, "0" * 32, "approve")
     assert (outcome.accepted, outcome.reason) == (False, str(caught.value))
     return outcome.reason
+
+
+def test_the_latest_config_has_a_text_thread_id_and_the_caller_s_other_settings():
+    config = {"tags": ["a"], "configurable": {"thread_id": 7, "checkpoint_id": "old", "shop": 1}}
+    assert latest(config) == {"tags": ["a"], "configurable": {"thread_id": "7", "shop": 1}}
 
 
 def test_pending_lists_each_open_question_until_it_is_answered():

@@ -8,7 +8,7 @@ from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.config import get_stream_writer
 from langgraph.func import entrypoint, task
 from langgraph.types import Command, interrupt
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, field_validator
 
 from helpers import chat_model, resume_once
 from helpers.approvals.resume import Outcome
@@ -101,6 +101,19 @@ def test_neither_the_caller_nor_the_node_can_change_a_recorded_answer():
     job.answer(answer)
     answer.append("caller")
     assert job.answer("no", question).reason.endswith('answered: ["yes"].')
+
+
+def test_a_validator_s_own_words_are_the_reason():
+    class Refund(BaseModel):
+        amount: int
+
+        @field_validator("amount")
+        @classmethod
+        def refuse(cls, amount):
+            raise ValueError("금액이 너무 큽니다")
+
+    job = Job(chain(InMemorySaver(), review=asks("?", Refund))).start()
+    assert job.answer({"amount": 9}).reason.endswith("still open. amount: 금액이 너무 큽니다")
 
 
 def two_in_one_node(state):

@@ -1,3 +1,5 @@
+import sqlite3
+from contextlib import closing
 from dataclasses import replace
 from datetime import UTC, datetime
 
@@ -5,6 +7,7 @@ import pytest
 
 from helpers import Policy, StoreError, open_store
 from helpers.approvals.decisions import Decision
+from helpers.approvals.trail import table
 from tests.approvals.graphs import Job, YesOrNo, asks, chain, mail_job, person
 
 
@@ -20,6 +23,16 @@ def test_a_decision_says_who_when_what_was_asked_and_what_was_answered(store, lo
     assert line == Decision(
         "job", question, line.at, "민지", "test-issuer", "review", asked, "approve"
     )
+
+
+def test_a_decision_s_time_is_stored_as_iso_text(tmp_path):
+    with open_store(tmp_path / "store.sqlite") as store:
+        job = mail_job(store)
+        job.answer("approve")
+        (line,) = store.audit(job.config)
+    with closing(sqlite3.connect(tmp_path / "store.sqlite")) as connection:
+        stored = connection.execute(f"SELECT at FROM {table.name}").fetchall()
+    assert stored == [(line.at.isoformat(),)]
 
 
 def test_refused_attempts_are_kept_apart_and_in_order(store):
