@@ -7,7 +7,6 @@ import pytest
 
 from helpers import Policy, StoreError, open_store
 from helpers.approvals.decisions import Decision
-from helpers.approvals.trail import table
 from tests.approvals.graphs import Job, YesOrNo, asks, chain, mail_job, person
 
 
@@ -31,7 +30,7 @@ def test_a_decision_s_time_is_stored_as_iso_text(tmp_path):
         job.answer("approve")
         (line,) = store.audit(job.config)
     with closing(sqlite3.connect(tmp_path / "store.sqlite")) as connection:
-        stored = connection.execute(f"SELECT at FROM {table.name}").fetchall()
+        stored = connection.execute("SELECT at FROM hitl_decisions").fetchall()
     assert stored == [(line.at.isoformat(),)]
 
 
