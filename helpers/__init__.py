@@ -8,8 +8,8 @@ from typing import Any
 
 _HOMES = {
     "chat_model": "model.chat",
-    "ReviewPanel": "views.panel",
-    "InboxPanel": "views.inbox_panel",
+    "ReviewPanel": "views.review.panel",
+    "InboxPanel": "views.review.inbox_panel",
     "StreamView": "views.stream",
     "Timeline": "views.timeline",
     "bar_chart": "views.chart",
@@ -17,7 +17,7 @@ _HOMES = {
     "table": "views.tables",
     "resume_once": "approvals.resume",
     "recover": "approvals.resume",
-    "open_store": "approvals.store",
+    "open_store": "approvals.stores.store",
     "inbox": "approvals.waiting",
     "Policy": "approvals.policy",
     "verify_token": "approvals.identity",
@@ -26,7 +26,7 @@ _HOMES = {
     "EffectUnknown": "approvals.errors",
     "LocalIssuer": "experiments.issuer",
     "Workers": "experiments.workers",
-    "check_gate": "experiments.gate",
+    "check_gate": "gate",
     "new_thread": "experiments.threads",
     "open_mailbox": "experiments.mailbox",
     "run_pytest": "experiments.suites",

@@ -7,7 +7,7 @@ import sys
 import pytest
 
 import helpers
-from helpers.experiments.gate.checklist import CHECKS
+from helpers.gate.checklist import CHECKS
 from helpers.settings import NAMES
 from tools.lessons import LESSONS, ROOT
 

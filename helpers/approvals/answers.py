@@ -7,8 +7,8 @@ from typing import Any
 
 from langgraph.types import Interrupt
 
-from helpers.approvals.errors import Refused
-from helpers.approvals.values import brief, is_storable
+from .errors import Refused
+from .values import brief, is_storable
 
 MAX_CHARACTERS = 1_000_000
 _MAX_DEPTH = 50

@@ -21,7 +21,7 @@ class Decision:
     refusal: str | None = None  # why this attempt did not count; None for a decision that binds
 
 
-class Record(Protocol):
+class Trail(Protocol):
     """Decisions and thread locks: in a database, or in memory when there is no store."""
 
     def lock(self, thread_id: str) -> AbstractContextManager[None]:

@@ -9,9 +9,9 @@ from urllib.parse import urlsplit
 
 import jwt
 
-from helpers.approvals.errors import TokenRefused
-from helpers.approvals.reviewer import Reviewer
-from helpers.approvals.values import is_storable
+from .errors import TokenRefused
+from .reviewer import Reviewer
+from .values import is_storable
 
 MAX_CHARACTERS = 32_000
 _TIMEOUT_SECONDS = 10

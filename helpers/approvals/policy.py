@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from typing import Any
 
-from helpers.approvals.decisions import Decision
-from helpers.approvals.errors import Refused
-from helpers.approvals.questions import Question
-from helpers.approvals.reviewer import Reviewer
+from .decisions import Decision
+from .errors import Refused
+from .questions import Question
+from .reviewer import Reviewer
 
 
 def now() -> datetime:

@@ -10,9 +10,9 @@ from langgraph.checkpoint.base import BaseCheckpointSaver
 from langgraph.pregel import Pregel
 from langgraph.types import Interrupt, StateSnapshot
 
-from helpers.approvals.errors import Refused
-from helpers.approvals.synchronous import async_nodes
-from helpers.approvals.values import is_storable
+from .errors import Refused
+from .synchronous import async_nodes
+from .values import is_storable
 
 _POSITION = ("checkpoint_id", "checkpoint_ns", "checkpoint_map")
 

@@ -9,12 +9,12 @@ from typing import TYPE_CHECKING, Any
 from langchain_core.runnables import RunnableConfig
 from langgraph.types import Interrupt, StateSnapshot
 
-from helpers.approvals.answers import check_answer
-from helpers.approvals.decisions import Decision, Record
-from helpers.approvals.errors import Refused, StoreError
-from helpers.approvals.memory import MemoryRecord
-from helpers.approvals.policy import Policy, now
-from helpers.approvals.questions import (
+from .answers import check_answer
+from .decisions import Decision, Trail
+from .errors import Refused, StoreError
+from .graph_run import InvalidAnswer, Run, describe
+from .policy import Policy, now
+from .questions import (
     Question,
     check_graph,
     is_stalled,
@@ -23,12 +23,12 @@ from helpers.approvals.questions import (
     read_state,
     thread_of,
 )
-from helpers.approvals.reviewer import Reviewer, check_reviewer
-from helpers.approvals.running import InvalidAnswer, Run, describe
-from helpers.approvals.values import brief, is_storable, to_text
+from .reviewer import Reviewer, check_reviewer
+from .stores.memory import MemoryTrail
+from .values import brief, is_storable, to_text
 
 if TYPE_CHECKING:
-    from helpers.approvals.store import Store
+    from .stores.store import Store
 
 ACCEPTED = "Accepted."
 UNFINISHED = " Its run did not finish: call recover."
@@ -68,9 +68,9 @@ def resume_once(
     try:
         run = _prepare(graph, config, store, on_part)
         attempt = _attempt(thread_of(config), interrupt_id, reviewer)
-        with run.record.lock(attempt.thread_id), run.record.explained():
+        with run.trail.lock(attempt.thread_id), run.trail.explained():
             state = read_state(graph, run.config)
-            earlier = run.record.decisions(attempt.thread_id)
+            earlier = run.trail.decisions(attempt.thread_id)
             questions = open_questions(graph, state)
             attempt = replace(attempt, at=policy.clock() if policy else now())
             try:
@@ -81,10 +81,10 @@ def resume_once(
                 _check_unchanged(question.interrupt, shown)
                 check_answer(answer, question.interrupt)
             except Refused as refusal:
-                run.record.add(replace(attempt, refusal=str(refusal)))
+                run.trail.add(replace(attempt, refusal=str(refusal)))
                 raise
             decision = replace(attempt, answer=deepcopy(answer))
-            run.record.add(decision)
+            run.trail.add(decision)
             return _carry_out(run, decision, has_backlog=not earlier.keys().isdisjoint(questions))
     except (Refused, StoreError) as refusal:
         return Outcome(False, str(refusal))
@@ -103,9 +103,9 @@ def recover(
     """
     try:
         run = _prepare(graph, config, store, on_part)
-        with run.record.lock(thread_of(config)), run.record.explained():
+        with run.trail.lock(thread_of(config)), run.trail.explained():
             state = read_state(graph, run.config)
-            _check_stalled(graph, state, run.record.decisions(thread_of(config)))
+            _check_stalled(graph, state, run.trail.decisions(thread_of(config)))
             try:
                 run.stream(None)
                 run.send_recorded()
@@ -120,8 +120,8 @@ def recover(
 
 def _prepare(graph: Any, config: RunnableConfig, store: Any, on_part: Any) -> Run:
     check_graph(graph)
-    record: Record = MemoryRecord(graph.checkpointer) if store is None else store.record
-    return Run(graph, latest(config), record, on_part)
+    trail: Trail = MemoryTrail(graph.checkpointer) if store is None else store.trail
+    return Run(graph, latest(config), trail, on_part)
 
 
 def _attempt(thread_id: str, interrupt_id: Any, reviewer: Any) -> Decision:

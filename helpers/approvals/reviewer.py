@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Any
 
-from helpers.approvals.errors import Refused
+from .errors import Refused
 
 
 @dataclass(frozen=True)

@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING, Any
 from langchain_core.runnables import RunnableConfig
 from langgraph.types import Interrupt
 
-from helpers.approvals.errors import Refused
-from helpers.approvals.questions import check_graph, is_stalled, open_questions
+from .errors import Refused
+from .questions import check_graph, is_stalled, open_questions
 
 if TYPE_CHECKING:
-    from helpers.approvals.store import Store
+    from .stores.store import Store
 
 
 @dataclass(frozen=True)
@@ -39,11 +39,11 @@ def inbox(graph: Any, store: "Store", *, prefix: str = "", stalled: bool = False
     rows = []
     for thread_id in store.thread_ids(prefix):
         config: RunnableConfig = {"configurable": {"thread_id": thread_id}}
-        with store.record.explained():
+        with store.trail.explained():
             state = graph.get_state(config, subgraphs=True)
             if not state.tasks:
                 continue
-            decided = store.record.decisions(thread_id)
+            decided = store.trail.decisions(thread_id)
             asked = [q for key, q in open_questions(graph, state).items() if key not in decided]
             is_wanted = (decided and is_stalled(graph, state, decided)) if stalled else asked
         if is_wanted:

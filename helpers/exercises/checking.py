@@ -12,7 +12,7 @@ from typing import Any
 
 from markupsafe import Markup
 
-from helpers.experiments.blame import students_line
+from helpers.gate.user_code import students_line
 from helpers.views.html import View, callout, note
 
 _hints_given: Counter[str] = Counter()

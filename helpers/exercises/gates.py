@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from helpers.exercises.checking import NotYet, expect
-from helpers.experiments.gate.checklist import run_checks
+from helpers.gate.checklist import run_checks
 
 
 def expect_gate(build: Callable[..., Any], *names: str, **inputs: Any) -> dict[str, str]:

@@ -7,7 +7,7 @@ from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.types import Command, interrupt
 
 from helpers.exercises.checking import Exercise, expect, times
-from helpers.exercises.practice import chain
+from helpers.exercises.small_graph import chain
 from helpers.experiments.threads import new_thread
 
 

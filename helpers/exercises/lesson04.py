@@ -6,7 +6,7 @@ from typing import Any
 from langgraph.types import interrupt
 
 from helpers.exercises.checking import Exercise, expect
-from helpers.exercises.practice import chain
+from helpers.exercises.small_graph import chain
 from helpers.experiments.threads import new_thread
 
 

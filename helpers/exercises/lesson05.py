@@ -6,7 +6,7 @@ from langgraph.config import get_stream_writer
 from langgraph.types import interrupt
 
 from helpers.exercises.checking import Exercise, expect, times
-from helpers.exercises.practice import chain
+from helpers.exercises.small_graph import chain
 from helpers.experiments.threads import new_thread
 from helpers.model.chat import chat_model
 

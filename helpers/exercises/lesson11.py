@@ -5,7 +5,7 @@ from typing import Any
 import pytest
 
 from helpers.exercises.checking import Exercise, NotYet, expect
-from helpers.exercises.seeded import FAULTS, Agent
+from helpers.exercises.faulty_refund_agents import FAULTS, Agent
 
 
 def _passes(test: Any, agent: Agent, failure: type[Exception] = Exception) -> bool:

@@ -7,8 +7,8 @@ from langgraph.types import Command
 
 from helpers.exercises.checking import Exercise, expect, times
 from helpers.exercises.gates import expect_gate
-from helpers.experiments.gate.checklist import CHECKS
 from helpers.experiments.threads import new_thread
+from helpers.gate.checklist import CHECKS
 
 _REQUEST = {"order": "A-17", "customer": "김민지", "dollars": 120, "bank_key": "not-a-real-key"}
 _APPROVE = {"action": "approve"}

@@ -22,7 +22,7 @@ from helpers.experiments.worker_side import GO, Job
 PRELOAD = (
     "langgraph.graph",
     "langgraph.checkpoint.sqlite",
-    "helpers.approvals.store",
+    "helpers.approvals.stores.store",
     "helpers.approvals.resume",
     "helpers.experiments.mailbox",
 )

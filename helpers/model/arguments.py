@@ -4,6 +4,7 @@ import math
 import re
 from typing import Any
 
+from helpers.json_schema import referenced
 from helpers.model.intent import ADDRESS, QUOTED, words
 
 Schema = dict[str, Any]
@@ -48,10 +49,7 @@ class _Filler:
         if depth > _DEEPEST and ("$ref" in schema or schema.get("type") == "array"):
             return [] if schema.get("type") == "array" else None  # the schema contains itself
         if "$ref" in schema:
-            target = self._root
-            for step in schema["$ref"].split("/")[1:]:
-                target = target.get(step, {})
-            return self.value(target, name, depth + 1)
+            return self.value(referenced(self._root, schema["$ref"]), name, depth + 1)
         if "const" in schema:
             return schema["const"]
         if options := schema.get("enum"):

@@ -1,43 +1,33 @@
 """Tables, and any nested value drawn as tables and lists."""
 
-import dataclasses
 import json
 from collections.abc import Iterable, Mapping
+from datetime import date, timedelta
 from typing import Any
 
 from langchain_core.messages import BaseMessage
 from markupsafe import Markup
 from pydantic import BaseModel
 
+from helpers.approvals.values import flatten
 from helpers.views.html import RULE, View, heading, visible, words
 
 _CELL = f"text-align:left;vertical-align:top;padding:.25em .7em;max-width:none;border-top:{RULE}"
-_MAX_DEPTH = 40
 
 
-def plain(value: Any, depth: int = 0) -> Any:
+def plain(value: Any) -> Any:
     """Reduce `value` to what JSON can hold, so that it can be drawn."""
-    if value is None or isinstance(value, str | int | float):
-        return value
-    if depth > _MAX_DEPTH:
-        return repr(value)
+    return flatten(value, _for_reading)
+
+
+def _for_reading(value: Any) -> Any:
     if isinstance(value, BaseMessage):
         calls = [{call["name"]: call["args"]} for call in getattr(value, "tool_calls", [])]
         parts = {value.type: str(value.text), "tool calls": calls}
-        value = {key: part for key, part in parts.items() if part} or {value.type: ""}
-    elif isinstance(value, BaseModel):
-        value = dict(value)
-    elif dataclasses.is_dataclass(value):
-        value = {field.name: getattr(value, field.name) for field in dataclasses.fields(value)}
-    if isinstance(value, Mapping):
-        # Two keys can read alike, as 1 and "1" do. Neither may hide the other.
-        name = str if len(set(map(str, value))) == len(value) else repr
-        return {name(key): plain(item, depth + 1) for key, item in value.items()}
-    if isinstance(value, set | frozenset):
-        value = sorted(value, key=str)
-    if isinstance(value, list | tuple):
-        return [plain(item, depth + 1) for item in value]
-    return str(value)
+        return {key: part for key, part in parts.items() if part} or {value.type: ""}
+    if isinstance(value, BaseModel):
+        return dict(value)
+    return str(value) if isinstance(value, bytes | date | timedelta) else value
 
 
 def as_text(value: Any, indent: int | None = None) -> str:

@@ -1,7 +1,7 @@
 import pytest
 
 from helpers import open_store
-from helpers.approvals import locks
+from helpers.approvals.stores import locks
 
 
 @pytest.fixture(params=["none", "sqlite", pytest.param("postgres", marks=pytest.mark.postgres)])

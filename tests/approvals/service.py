@@ -56,14 +56,14 @@ def submit(graph):
 
 def answer(location, mailbox, gates, config, question_id, decision):
     with open_store(location) as store:
-        add = store.record.add
+        add = store.trail.add
 
         def add_between_points(line):
             Workers.point("before the record")
             add(line)
             Workers.point("after the record")
 
-        store.record.add = add_between_points
+        store.trail.add = add_between_points
         graph = build(store, mailbox, gates)
         Workers.point("ready")
         return resume_once(graph, config, question_id, decision, store=store)

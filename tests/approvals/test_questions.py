@@ -119,5 +119,5 @@ def test_the_package_imports_no_jupyter_code():
         "print(*sys.modules)"
     )
     loaded = subprocess.check_output([sys.executable, "-c", code], encoding="utf-8").split()
-    assert "helpers.approvals.store" in loaded
+    assert "helpers.approvals.stores.store" in loaded
     assert not {"IPython", "ipywidgets", "ipykernel", "helpers.views", "psycopg"} & set(loaded)

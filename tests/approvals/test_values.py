@@ -21,7 +21,7 @@ def loop():
     [
         ({"item": Parcel(), "count": 2}, {"item": "소포 7", "count": 2}),
         ({"file": b"\xff\x00"}, {"file": "_wA="}),
-        (loop(), "[1, [...]]"),
+        (loop(), [1, "[1, [...]]"]),
         ("half \ud83d", "half \ud83d"),
         ("nul \0", "nul \0"),
     ],

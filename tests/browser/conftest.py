@@ -1,7 +1,7 @@
 import pytest
 
 from tests.browser.lab import Lab, chromium, offline_page
-from tests.cli.running import serving
+from tests.cli.processes import serving
 from tools.lessons import LESSONS
 
 

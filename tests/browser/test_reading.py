@@ -3,7 +3,7 @@
 import pytest
 
 from tests.browser.lab import button, shows
-from tests.cli.running import run
+from tests.cli.processes import run
 from tools import lessons
 
 pytestmark = pytest.mark.browser

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.cli.running import own_jupyter
+from tests.cli.processes import own_jupyter
 
 
 @pytest.fixture(autouse=True)

@@ -8,7 +8,7 @@ import pytest
 from helpers.cli import doctor, kernel, main
 from helpers.cli.lessons import CommandError
 from helpers.settings import NAMES
-from tests.cli.running import NOT_UTF8, run
+from tests.cli.processes import NOT_UTF8, run
 
 
 @pytest.fixture(autouse=True)

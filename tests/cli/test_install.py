@@ -7,7 +7,7 @@ from zipfile import ZipFile
 
 import pytest
 
-from tests.cli.running import NOT_UTF8, run, serving
+from tests.cli.processes import NOT_UTF8, run, serving
 from tools.lessons import LESSONS, ROOT
 
 pytestmark = pytest.mark.slow

@@ -6,7 +6,7 @@ import pytest
 
 from helpers.cli.server import WIDGET_VIEW
 from helpers.cli.start import lab_arguments
-from tests.cli.running import NOT_UTF8, serving, wait_for
+from tests.cli.processes import NOT_UTF8, serving, wait_for
 from tools.lessons import LESSONS
 
 

@@ -5,7 +5,7 @@ import json
 import pytest
 from nbformat.v4 import new_code_cell, new_notebook
 
-from tests.cli.running import NOT_UTF8
+from tests.cli.processes import NOT_UTF8
 from tools import lessons
 
 each_lesson = pytest.mark.parametrize("path", lessons.LESSONS, ids=lambda path: path.stem)

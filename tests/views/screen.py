@@ -2,7 +2,7 @@
 
 import ipywidgets as widgets
 
-from helpers.views.card import Card
+from helpers.views.review.card import Card
 
 
 def find(widget, kind):

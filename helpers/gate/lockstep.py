@@ -1,0 +1,83 @@
+"""Force two runs to overlap, by taking them through the student's code line by line.
+
+Neither racer passes a node, a line or the effect until the other has reached it. So both read
+"not done yet" before either writes "done", however short the gap between the two lines is.
+"""
+
+import asyncio
+import sys
+import threading
+from collections.abc import Hashable
+from contextlib import suppress
+from contextvars import ContextVar
+from types import FrameType
+from typing import Any
+
+from helpers.gate.user_code import is_students
+
+_POLL, _PATIENCE, _MAX_TIMEOUTS = 0.01, 40, 4
+
+_racer: ContextVar[tuple["Lockstep", int] | None] = ContextVar("racer", default=None)
+
+
+class Lockstep:
+    """The meeting points of racers 0 and 1."""
+
+    def __init__(self) -> None:
+        self._reached: tuple[set[Hashable], set[Hashable]] = (set(), set())
+        self._gave_up_at = [-1, -1]
+        self._timeouts = 0
+        self._moved = threading.Condition()
+
+    def enter(self, side: int) -> None:
+        """Make the current context, and all that it starts, racer number `side`."""
+        _racer.set((self, side))
+
+    def leave(self) -> None:
+        """One racer has finished, so the other has nobody to wait for."""
+        with self._moved:
+            self._timeouts = _MAX_TIMEOUTS
+            self._moved.notify_all()
+
+    def _meet(self, side: int, point: Hashable) -> None:
+        mine, theirs = self._reached[side], self._reached[1 - side]
+        with self._moved:
+            if point in mine:
+                return
+            mine.add(point)
+            self._moved.notify_all()
+            if self._gave_up_at[side] == len(theirs):
+                return  # the other has not moved since the last wait: it stands behind a lock
+            # Polls are counted, not timed, so a busy machine stretches the patience.
+            for _ in range(_PATIENCE):
+                if point in theirs or self._timeouts >= _MAX_TIMEOUTS:
+                    return
+                self._moved.wait(_POLL)
+            self._gave_up_at[side] = len(theirs)
+            self._timeouts += 1
+
+
+def meet(point: Hashable) -> None:
+    """In a race, wait at `point` for the other racer. Otherwise do nothing."""
+    if (racer := _racer.get()) is None:
+        return
+    with suppress(RuntimeError):
+        asyncio.get_running_loop()
+        return  # coroutines take turns at each `await`, and waiting would block them both
+    racer[0]._meet(racer[1], point)
+
+
+def follow_lines() -> None:
+    """In a race, make each line of the student's code a meeting point for this thread."""
+    if _racer.get() is not None:
+        sys.settrace(_on_call)
+
+
+def _on_call(frame: FrameType, event: str, argument: Any) -> Any:
+    return _on_line if is_students(frame) and frame.f_code.co_name != "<module>" else None
+
+
+def _on_line(frame: FrameType, event: str, argument: Any) -> Any:
+    if event == "line":
+        meet((frame.f_code, frame.f_lineno))
+    return _on_line

@@ -1,0 +1,1 @@
+"""The review panel, its forms and the inbox."""

@@ -1,0 +1,100 @@
+"""A store that an earlier release wrote must open whole. Never regenerate `formats/*.sql`."""
+
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+from sqlalchemy import inspect
+
+from helpers import EffectUnknown, StoreError, inbox, open_store
+from helpers.approvals.stores import format as store_format
+from tests.approvals.graphs import Job, YesOrNo, asks, chain
+
+
+def execute(location, sql):
+    if location.startswith("postgres"):
+        import psycopg
+
+        with psycopg.connect(location) as connection:
+            connection.execute(sql)
+    else:
+        Path(location).parent.mkdir(exist_ok=True)
+        with closing(sqlite3.connect(location)) as connection:
+            connection.executescript(sql)
+
+
+def load_format_1(location):
+    kind = "postgres" if location.startswith("postgres") else "sqlite"
+    path = Path(__file__).parent / "formats" / f"1-{kind}.sql"
+    execute(location, path.read_text(encoding="utf-8"))
+
+
+def test_a_format_1_store_opens_whole(location):
+    load_format_1(location)
+    with open_store(location) as store:
+        graph = chain(store.checkpointer, review=asks({"body": "안녕하세요"}, YesOrNo))
+        done, waiting, crashed = (Job(graph, store, name) for name in ("done", "대기", "crashed"))
+
+        void, decision = store.audit(done.config, refused=True)
+        assert void.answer == "aprove" and "not valid" in void.refusal
+        assert (decision.reviewer, decision.issuer) == ("민지", "test-issuer")
+        assert (decision.gate, decision.answer) == ("review", "approve")
+        assert decision.proposal == {"body": "안녕하세요"} and decision.at.year == 2026
+        assert "already answered by 민지" in done.answer("reject", decision.interrupt_id).reason
+
+        assert [row.thread_id for row in inbox(graph, store)] == ["대기"]
+        assert waiting.answer("approve").accepted and waiting.log == ["approve"]
+        assert crashed.recover().accepted and crashed.log == ["reject"]
+
+        assert store.ledger.run("sent", pytest.fail) == {"receipt": 7}
+        assert store.ledger.history("settled")[-1].settled_by == "jun"
+        assert [entry.key for entry in store.ledger.unknown()] == ["doubtful"]
+        with pytest.raises(EffectUnknown):
+            store.ledger.run("doubtful", pytest.fail)
+
+
+def test_the_database_refuses_a_second_decision_beside_an_old_one(location):
+    load_format_1(location)
+    with open_store(location) as store, pytest.raises(StoreError, match=r"(?i)unique"):
+        store.trail.add(*store.trail.decisions("done").values())
+
+
+def layout(store):
+    with store._database.connect() as connection:
+        found = inspect(connection)
+        return [
+            connection.exec_driver_sql("SELECT * FROM hitl_format").all(),
+            *(
+                (
+                    [(c["name"], str(c["type"]), c["nullable"]) for c in found.get_columns(name)],
+                    found.get_pk_constraint(name)["constrained_columns"],
+                    [unique["column_names"] for unique in found.get_unique_constraints(name)],
+                )
+                for name in ("hitl_format", "hitl_decisions", "hitl_effects")
+            ),
+        ]
+
+
+def test_an_opened_old_store_has_the_tables_of_a_new_one(tmp_path):
+    old = str(tmp_path / "old.sqlite")
+    load_format_1(old)
+    with open_store(old) as upgraded, open_store(tmp_path / "new.sqlite") as new:
+        assert layout(upgraded) == layout(new)
+
+
+def test_a_newer_store_is_refused_and_left_alone(location):
+    newer = store_format.FORMAT + 1
+    execute(
+        location,
+        f"CREATE TABLE hitl_format (version INT); INSERT INTO hitl_format VALUES ({newer})",
+    )
+    with pytest.raises(StoreError, match=f"has format {newer}.*Upgrade hitl-course"):
+        open_store(location)
+    execute(location, "CREATE TABLE checkpoints (proves_it_was_not_there INT)")
+
+
+def test_a_store_whose_making_was_cut_short_is_finished(location):
+    execute(location, "CREATE TABLE hitl_format (version INT)")
+    with open_store(location) as store:
+        assert store.ledger.run("k", lambda: 1) == 1
