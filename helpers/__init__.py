@@ -12,6 +12,8 @@ _HOMES = {
     "InboxPanel": "views.review.inbox_panel",
     "StreamView": "views.stream",
     "Timeline": "views.timeline",
+    "SequenceDiagram": "views.sequence",
+    "Slider": "views.slider",
     "bar_chart": "views.chart",
     "draw_graph": "views.picture",
     "table": "views.tables",
@@ -27,6 +29,7 @@ _HOMES = {
     "LocalIssuer": "experiments.issuer",
     "Workers": "experiments.workers",
     "check_gate": "gate",
+    "Report": "gate.report",
     "new_thread": "experiments.threads",
     "open_mailbox": "experiments.mailbox",
     "run_pytest": "experiments.suites",
@@ -34,6 +37,9 @@ _HOMES = {
     "check": "exercises.checking",
     "hint": "exercises.checking",
     "solution": "exercises.checking",
+    "predict": "exercises.predictions",
+    "reveal": "exercises.predictions",
+    "surprises": "exercises.predictions",
 }
 
 __all__ = list(_HOMES)
