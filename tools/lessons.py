@@ -11,8 +11,8 @@ from nbclient import NotebookClient
 ROOT = Path(__file__).resolve().parents[1]
 LESSONS = sorted((ROOT / "notebooks").glob("*.ipynb"))
 
-# A blank setting also overrides a developer's own `.env`.
-OFFLINE = {"HITL_PACE": "0", "HITL_MODEL": "", "HITL_DATABASE_URL": ""}
+# A blank setting also overrides a developer's own `.env`, and their guesses change no output.
+OFFLINE = {"HITL_PACE": "0", "HITL_MODEL": "", "HITL_DATABASE_URL": "", "HITL_PROGRESS": "off"}
 
 
 def read(path: Path) -> nbformat.NotebookNode:

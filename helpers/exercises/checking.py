@@ -1,17 +1,15 @@
 """`check`, `hint` and `solution`, and what an exercise is made of."""
 
-import pkgutil
-import re
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
-from importlib import import_module
-from pathlib import Path
 from textwrap import dedent
 from typing import Any
 
 from markupsafe import Markup
 
+from helpers.exercises import record
+from helpers.exercises.catalogue import find_exercise, tidy
 from helpers.gate.user_code import students_line
 from helpers.views.html import View, callout, note
 
@@ -40,6 +38,7 @@ class Exercise:
     judge: Callable[[Any], str]  # runs an attempt; raises NotYet, or returns what it saw
     hints: tuple[str, ...]
     solution: str  # code that can replace the starter in its cell
+    retired: bool = False  # no longer in the lesson, but earlier copies of it still call it
 
 
 @dataclass(frozen=True, repr=False)
@@ -55,10 +54,17 @@ class Verdict(View):
 def check(exercise_id: str, attempt: Any) -> Verdict:
     """Run `attempt` and report how it behaved. A wrong or broken attempt never raises."""
     try:
-        exercise = _find(exercise_id)
+        exercise = find_exercise(exercise_id)
     except LookupError as unknown:
         shown = note("bad", "Not checked.", str(unknown))
         return Verdict(shown.text, shown.html, False)
+    verdict = judged(tidy(exercise_id), exercise, attempt)
+    record.add("passed" if verdict else "failed", tidy(exercise_id))
+    return verdict
+
+
+def judged(name: str, exercise: Exercise, attempt: Any) -> Verdict:
+    """The verdict of `check`, with nothing noted in the student's record."""
     try:
         shown = note("good", "Passed.", exercise.judge(attempt))
         return Verdict(shown.text, shown.html, True)
@@ -68,13 +74,13 @@ def check(exercise_id: str, attempt: Any) -> Verdict:
         raise
     except BaseException as error:
         reason = f"Your code raised {type(error).__name__}: {error}{students_line(error)}"
-    shown = note("wait", "Not yet.", f'{reason}\nFor help, run hint("{_tidy(exercise_id)}").')
+    shown = note("wait", "Not yet.", f'{reason}\nFor help, run hint("{name}").')
     return Verdict(shown.text, shown.html, False)
 
 
 def hint(exercise_id: str) -> View:
     """Show the next hint. Each call gives one more, until they run out."""
-    hints, name = _find(exercise_id).hints, _tidy(exercise_id)
+    hints, name = find_exercise(exercise_id).hints, tidy(exercise_id)
     _hints_given[name] = given = min(_hints_given[name] + 1, len(hints))
     after = "Run this again for the next hint."
     if given == len(hints):
@@ -84,25 +90,6 @@ def hint(exercise_id: str) -> View:
 
 def solution(exercise_id: str) -> View:
     """Show one correct answer, as code to copy over the starter."""
-    code = dedent(_find(exercise_id).solution).strip()
+    code = dedent(find_exercise(exercise_id).solution).strip()
     block = Markup('<pre style="margin:.4em 0 0;background:none">{}</pre>').format(code)
     return View(code, callout("info", "One solution.", block))
-
-
-def _tidy(exercise_id: str) -> str:
-    return str(exercise_id).strip().lower()
-
-
-def _find(exercise_id: str) -> Exercise:
-    """An id starts with its lesson's number, as in "01-strict-approval"."""
-    name = _tidy(exercise_id)
-    module = "lesson" + re.split(r"\D", name)[0].zfill(2)
-    known: dict[str, Exercise] = {}
-    if module in {found.name for found in pkgutil.iter_modules([str(Path(__file__).parent)])}:
-        known = import_module(f"helpers.exercises.{module}").EXERCISES
-    if name not in known:
-        advice = "An id starts with its lesson's number; copy it from the exercise's cell."
-        if known and name[:1].isdigit():
-            advice = f"That lesson has: {', '.join(known)}."
-        raise LookupError(f"There is no exercise {exercise_id!r}. {advice}")
-    return known[name]

@@ -1,0 +1,82 @@
+"""The widget that takes a guess."""
+
+import math
+from functools import partial
+from typing import Any
+
+import ipywidgets as widgets
+from markupsafe import Markup
+
+from helpers.exercises import record
+from helpers.exercises.predictions import Prediction
+from helpers.views.html import RULE, Tone, View, note
+from helpers.views.live import Buttons, LiveBox, Notice
+
+_STILL_BOX = Markup(
+    '<div>Your guess, as a number: <span style="display:inline-block;width:5em;border:{}">'
+    "&nbsp;</span></div>"
+).format(RULE)
+
+
+class GuessBox(LiveBox):
+    """Buttons or a box for a number, and under them the guess that stands."""
+
+    def __init__(self, name: str, prediction: Prediction) -> None:
+        self._name, self._prediction, self._notice = name, prediction, Notice()
+        row = self._choices() if prediction.buttons else self._number()
+        super().__init__([row, self._notice])
+        self.add_class("hitl-guess")
+        if guess := record.read().guesses.get(name):
+            self._say("info", "Kept.", f"Your first guess was {prediction.in_words(guess.value)}.")
+
+    def _choices(self) -> Buttons:
+        labels = self._prediction.buttons
+        row = Buttons([(label, partial(self._take, value)) for value, label in labels.items()])
+        for button in row.children:
+            button.tooltip = f"{self._prediction.question} {button.description}"
+        return row
+
+    def _number(self) -> widgets.HBox:
+        # The browser sends the text on Enter, and on leaving the box, which comes before a click.
+        box = widgets.Text(
+            description="Your guess, as a number:",
+            tooltip=self._prediction.question,
+            continuous_update=False,
+            style={"description_width": "initial"},
+            layout={"width": "20em", "max_width": "95%"},
+        )
+        box.observe(lambda _: self._take_typed(box.value), "value")
+        button = widgets.Button(description="keep my guess", layout={"width": "auto"})
+        button.on_click(lambda _: self._take_typed(box.value))
+        row = widgets.HBox([box, button], layout={"flex_flow": "row wrap"})
+        row.view = View("Your guess, as a number: [   ]", _STILL_BOX)
+        return row
+
+    def _take_typed(self, text: str) -> None:
+        try:
+            number = float(text)
+        except ValueError:
+            number = math.nan
+        if math.isfinite(number):
+            self._take(int(number) if number.is_integer() else number)
+        else:
+            self._say("wait", "Not kept.", "Type a number in digits, with no commas or units.")
+
+    def _take(self, value: Any) -> None:
+        saved = self._name in record.read().guesses or record.add("guess", self._name, value=value)
+        guess = record.read().guesses[self._name]
+        said = self._prediction.in_words(guess.value)
+        message = f"Your guess is {said}. Run the next cell to find out."
+        if said != self._prediction.in_words(value):
+            message = f"Your first guess was {said}, and only the first one counts."
+        elif guess.late:
+            message = f"Your guess is {said}. The answer was already shown, so it is not counted."
+        if not saved:
+            message += f" A restart will forget it, because {record.FILE} cannot be written."
+        self._say("info", "Kept.", message)
+
+    def _say(self, tone: Tone, title: str, message: str) -> None:
+        shown = note(tone, title, message)
+        self._notice.show(
+            View(shown.text, Markup('<div role="status">{}</div>').format(shown.html))
+        )
