@@ -14,8 +14,7 @@ from contextlib import suppress
 from queue import SimpleQueue
 from typing import IO, Any, cast
 
-import cloudpickle
-
+from helpers.experiments import pickling
 from helpers.experiments.worker_side import GO, Job
 
 # Importing is most of a worker's cost, so a spare does it while it waits.
@@ -41,7 +40,7 @@ def pack(
             "Pass the function itself, without calling it."
         )
     try:
-        call = cloudpickle.dumps((function, args))
+        call = pickling.dumps((function, args))
     except Exception as error:
         raise TypeError(
             f"The function uses something that cannot be copied to another process ({error}). "

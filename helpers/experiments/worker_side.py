@@ -18,8 +18,9 @@ from importlib import import_module
 from queue import SimpleQueue
 from typing import Any
 
-import cloudpickle
 import psutil
+
+from helpers.experiments import pickling
 
 GO = "go"
 
@@ -115,7 +116,7 @@ def _attempt(parent: _Parent, job: Job) -> tuple[str, Any]:
     finally:
         _armed.clear()
     try:
-        return "returned", cloudpickle.dumps(result)
+        return "returned", pickling.dumps(result)
     except Exception as error:
         return "raised", f"Its result cannot be copied back ({error}). Return plain data."
 

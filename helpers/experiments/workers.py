@@ -50,7 +50,7 @@ class Workers:
     def kill(self, function: Callable[..., Any], *args: Any, at: str) -> None:
         """Call `function(*args)` in another process, and kill it at `Workers.point(at)`.
 
-        It is a hard kill, like a power cut: no `finally` block runs and nothing more is saved.
+        It is a hard kill: no `finally` block runs and nothing more is saved.
         """
         job = pack(function, args, at, fatal=True)
         with self._experiment([job], f'Running a process as far as "{at}"…') as [worker]:

@@ -6,6 +6,7 @@ import sys
 import threading
 import time
 from pathlib import Path
+from typing import Annotated, NamedTuple, TypedDict, get_type_hints
 
 import nbformat
 import psutil
@@ -56,6 +57,28 @@ def test_a_function_runs_in_another_process_which_is_reused(workers):
     pid, text = workers.run(lambda name: (os.getpid(), f"{greeting} {name}"), "민지")
     assert text == "안녕 민지"
     assert workers.run(os.getpid) == pid != os.getpid()
+
+
+def test_a_class_travels_with_its_annotations(workers):
+    """Python 3.14 works them out on demand. Without them, a graph's state has no fields."""
+
+    class Order(TypedDict):
+        log: Annotated[list[str], "reducer"]
+
+    class Urgent(Order, total=False):
+        hours: int
+
+    class Line(NamedTuple):
+        order: Order
+
+    class Plain:
+        name: str
+
+    def hints():
+        return [get_type_hints(kind, include_extras=True) for kind in (Order, Urgent, Line, Plain)]
+
+    assert workers.run(hints) == hints()
+    assert all(hints())
 
 
 def test_a_worker_follows_the_present_folder_and_settings(workers, monkeypatch, tmp_path):
