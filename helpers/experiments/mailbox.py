@@ -1,8 +1,11 @@
 """A real SMTP server on this machine, whose mail goes no further."""
 
 import asyncio
+import json
+import os
 import re
 import smtplib
+import sqlite3
 import threading
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -11,6 +14,7 @@ from email.header import Header
 from email.message import EmailMessage
 from functools import cache
 from hashlib import sha256
+from pathlib import Path
 from typing import Any
 
 from aiosmtpd.smtp import SMTP, Envelope
@@ -54,26 +58,36 @@ class Mails(list[Mail]):
         return self._view()._repr_html_()
 
 
-@dataclass
 class _Receiver:
     """The server's side: keep each mail, and drop one whose key was seen before."""
 
-    mails: list[Mail] = field(default_factory=list)
-    keys: set[str] = field(default_factory=set)
+    def __init__(self, location: str) -> None:
+        self._lock = threading.Lock()
+        self._database = sqlite3.connect(location, isolation_level=None, check_same_thread=False)
+        self._run("CREATE TABLE IF NOT EXISTS mails (number INTEGER PRIMARY KEY, key UNIQUE, mail)")
+
+    def _run(self, sql: str, *values: str | None) -> list[Any]:
+        with self._lock:
+            return self._database.execute(sql, values).fetchall()
 
     async def handle_DATA(self, server: SMTP, session: Any, envelope: Envelope) -> str:
         message = message_from_bytes(envelope.original_content or b"", policy=policy.SMTPUTF8)
-        if (key := message["Idempotency-Key"]) is not None:
-            if key in self.keys:
-                return "250 Dropped as a repeat"
-            self.keys.add(key)
         text = message.get_body(("plain",))
         body = text.get_content().replace("\r\n", "\n").removesuffix("\n") if text else ""
         names = [part.get_filename("") for part in message.iter_attachments()]
         thread = str(message.get("Thread-Id", ""))
         subject = str(message.get("Subject", ""))
-        self.mails.append(Mail(", ".join(envelope.rcpt_tos), subject, body, names, thread))
+        mail = json.dumps([", ".join(envelope.rcpt_tos), subject, body, names, thread])
+        key = message["Idempotency-Key"]
+        self._run("INSERT OR IGNORE INTO mails (key, mail) VALUES (?, ?)", key and str(key), mail)
         return "250 OK"
+
+    def mails(self) -> list[Mail]:
+        rows = self._run("SELECT mail FROM mails ORDER BY number")
+        return [Mail(*json.loads(mail)) for [mail] in rows]
+
+    def clear(self) -> None:
+        self._run("DELETE FROM mails")
 
 
 @dataclass(frozen=True, repr=False)
@@ -110,17 +124,22 @@ class Mailbox:
     def sent_by(self, *configs: RunnableConfig) -> Mails:
         """The mails that were sent from inside these threads."""
         ids = set(map(_thread_tag, configs))
-        return Mails(mail for mail in self._mails() if mail._thread in ids)
+        return Mails(mail for mail in self._own().mails() if mail._thread in ids)
 
     def addressed_to(self, address: str) -> Mails:
         """The mails to this address, from any thread."""
         wanted = address.strip().casefold()
-        return Mails(mail for mail in self._mails() if wanted in mail.to.casefold().split(", "))
+        mails = self._own().mails()
+        return Mails(mail for mail in mails if wanted in mail.to.casefold().split(", "))
 
-    def _mails(self) -> list[Mail]:
+    def clear(self) -> None:
+        """Delete every mail, and forget the keys that were seen."""
+        self._own().clear()
+
+    def _own(self) -> _Receiver:
         if self._receiver is None:
             raise RuntimeError("Only the process that opened the mailbox can read it.")
-        return list(self._receiver.mails)
+        return self._receiver
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Mailbox, (self._port,)
@@ -150,10 +169,24 @@ def _thread_tag(config: RunnableConfig) -> str:
     return _digest(config.get("configurable", {}).get("thread_id"))
 
 
+def open_mailbox(file: str | os.PathLike[str] | None = None) -> Mailbox:
+    """Return this process's mailbox. The first call starts its server on a free loopback port.
+
+    With `file`, return a separate mailbox that keeps its mail there, so that it outlives a restart.
+    """
+    if file is None:
+        return _serve(":memory:")
+    path = Path(file).resolve()
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        return _serve(str(path))
+    except (OSError, sqlite3.Error) as error:
+        raise ValueError(f"Mail cannot be kept in {path} ({error}). Name another file.") from None
+
+
 @cache
-def open_mailbox() -> Mailbox:
-    """Return this process's mailbox. The first call starts its server on a free loopback port."""
-    receiver, loop = _Receiver(), asyncio.new_event_loop()
+def _serve(location: str) -> Mailbox:
+    receiver, loop = _Receiver(location), asyncio.new_event_loop()
     threading.Thread(target=loop.run_forever, name="mailbox", daemon=True).start()
 
     def session() -> SMTP:

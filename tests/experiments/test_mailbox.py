@@ -1,4 +1,6 @@
 import pickle
+import subprocess
+import sys
 from secrets import token_hex
 
 import pytest
@@ -60,3 +62,28 @@ def test_a_copy_for_a_worker_sends_but_does_not_pretend_to_read():
     assert len(open_mailbox().addressed_to(to)) == 1
     with pytest.raises(RuntimeError, match="Only the process"):
         copy.addressed_to(to)
+
+
+def test_a_mailbox_in_a_file_keeps_mails_and_keys_after_its_process_has_gone(tmp_path):
+    file, to = tmp_path / "내 수업" / "mail.sqlite", new_address()
+    send = f"open_mailbox(sys.argv[1]).send({to!r}, 's', 'first', key='k')"
+    script = f"import os, sys; from helpers import open_mailbox; {send}; os._exit(0)"
+    subprocess.run([sys.executable, "-c", script, file], check=True)
+
+    mailbox = open_mailbox(file)
+    mailbox.send(to, "s", "repeat", key="k")
+    assert [mail.body for mail in mailbox.addressed_to(to)] == ["first"]
+    assert mailbox is open_mailbox(str(file)) and not open_mailbox().addressed_to(to)
+
+    mailbox.clear()
+    mailbox.send(to, "s", "anew", key="k")
+    assert [mail.body for mail in mailbox.addressed_to(to)] == ["anew"]
+
+
+def test_a_file_that_cannot_hold_mail_is_refused_unchanged(tmp_path):
+    notes = tmp_path / "notes.txt"
+    notes.write_text("my notes", encoding="utf-8")
+    for place in notes, tmp_path, notes / "below":
+        with pytest.raises(ValueError, match="Mail cannot be kept in"):
+            open_mailbox(place)
+    assert notes.read_text(encoding="utf-8") == "my notes"
