@@ -1,7 +1,6 @@
 """A picture of a graph, drawn on this machine by Graphviz."""
 
 import os
-from base64 import b64encode
 from collections.abc import Iterator
 from contextlib import contextmanager
 from html import escape
@@ -9,12 +8,12 @@ from typing import Any
 
 import pygraphviz
 from langchain_core.runnables import RunnableConfig
-from markupsafe import Markup
 
 from helpers.views.html import AMBER, BLUE, View, visible
+from helpers.views.image import GREY, INK, PALE_AMBER, PALE_BLUE, PALE_GREY, PAPER, svg_image
 
 _ENDS = {"__start__": "START", "__end__": "END"}
-_INK, _FONT = "#1f2933", "Helvetica"
+_FONT = "Helvetica"
 
 
 def draw_graph(graph: Any, config: RunnableConfig | None = None) -> View:
@@ -25,19 +24,18 @@ def draw_graph(graph: Any, config: RunnableConfig | None = None) -> View:
     tasks = graph.get_state(config).tasks if config else ()
     paused = sorted({task.name for task in tasks if task.interrupts})
 
-    # The picture brings its own light background, since an image cannot follow the page's theme.
-    dot = pygraphviz.AGraph(directed=True, strict=False, rankdir="LR", bgcolor="#fafbfc", pad=0.15)
+    dot = pygraphviz.AGraph(directed=True, strict=False, rankdir="LR", bgcolor=PAPER, pad=0.15)
     dot.graph_attr.update(nodesep=0.3, ranksep=0.4)
-    dot.node_attr.update(fontname=_FONT, fontsize=12, fontcolor=_INK, shape="box", height=0.4)
-    dot.node_attr.update(style="rounded,filled", color=BLUE, fillcolor="#e8f1fb")
-    dot.edge_attr.update(fontname=_FONT, fontsize=10, fontcolor=_INK, color="#66727f")
+    dot.node_attr.update(fontname=_FONT, fontsize=12, fontcolor=INK, shape="box", height=0.4)
+    dot.node_attr.update(style="rounded,filled", color=BLUE, fillcolor=PALE_BLUE)
+    dot.edge_attr.update(fontname=_FONT, fontsize=10, fontcolor=INK, color=GREY)
     ids = {name: f"n{n}" for n, name in enumerate(shape.nodes)}
     for name, node_id in ids.items():
         if name in _ENDS:
-            dot.add_node(node_id, label=_ENDS[name], color="#66727f", fillcolor="#eceff2")
+            dot.add_node(node_id, label=_ENDS[name], color=GREY, fillcolor=PALE_GREY)
         elif name in paused:
             label = _literal(name) + "\\n(paused here)"
-            dot.add_node(node_id, label=label, color=AMBER, fillcolor="#fff1d6", penwidth=2.5)
+            dot.add_node(node_id, label=label, color=AMBER, fillcolor=PALE_AMBER, penwidth=2.5)
         else:
             dot.add_node(node_id, label=_literal(name))
 
@@ -51,9 +49,8 @@ def draw_graph(graph: Any, config: RunnableConfig | None = None) -> View:
 
     text = f"Graph: {'; '.join(arrows)}." + (f" Paused at {', '.join(paused)}." if paused else "")
     with _native_warnings_muted():
-        svg = b64encode(dot.draw(format="svg", prog="dot")).decode("ascii")
-    image = '<img alt="{}" style="max-width:100%;height:auto" src="data:image/svg+xml;base64,{}">'
-    return View(visible(text), Markup(image).format(visible(text), svg))
+        svg = dot.draw(format="svg", prog="dot")
+    return View(visible(text), svg_image(svg, visible(text)))
 
 
 def _literal(text: str) -> str:
