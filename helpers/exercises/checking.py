@@ -8,7 +8,7 @@ from typing import Any
 
 from markupsafe import Markup
 
-from helpers.exercises import record
+from helpers.exercises import limits, record
 from helpers.exercises.catalogue import find_exercise, tidy
 from helpers.gate.user_code import students_line
 from helpers.views.html import View, callout, note
@@ -58,24 +58,37 @@ def check(exercise_id: str, attempt: Any) -> Verdict:
     except LookupError as unknown:
         shown = note("bad", "Not checked.", str(unknown))
         return Verdict(shown.text, shown.html, False)
-    verdict = judged(tidy(exercise_id), exercise, attempt)
-    record.add("passed" if verdict else "failed", tidy(exercise_id))
-    return verdict
+    name = tidy(exercise_id)
+    passed, message = _judged(exercise, attempt)
+    record.add("passed" if passed else "failed", name)
+    if passed:
+        shown = note("good", "Passed.", message)
+    else:
+        shown = note("wait", "Not yet.", f'{message}\nFor help, run hint("{name}").')
+    return Verdict(shown.text, shown.html, passed)
 
 
-def judged(name: str, exercise: Exercise, attempt: Any) -> Verdict:
-    """The verdict of `check`, with nothing noted in the student's record."""
+def _judged(exercise: Exercise, attempt: Any) -> tuple[bool, str]:
+    from langgraph.errors import GraphRecursionError
+
     try:
-        shown = note("good", "Passed.", exercise.judge(attempt))
-        return Verdict(shown.text, shown.html, True)
+        return True, limits.limited(lambda: exercise.judge(attempt), limits.SECONDS)
     except NotYet as wrong:
-        reason = str(wrong)
+        return False, str(wrong)
     except KeyboardInterrupt:
         raise
+    except limits.TooLong as stop:
+        return False, (
+            f"Your code was stopped after {limits.SECONDS:g} seconds{students_line(stop)}. "
+            "Look for a loop with no way out, or a wait that never ends."
+        )
+    except GraphRecursionError:
+        return False, (
+            "Your graph kept going round, and neither paused nor ended. "
+            "Look for a loop of edges with no way out."
+        )
     except BaseException as error:
-        reason = f"Your code raised {type(error).__name__}: {error}{students_line(error)}"
-    shown = note("wait", "Not yet.", f'{reason}\nFor help, run hint("{name}").')
-    return Verdict(shown.text, shown.html, False)
+        return False, f"Your code raised {type(error).__name__}: {error}{students_line(error)}"
 
 
 def hint(exercise_id: str) -> View:

@@ -1,9 +1,12 @@
 import sys
+import threading
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from langgraph.graph import START, StateGraph
 
 from helpers import check, hint, solution
-from helpers.exercises import checking
+from helpers.exercises import checking, limits
 
 NAME = "00-plan-drinks"
 
@@ -20,6 +23,45 @@ def test_an_id_is_found_however_it_is_typed():
 def test_a_broken_attempt_is_reported_and_never_raises(attempt):
     verdict = check(NAME, attempt)
     assert not verdict and "Your code raised" in verdict.text
+
+
+def spins(state):
+    while True:
+        try:
+            sum(range(100))
+        except Exception:
+            continue
+
+
+def spins_in_a_thread(state):
+    with ThreadPoolExecutor() as pool:
+        pool.submit(spins, state).result()
+
+
+def waits(state):
+    threading.Event().wait(5 if sys.platform == "win32" else None)
+
+
+@pytest.mark.parametrize("attempt", [spins, spins_in_a_thread, waits])
+def test_an_attempt_that_never_ends_is_stopped(attempt, monkeypatch):
+    monkeypatch.setattr(limits, "SECONDS", 0.25)
+    assert "was stopped after 0.25 seconds" in check(NAME, attempt).text
+    monkeypatch.undo()
+    assert check(NAME, drinks)
+
+
+def test_it_is_stopped_where_no_signal_can_be_used(monkeypatch):
+    monkeypatch.setattr(limits, "SECONDS", 0.25)
+    with ThreadPoolExecutor() as pool:
+        assert "was stopped" in pool.submit(check, NAME, spins).result().text
+
+
+def test_a_graph_that_goes_round_for_ever_is_stopped_early():
+    steps = []
+    builder = StateGraph(dict).add_node("again", lambda state: steps.append(1))
+    graph = builder.add_edge(START, "again").add_edge("again", "again").compile()
+    assert "kept going round" in check(NAME, graph.invoke).text
+    assert len(steps) <= limits.STEPS
 
 
 def test_an_attempts_words_stay_text():
