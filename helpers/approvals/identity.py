@@ -15,6 +15,7 @@ from .values import is_storable
 
 MAX_CHARACTERS = 32_000
 _TIMEOUT_SECONDS = 10
+_SKEW_SECONDS = 10  # a provider's clock may run a moment ahead of ours
 _LOOPBACK = ("localhost", "127.0.0.1", "::1")
 # Public-key signatures only. With a shared secret, whoever can check a token can also forge one.
 _ALGORITHMS = [f"{kind}{bits}" for kind in ("RS", "PS", "ES") for bits in (256, 384, 512)]
@@ -38,14 +39,20 @@ def verify_token(
     issuer: str,
     audience: str,
     roles_claim: str | Sequence[str] = "roles",
+    subject_claim: str | Sequence[str] = "sub",
 ) -> Reviewer:
     """Check a JSON Web Token and return who holds it. Raise `TokenRefused` with the reason.
 
     `keys` is the issuer's JWKS (its public keys), or the URL of that. `roles_claim` names the
     claim that lists the roles; for a nested one, give its path: ("realm_access", "roles").
+    `subject_claim` names, in the same way, the claim that says who the holder is. Choose one that
+    users cannot edit. An address that the provider marks as unverified is refused.
     """
     if not all(value and isinstance(value, str) for value in (issuer, audience)):
         raise ValueError("verify_token needs the issuer and the audience that it should expect.")
+    subject_path = _path(subject_claim)
+    if not subject_path or not all(name and isinstance(name, str) for name in subject_path):
+        raise ValueError("subject_claim is the name of a claim, such as 'email', or a path to one.")
     if not isinstance(token, str) or len(token) > MAX_CHARACTERS:
         raise TokenRefused(f"A token is text of at most {MAX_CHARACTERS:,} characters.")
     token = token.strip().removeprefix("Bearer ")
@@ -56,10 +63,13 @@ def verify_token(
             algorithms=_ALGORITHMS,
             issuer=issuer,
             audience=audience,
-            # A provider's clock may run a moment ahead of ours, so "issued at" is not checked.
-            options={"require": ["exp", "sub"], "verify_iat": False},
+            leeway=_SKEW_SECONDS,
+            # "Issued at" sets no limit on a token's use, so no clock can be wrong about it.
+            options={"require": ["exp"], "verify_iat": False},
         )
         expires_at = datetime.fromtimestamp(int(claims["exp"]), UTC)
+        if expires_at <= datetime.now(UTC):  # the leeway must not lengthen a token's life
+            raise jwt.ExpiredSignatureError
     except TokenRefused:
         raise
     except jwt.MissingRequiredClaimError as error:
@@ -67,9 +77,7 @@ def verify_token(
     except (jwt.PyJWTError, ValueError, OverflowError, OSError) as error:
         # The library's own message can quote parts of the token.
         raise TokenRefused(_REASONS.get(type(error), "This is not a well-formed token.")) from None
-    if not claims["sub"] or not is_storable(claims["sub"]):
-        raise TokenRefused("The token names nobody.")
-    return Reviewer(claims["sub"], _roles(claims, roles_claim), issuer, expires_at)
+    return Reviewer(_subject(claims, subject_path), _roles(claims, roles_claim), issuer, expires_at)
 
 
 def _signing_key(token: str, keys: Mapping[str, Any] | str) -> jwt.PyJWK:
@@ -100,8 +108,36 @@ def _client(url: str) -> jwt.PyJWKClient:
     return jwt.PyJWKClient(url, timeout=_TIMEOUT_SECONDS)
 
 
-def _roles(claims: Any, path: str | Sequence[str]) -> tuple[str, ...]:
-    for name in [path] if isinstance(path, str) else path:
+def _path(claim: str | Sequence[str]) -> tuple[str, ...]:
+    return (claim,) if isinstance(claim, str) else tuple(claim or ())
+
+
+def _claim(claims: Any, path: Sequence[str]) -> Any:
+    for name in path:
         claims = claims.get(name) if isinstance(claims, dict) else None
-    listed = claims if isinstance(claims, list) else [claims]
+    return claims
+
+
+def _subject(claims: dict[str, Any], path: tuple[str, ...]) -> str:
+    subject, name = _claim(claims, path), ".".join(path)
+    if subject is None:
+        raise TokenRefused(f"The token lacks the claim {name!r}.")
+    if not isinstance(subject, str) or not subject.strip() or not is_storable(subject):
+        raise TokenRefused(f"The token names nobody in its claim {name!r}.")
+    marks = [_claim(claims, (*path[:-1], f"{path[-1]}_verified"))]
+    # The same address may stand in another claim. Only `sub` is the provider's own word.
+    repeats_email = str(claims.get("email")).casefold() == subject.casefold()
+    if path != ("sub",) and (repeats_email or path[-1].endswith("email")):
+        marks.append(claims.get("email_verified"))
+    # Some providers write the mark as text.
+    if any(mark is not None and str(mark).lower() != "true" for mark in marks):
+        raise TokenRefused(
+            f"The provider has not verified the claim {name!r}. Verify it there, and sign in again."
+        )
+    return subject
+
+
+def _roles(claims: dict[str, Any], claim: str | Sequence[str]) -> tuple[str, ...]:
+    found = _claim(claims, _path(claim))
+    listed = found if isinstance(found, list) else [found]
     return tuple(role for role in listed if isinstance(role, str))

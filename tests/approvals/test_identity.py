@@ -98,6 +98,60 @@ def test_a_provider_whose_clock_is_ahead_still_works():
     assert verify(signed(iat=int(time.time()) + 600)).subject == "minji"
 
 
+def test_a_token_may_start_a_few_seconds_early_but_never_ends_late():
+    now = int(time.time())
+    assert verify(signed(nbf=now + 5, iat=now + 5)).subject == "minji"
+    with pytest.raises(TokenRefused, match="not valid yet"):
+        verify(signed(nbf=now + 600))
+    with pytest.raises(TokenRefused, match="has expired"):
+        verify(signed(exp=now - 1))
+
+
+MAIL = "민지@example.com"
+
+
+@pytest.mark.parametrize(
+    ("claims", "path"),
+    [
+        ({"email": MAIL}, "email"),
+        ({"email": MAIL, "email_verified": True, "sub": None}, "email"),
+        ({"email": MAIL, "email_verified": "true"}, ["email"]),
+        ({"user": {"email": MAIL, "email_verified": True}}, ("user", "email")),
+        ({"example.com/login": MAIL, "email_verified": False}, "example.com/login"),
+        ({"sub": MAIL, "email": MAIL, "email_verified": False}, "sub"),
+    ],
+)
+def test_the_subject_comes_from_the_named_claim(claims, path):
+    assert verify(signed(**claims), subject_claim=path).subject == MAIL
+
+
+@pytest.mark.parametrize(
+    ("claims", "path", "words"),
+    [
+        ({}, "email", "lacks the claim 'email'"),
+        ({"user": MAIL}, ("user", "email"), "lacks the claim 'user.email'"),
+        *[({"email": bad}, "email", "names nobody") for bad in ("", " ", [MAIL], True, "a\0")],
+        *[
+            ({"email": MAIL, "email_verified": no}, "email", "not verified")
+            for no in (False, "false", 0)
+        ],
+        ({"user": {"email": MAIL, "email_verified": False}}, ("user", "email"), "not verified"),
+        ({"x/email": MAIL, "email_verified": False}, "x/email", "not verified"),
+        ({"upn": MAIL.upper(), "email": MAIL, "email_verified": False}, "upn", "not verified"),
+        ({"phone_number": "1", "phone_number_verified": False}, "phone_number", "not verified"),
+    ],
+)
+def test_a_subject_that_is_missing_empty_or_unverified_is_refused(claims, path, words):
+    with pytest.raises(TokenRefused, match=words):
+        verify(signed(**claims), subject_claim=path)
+
+
+@pytest.mark.parametrize("path", ["", (), None, ("user", 1)])
+def test_a_subject_claim_that_names_no_claim_is_the_callers_mistake(path):
+    with pytest.raises(ValueError, match="subject_claim is the name"):
+        verify(signed(), subject_claim=path)
+
+
 @pytest.mark.parametrize("missing", [{"issuer": None}, {"audience": ""}, {"audience": 5}])
 def test_the_issuer_and_audience_cannot_be_left_unchecked(missing):
     with pytest.raises(ValueError, match="needs the issuer and the audience"):
