@@ -50,7 +50,7 @@ def __getattr__(name: str) -> Any:
         raise AttributeError(f"module 'helpers' has no attribute {name!r}")
     # `approvals` alone may be part of a service, whose tracing is not ours to change.
     if not _HOMES[name].startswith("approvals."):
-        import_module("helpers.settings").silence_tracing()
+        import_module("helpers.settings").on_import(_HOMES[name])
     return getattr(import_module(f"helpers.{_HOMES[name]}"), name)
 
 

@@ -2,13 +2,27 @@
 
 import os
 import re
+import sys
+from contextlib import suppress
 from io import StringIO
 from pathlib import Path
 
 from dotenv import dotenv_values
 from dotenv.parser import Binding, parse_stream
 
-NAMES = ("HITL_MODEL", "OPENAI_API_KEY", "OPENAI_BASE_URL", "HITL_DATABASE_URL", "HITL_PACE")
+NAMES = (
+    "HITL_MODEL",
+    "OPENAI_API_KEY",
+    "OPENAI_BASE_URL",
+    "OPENAI_API_BASE",
+    "HITL_TIMEOUT",
+    "HITL_DATABASE_URL",
+    "HITL_PACE",
+)
+# What JupyterLab, Notepad and TextEdit make of ".env", and what is left when the dot is lost.
+_MISNAMED = (".env.txt", ".env.rtf", "env.txt", "env")
+# The packages that stage a lesson. The others are tools that a project may take for itself.
+_STAGING = ("model", "experiments", "exercises")
 
 
 def setting(name: str, folder: Path | None = None) -> str | None:
@@ -18,8 +32,32 @@ def setting(name: str, folder: Path | None = None) -> str | None:
     """
     value = os.environ.get(name)
     if value is None:
-        value = env_file(folder or Path.cwd()).get(name)
+        value = file_setting(name, folder or Path.cwd())
     return (value or "").strip() or None
+
+
+def file_setting(name: str, folder: Path) -> str | None:
+    """A setting as the folder's `.env` has it. It is an error if it stands in a misnamed file."""
+    # A file that names neither the course nor this setting is another program's, and is not judged.
+    ours = _mentions(folder / ".env", f"HITL_|{name}")
+    value = env_file(folder).get(name) if ours else None
+    if value is None:
+        for path in (folder / wrong for wrong in _MISNAMED):
+            if _mentions(path, "HITL_") and _mentions(path, rf"^[^#\n]*{name}[ \t]*="):
+                raise ValueError(
+                    f"{name} stands in {path}, but only a file named .env is read. Rename it to "
+                    ".env, or move its lines there and delete it. To see it in JupyterLab, choose "
+                    "View > Show Hidden Files. Then run the lesson again from the top."
+                )
+    return value
+
+
+def _mentions(path: Path, pattern: str) -> bool:
+    """Search a file of any encoding for ASCII text, which UTF-16 only pads with zeros."""
+    if not path.is_file():
+        return False
+    content = path.read_bytes().replace(b"\0", b"")
+    return bool(re.search(pattern.encode(), content, re.IGNORECASE | re.MULTILINE))
 
 
 def env_file(folder: Path) -> dict[str, str | None]:
@@ -27,12 +65,13 @@ def env_file(folder: Path) -> dict[str, str | None]:
     path = folder / ".env"
     if not path.is_file():  # a virtual environment often has this name
         return {}
-    try:
+    text = "\0"
+    with suppress(UnicodeDecodeError):
         text = path.read_text(encoding="utf-8-sig")
-    except UnicodeDecodeError:
+    if "\0" in text:
         raise ValueError(
             f"{path} is not UTF-8 text. In your editor, choose Save As with encoding UTF-8."
-        ) from None
+        )
     for line in parse_stream(StringIO(text)):
         _check(line, path)
     return {name.upper(): value for name, value in dotenv_values(stream=StringIO(text)).items()}
@@ -49,10 +88,23 @@ def _check(line: Binding, path: Path) -> None:
         )
 
 
+def on_import(home: str | None = None) -> None:
+    """Silence tracing if this import is a lesson's. `home` is the module, as "views.tables".
+
+    A lesson cannot be known by its name or folder: copies get renamed, and Colab has no file. So
+    any notebook that imports what stages a lesson counts as one. With no `home`, any notebook does.
+    """
+    ipython = sys.modules.get("IPython")
+    in_notebook = ipython is not None and hasattr(ipython.get_ipython(), "kernel")
+    if in_notebook and (home is None or home.partition(".")[0] in _STAGING):
+        silence_tracing()
+
+
 def silence_tracing() -> None:
     """Keep runs off LangSmith, here and in child processes, unless a real model was chosen."""
-    if setting("HITL_MODEL"):
-        return
+    with suppress(ValueError, OSError):  # whatever needs the setting will report the bad file
+        if setting("HITL_MODEL"):
+            return
     import langsmith
 
     langsmith.configure(enabled=False)

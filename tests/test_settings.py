@@ -1,9 +1,14 @@
 import os
+import re
+import subprocess
+import sys
 
 import langsmith.utils
 import pytest
+from nbformat.v4 import new_code_cell, new_notebook
 
 from helpers.settings import NAMES, setting, silence_tracing
+from tools import lessons
 
 CLEAN = "HITL_MODEL=small\nOPENAI_API_KEY=a#b\n"
 
@@ -61,6 +66,32 @@ def test_a_broken_line_is_named_but_not_quoted(env, line):
     assert "secret" not in str(caught.value)
 
 
+def test_utf16_with_no_byte_order_mark_is_not_taken_for_an_empty_file(env):
+    env.write_bytes(CLEAN.encode("utf-16-le"))
+    with pytest.raises(ValueError, match="Save As with encoding UTF-8"):
+        setting("HITL_MODEL")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "utf-32", "cp949"])
+def test_another_programs_file_matters_only_for_a_setting_that_it_names(env, encoding):
+    env.write_bytes("# 설정\nOPENAI_BASE_URL: theirs\n".encode(encoding))
+    assert (setting("HITL_MODEL"), setting("HITL_DATABASE_URL")) == (None, None)
+    with pytest.raises(ValueError, match=r"\.env"):
+        setting("OPENAI_BASE_URL")
+
+
+@pytest.mark.parametrize("name", [".env.txt", ".env.rtf", "env.txt", "env"])
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_setting_in_a_misnamed_file_is_not_passed_over(env, name, encoding):
+    env.with_name(name).write_bytes(f"{CLEAN}# HITL_PACE=1".encode(encoding))
+    env.write_text("HITL_TIMEOUT=5", encoding="utf-8")
+    with pytest.raises(ValueError, match=rf"{re.escape(name)}, but only a file named \.env"):
+        setting("HITL_MODEL")
+    assert setting("HITL_PACE") is None
+    env.write_text(CLEAN, encoding="utf-8")
+    assert setting("HITL_MODEL") == "small"
+
+
 def test_the_environment_wins_even_when_blank(env, monkeypatch):
     env.write_text(CLEAN, encoding="utf-8")
     monkeypatch.setenv("HITL_MODEL", " ")
@@ -90,3 +121,37 @@ def test_tracing_is_left_alone_only_for_a_real_model(monkeypatch):
     silence_tracing()
     assert "LANGSMITH_TRACING" not in os.environ
     assert not langsmith.utils.tracing_is_enabled()
+
+
+TRACING = """
+import os, helpers
+from langsmith.utils import tracing_is_enabled
+before = dict(os.environ)
+def after_importing(*names):
+    for name in names:
+        getattr(helpers, name)
+    print(tracing_is_enabled(), dict(os.environ) == before)
+"""
+
+
+@pytest.fixture
+def traced(env):
+    """The environment of a project that traces, and whose `.env` the course cannot read."""
+    env.write_bytes(f"# 설정\n{CLEAN}".encode("cp949"))
+    return os.environ | {"LANGSMITH_TRACING": "true", "PYTHONPATH": str(lessons.ROOT)}
+
+
+def test_no_import_changes_a_program(traced):
+    names = "'ReviewPanel', 'check_gate', 'chat_model', 'new_thread', 'check'"
+    command = [sys.executable, "-c", f"{TRACING}after_importing({names})"]
+    done = subprocess.run(command, env=traced, capture_output=True, encoding="utf-8", timeout=300)
+    assert done.stdout.split() == ["True", "True"], done.stderr
+
+
+def test_a_notebook_is_traced_until_it_imports_what_stages_a_lesson(traced, tmp_path):
+    tools = "after_importing('ReviewPanel', 'InboxPanel', 'check_gate', 'draw_graph', 'table')"
+    cells = [TRACING, tools, "after_importing('new_thread')"]
+    notebook = new_notebook(cells=[new_code_cell(cell) for cell in cells])
+    lessons.client(notebook, tmp_path).execute(env=traced)
+    printed = ["".join(out.text for out in cell.outputs).split() for cell in notebook.cells[1:]]
+    assert printed == [["True", "True"], ["False", "False"]]

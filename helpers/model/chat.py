@@ -1,11 +1,13 @@
 """The one way in which the lessons get a model."""
 
 from collections.abc import Sequence
+from pathlib import Path
 
 import httpx2
 from langchain_openai import ChatOpenAI
 from pydantic import SecretStr
 
+from helpers.model.connection import read_connection
 from helpers.model.endpoint import Fault, ScriptedEndpoint
 from helpers.model.errors import briefly
 from helpers.model.real import real_model
@@ -21,10 +23,12 @@ def chat_model(*, faults: Sequence[Fault | None] | None = None) -> ChatOpenAI:
     `faults` says what goes wrong with each request in turn: "timeout", "rate_limit",
     "cut_stream", "no_tool_call", or None for nothing. Later requests succeed. A model that was
     given `faults`, even an empty list, is always the scripted one.
+
+    With no HITL_MODEL, the call turns LangSmith tracing off in this process.
     """
-    if faults is None and (name := setting("HITL_MODEL")):
-        return real_model(name)
-    silence_tracing()  # `.env` may have named a real model when `helpers` was imported
+    if faults is None and (connection := read_connection(Path.cwd())):
+        return real_model(connection, Path.cwd())
+    silence_tracing()
     endpoint = ScriptedEndpoint(_pace(), faults or ())
     return ChatOpenAI(
         model="scripted",

@@ -1,8 +1,8 @@
 """A real model, whose failures say which setting to mend and never show the key."""
 
 import json
-import os
 import re
+import traceback
 from collections.abc import AsyncIterator, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -14,113 +14,103 @@ import openai
 from langchain_core import exceptions as kinds
 from langchain_core.outputs import ChatGenerationChunk, ChatResult
 from langchain_openai import ChatOpenAI
-from pydantic import SecretStr
+from pydantic import PrivateAttr, SecretStr
 
+from helpers.model.connection import Connection, read_connection
 from helpers.model.errors import briefly
-from helpers.settings import env_file, setting
 
-OPENAI = "https://api.openai.com/v1"
 CONNECT_SECONDS = 5
-SILENCE_SECONDS = 60
 _SHORTEST_SECRET = 8  # a shorter key, such as "x", is also part of ordinary words
+# The fields of `ChatOpenAI` that follow from a `Connection`.
+_CONNECTION_FIELDS = (
+    *("model_name", "profile", "openai_api_key", "openai_api_base", "request_timeout"),
+    *("openai_proxy", "http_client", "http_async_client"),
+    *("client", "async_client", "root_client", "root_async_client"),
+)
 
 _NOT_A_MODEL = (
-    "{url} answered, but not as a model does. Check OPENAI_BASE_URL, which usually ends in /v1, "
+    "{url} answered, but not as a model does. Check {url_setting}, which usually ends in /v1, "
     "and whether the network wants you to sign in first."
 )
-_TOO_LONG = ("context_length_exceeded", "exceed_context_size_error")  # OpenAI's, llama.cpp's
+_KEY_FROM_ENVIRONMENT = (
+    "{url} refused the key. Check OPENAI_API_KEY in your environment, which wins over .env. "
+    "Mend or remove it there, and start Jupyter again."
+)
+# The codes by which a server tells the kind of a failure, even under status 200.
+_CODES: dict[str, type[kinds.ModelError]] = {
+    "context_length_exceeded": kinds.ContextOverflowError,
+    "exceed_context_size_error": kinds.ContextOverflowError,  # llama.cpp
+    "rate_limit_exceeded": kinds.ModelRateLimitError,
+    "insufficient_quota": kinds.ModelRateLimitError,
+    "invalid_prompt": kinds.ModelInvalidRequestError,
+}
+# Where langchain-openai turns a failure in a Responses stream into a plain ValueError.
+_EVENT_READER = "_convert_responses_chunk_to_generation_chunk"
 # Each kind of failure with its message. The first kind that fits is used.
 _ADVICE: dict[type[kinds.ModelError], str] = {
-    kinds.ModelAuthenticationError: "{url} refused the key. Check OPENAI_API_KEY.",
+    kinds.ModelAuthenticationError: (
+        "{url} refused the key. Check OPENAI_API_KEY in .env, save it, and run this cell again."
+    ),
     kinds.ModelPermissionDeniedError: (
         "{url} does not let this key use {model!r}. Check OPENAI_API_KEY and HITL_MODEL."
     ),
     kinds.ModelNotFoundError: (
         "{url} has no model {model!r}. Check the name in HITL_MODEL. "
-        "If it is right, check OPENAI_BASE_URL, which usually ends in /v1."
+        "If it is right, check {url_setting}, which usually ends in /v1."
     ),
     kinds.ModelRateLimitError: (
         "{url} is turning requests away. Wait and try again, or check the credit behind "
         "OPENAI_API_KEY. It said: {said}"
     ),
     kinds.ModelTimeoutError: (
-        "{url} did not answer in time. Check OPENAI_BASE_URL and the network, or set HITL_MODEL "
-        "to a faster model."
+        "{url} did not answer in time. Check {url_setting} and the network, or set HITL_TIMEOUT "
+        "to more than {timeout:g} seconds."
     ),
     kinds.ModelConnectionError: (
-        "The connection to {url} failed. Check OPENAI_BASE_URL, the network or proxy, and that "
+        "The connection to {url} failed. Check {url_setting}, the network or proxy, and that "
         "the server is running."
     ),
     kinds.ContextOverflowError: "The prompt is too long for {model!r}. The server said: {said}",
     kinds.ModelInvalidRequestError: (
         "{url} refused the request for {model!r}. Check HITL_MODEL. It said: {said}"
     ),
-    kinds.ModelAPIError: "{url} failed. Try again, or check OPENAI_BASE_URL. It said: {said}",
+    kinds.ModelAPIError: "{url} failed. Try again, or check {url_setting}. It said: {said}",
 }
 
 
-def real_model(name: str) -> ChatOpenAI:
-    """Build the model called `name` from the settings. Nothing is sent until it is used."""
-    return RealModel(
-        model=name,
-        api_key=SecretStr(_key()),
-        base_url=_base_url(),
-        timeout=httpx2.Timeout(SILENCE_SECONDS, connect=CONNECT_SECONDS),
+def real_model(connection: Connection, folder: Path) -> "RealModel":
+    """Build the model that the settings of `folder` name. Nothing is sent until it is used."""
+    route: dict[str, Any] = {}
+    if httpx2.URL(connection.url).scheme == "http":  # a proxy could read the key
+        route = {
+            "openai_proxy": None,
+            "http_client": openai.DefaultHttpxClient(trust_env=False),
+            "http_async_client": openai.DefaultAsyncHttpxClient(trust_env=False),
+        }
+    model = RealModel(
+        model=connection.model,
+        api_key=SecretStr(connection.key),
+        base_url=connection.url,
+        timeout=httpx2.Timeout(connection.timeout, connect=CONNECT_SECONDS),
+        stream_chunk_timeout=None,  # a second limit, which would cut async streams at 120 s
         max_retries=0,
         require_finish_signal=True,
+        **route,
     )
-
-
-def _key() -> str:
-    key = setting("OPENAI_API_KEY")
-    if "OPENAI_BASE_URL" not in os.environ and _base_url().rstrip("/") != OPENAI:
-        # The environment often holds a personal key, which a class's server must not be given.
-        key = (env_file(Path.cwd()).get("OPENAI_API_KEY") or "").strip()
-        if not key:
-            raise briefly(
-                ValueError(
-                    "OPENAI_BASE_URL is set in .env, but OPENAI_API_KEY is not. Write that "
-                    "server's key in .env too (any word, if it needs none)."
-                )
-            )
-    if key is None:
-        raise briefly(
-            ValueError(
-                "HITL_MODEL is set, but OPENAI_API_KEY is not. Set the key (any word, if your "
-                "server needs none), or remove HITL_MODEL to use the scripted model."
-            )
-        )
-    for place, character in enumerate(key, 1):
-        if not "!" <= character <= "~":
-            raise briefly(
-                ValueError(
-                    f"Character {place} of OPENAI_API_KEY cannot be part of a key. It may be a "
-                    "space, a curly quote or something invisible. Paste the key again."
-                )
-            )
-    return key
-
-
-def _base_url() -> str:
-    text = setting("OPENAI_BASE_URL") or OPENAI
-    try:
-        url = httpx2.URL(text)
-        usable = url.scheme in ("http", "https") and url.host and (url.port or 0) < 2**16
-    except (httpx2.InvalidURL, UnicodeError):
-        usable = False
-    if not usable:
-        # Not quoted, since a key may have been pasted into it.
-        raise briefly(
-            ValueError(
-                "OPENAI_BASE_URL is not a web address. Write it like http://localhost:8080/v1, "
-                "or remove it to use OpenAI."
-            )
-        )
-    return text
+    model._connection, model._folder = connection, folder
+    return model
 
 
 class RealModel(ChatOpenAI):
-    """`ChatOpenAI` with short errors, of the same LangChain kinds as the long ones."""
+    """`ChatOpenAI` with short errors, of the same LangChain kinds as the long ones.
+
+    After a failure it reads the settings again, since the cell that is run again seldom is the
+    one that built the model. A model that works keeps the settings that it has.
+    """
+
+    _connection: Connection = PrivateAttr()
+    _folder: Path = PrivateAttr()
+    _failed: bool = PrivateAttr(default=False)
 
     def _generate(self, *args: Any, **kwargs: Any) -> ChatResult:
         with self._explained():
@@ -149,27 +139,88 @@ class RealModel(ChatOpenAI):
     def _create_chat_result(self, response: Any, *args: Any, **kwargs: Any) -> ChatResult:
         if not getattr(response, "choices", None):
             if error := getattr(response, "error", None):  # some gateways fail with status 200
-                raise self._error(kinds.ModelAPIError, _ADVICE[kinds.ModelAPIError], str(error))
+                raise self._reported(error)
             raise self._error(kinds.ModelAPIError, _NOT_A_MODEL)
         return super()._create_chat_result(response, *args, **kwargs)
 
+    def _take_mended_settings(self) -> None:
+        connection = read_connection(self._folder)
+        if connection is None:
+            raise briefly(
+                ValueError(
+                    "HITL_MODEL is no longer set. To use the scripted model, run the lesson "
+                    "again from the top."
+                )
+            )
+        if connection != self._connection:
+            mended = real_model(connection, self._folder)
+            for name in _CONNECTION_FIELDS:
+                setattr(self, name, getattr(mended, name))
+            self._connection = connection
+        self._failed = False
+
     @contextmanager
     def _explained(self) -> Iterator[None]:
+        if self._failed:
+            self._take_mended_settings()
         try:
             yield
         except json.JSONDecodeError:
             raise self._error(kinds.ModelAPIError, _NOT_A_MODEL) from None
         except openai.APIError as error:
             kind = next((k for k in _ADVICE if isinstance(error, k)), kinds.ModelAPIError)
-            if error.code in _TOO_LONG or error.type in _TOO_LONG:
-                kind = kinds.ContextOverflowError
-            said = error.body.get("message") if isinstance(error.body, dict) else None
-            raise self._error(kind, _ADVICE[kind], str(said or error.message)) from None
+            body = error.body if isinstance(error.body, dict) else {}
+            message = body.get("message") or error.message
+            raise self._reported(body | {"message": message}, kind) from None
+        except (ValueError, TypeError, AttributeError) as error:
+            if explained := self._responses_failure(error):
+                raise explained from None
+            raise
+
+    def _responses_failure(self, error: Exception) -> Exception | None:
+        """The Responses path raises built-in errors. None if the server is not to blame."""
+        if traceback.extract_tb(error.__traceback__)[-1].name == _EVENT_READER:
+            if not isinstance(error, ValueError):
+                return self._error(kinds.ModelAPIError, _NOT_A_MODEL)
+            # The text is "code: message", or the repr of an object that has both.
+            text = str(error)
+            quoted = re.search(r"""message=(['"])(.*?)(?<!\\)\1""", text)
+            code = next((code for code in _CODES if code in text), None)
+            return self._reported({"code": code, "message": quoted[2] if quoted else text})
+        reply = getattr(error, "response", None)
+        if not isinstance(reply, httpx2.Response):
+            return None
+        try:
+            body = reply.json()
+        except ValueError:
+            body = None
+        if isinstance(body, dict) and body.get("error"):
+            return self._reported(body["error"])
+        if isinstance(body, dict) and (body.get("output") or body.get("choices")):
+            return None
+        return self._error(kinds.ModelAPIError, _NOT_A_MODEL)
+
+    def _reported(
+        self, failure: object, kind: type[kinds.ModelError] = kinds.ModelAPIError
+    ) -> Exception:
+        """The error for a failure that the server described."""
+        fields = failure if isinstance(failure, dict) else {}
+        kind = _CODES.get(str(fields.get("code"))) or _CODES.get(str(fields.get("type")), kind)
+        advice = _ADVICE[kind]
+        if kind is kinds.ModelAuthenticationError and self._connection.key_from_environment:
+            advice = _KEY_FROM_ENVIRONMENT
+        return self._error(kind, advice, str(fields.get("message") or failure))
 
     def _error(self, kind: type[kinds.ModelError], advice: str, said: str = "") -> Exception:
+        self._failed = True
         key = re.escape(self.root_client.api_key)
         if len(key) < _SHORTEST_SECRET:
             key = rf"\b{key}\b"
-        url = self.root_client.base_url.copy_with(userinfo=b"", query=None)
-        said = shorten(re.sub(key, "***", said), 160, placeholder=" ...")
-        return briefly(kind(advice.format(url=url, model=self.model_name, said=said)))
+        message = advice.format(
+            url=self.root_client.base_url.copy_with(userinfo=b"", query=None),
+            url_setting=self._connection.url_setting,
+            model=self.model_name,
+            timeout=self._connection.timeout,
+            said=shorten(re.sub(key, "***", said), 160, placeholder=" ..."),
+        )
+        return briefly(kind(message))

@@ -9,9 +9,9 @@ from pathlib import Path
 
 import pytest
 from langchain_core import exceptions as kinds
+from pydantic import BaseModel, ValidationError
 
 from helpers import chat_model
-from helpers.model import real
 
 KEY = "sk-the-secret-0123456789"
 EVENTS = "text/event-stream"
@@ -81,6 +81,7 @@ def test_with_no_address_the_model_is_openais(monkeypatch):
         ("OPENAI_API_KEY", f"Bearer {KEY}", "Character 7 of OPENAI_API_KEY"),
         ("OPENAI_BASE_URL", "localhost:8080/v1", "OPENAI_BASE_URL is not a web address"),
         ("OPENAI_BASE_URL", "http://127.0.0.1:99999", "OPENAI_BASE_URL is not a web address"),
+        *[("HITL_TIMEOUT", bad, "HITL_TIMEOUT is") for bad in ("0", "2 min", "nan", "3601")],
         ("OPENAI_BASE_URL", KEY, "OPENAI_BASE_URL is not a web address"),
     ],
 )
@@ -155,9 +156,9 @@ def test_a_connection_that_breaks_in_the_reply(server, ask):
 
 @every_way
 def test_a_server_that_falls_silent(monkeypatch, server, ask):
-    monkeypatch.setattr(real, "SILENCE_SECONDS", 0.05)
+    monkeypatch.setenv("HITL_TIMEOUT", "0.05")
     server.reply(200, event("Refund 4"), EVENTS, missing=100, silent=True)
-    assert "did not answer in time" in message_of(kinds.ModelTimeoutError, ask)
+    assert "HITL_TIMEOUT to more than 0.05 seconds" in message_of(kinds.ModelTimeoutError, ask)
 
 
 @streamed
@@ -177,13 +178,179 @@ def test_a_mistake_in_the_call_is_not_blamed_on_the_server():
         chat_model().invoke("Hello", no_such_option=1)
 
 
-def test_a_key_in_the_environment_never_goes_to_the_server_that_the_file_names(monkeypatch, server):
+@pytest.mark.parametrize("name", ["OPENAI_BASE_URL", "OPENAI_API_BASE"])
+def test_a_key_in_the_environment_never_goes_to_the_server_that_the_file_names(
+    monkeypatch, server, name
+):
     monkeypatch.delenv("OPENAI_BASE_URL")
+    monkeypatch.setenv("OPENAI_ADMIN_KEY", KEY)
     server.reply(200, completion("Hello"))
-    address = f"OPENAI_BASE_URL={server.address}/v1\n"
+    address = f"{name}={server.address}/v1\n"
 
     Path(".env").write_text(address, encoding="utf-8")
-    assert "in .env" in message_of(ValueError)
+    assert f"{name} is set in .env" in message_of(ValueError, ask=lambda model: None)
     Path(".env").write_text(address + "OPENAI_API_KEY=class-key\n", encoding="utf-8")
-    chat_model().invoke("Hello")
+    model = chat_model()
+    assert str(model.root_client.base_url) == f"{server.address}/v1/"
+    model.invoke("Hello")
+    monkeypatch.setenv("OPENAI_CUSTOM_HEADERS", f"Authorization: Bearer {KEY}")
+    assert "OPENAI_CUSTOM_HEADERS" in message_of(ValueError, ask=lambda model: None)
     assert server.keys() == ["Bearer class-key"]
+    assert KEY not in str(server.requests[0].headers)
+
+
+def test_the_other_name_for_the_address_counts_only_when_the_first_is_unset(monkeypatch, server):
+    monkeypatch.setenv("OPENAI_API_BASE", f"{server.address}/other")
+    assert chat_model().root_client.base_url.path == "/v1/"
+    monkeypatch.delenv("OPENAI_BASE_URL")
+    assert chat_model().root_client.base_url.path == "/other/"
+    assert "check OPENAI_API_BASE" in message_of(kinds.ModelNotFoundError)
+
+
+@every_way
+def test_no_proxy_or_gateway_is_handed_a_key_that_it_could_read(monkeypatch, server, ask):
+    for name in ("OPENAI_PROXY", "HTTP_PROXY", "ALL_PROXY", "LANGSMITH_GATEWAY"):
+        monkeypatch.setenv(name, server.address)
+    message_of(kinds.ModelNotFoundError, ask)
+    # A request to a proxy would have the whole address as its path.
+    assert [request.path for request in server.requests] == ["/v1/chat/completions"]
+
+
+@pytest.mark.parametrize("name", ["OPENAI_PROXY", "HTTPS_PROXY"])
+def test_a_proxy_is_asked_only_for_a_tunnel(monkeypatch, server, name):
+    monkeypatch.setenv("OPENAI_BASE_URL", f"https://127.0.0.1:{server.server_port}/{name}")
+    monkeypatch.setenv(name, server.address)
+    message_of(kinds.ModelConnectionError)
+    assert ([request.command for request in server.requests], server.keys()) == (
+        ["CONNECT"],
+        [None],
+    )
+
+
+def test_the_timeout_is_the_only_limit_on_silence(monkeypatch):
+    assert chat_model().root_client.timeout.read == 60
+    monkeypatch.setenv("HITL_TIMEOUT", " 600 ")
+    model = chat_model()
+    assert (model.root_async_client.timeout.read, model.stream_chunk_timeout) == (600, None)
+
+
+@every_way
+def test_after_a_failure_the_same_model_takes_the_mended_file(monkeypatch, server, ask):
+    monkeypatch.delenv("OPENAI_API_KEY")
+    monkeypatch.delenv("HITL_MODEL")
+    model = None
+    server.reply(401, {})
+    for name, key in (("smal", "wrong"), ("small", "mended")):
+        Path(".env").write_text(f"HITL_MODEL={name}\nOPENAI_API_KEY={key}", encoding="utf-8")
+        model = model or chat_model().bind_tools([Verdict])
+        with pytest.raises(kinds.ModelAuthenticationError, match="run this cell again"):
+            ask(model)
+    assert (server.keys(), model.model_name) == (["Bearer wrong", "Bearer mended"], "small")
+    Path(".env").unlink()
+    with pytest.raises(ValueError, match="again from the top"):
+        ask(model)
+
+
+def test_a_model_that_works_keeps_its_settings(monkeypatch, server):
+    server.reply(200, completion("Hello"))
+    model = chat_model()
+    model.invoke("Hello")
+    monkeypatch.setenv("OPENAI_API_KEY", "for-another-model")
+    model.invoke("Hello")
+    assert server.keys() == [f"Bearer {KEY}"] * 2
+
+
+def test_a_refused_key_from_the_environment_is_not_blamed_on_the_file(server):
+    Path(".env").write_text("OPENAI_API_KEY=mended", encoding="utf-8")
+    server.reply(401, {})
+    assert "environment, which wins over .env" in message_of(kinds.ModelAuthenticationError)
+
+
+class Verdict(BaseModel):
+    safe: bool
+
+
+def response(text=None, **rest):
+    content = [{"type": "output_text", "text": text, "annotations": []}]
+    output = [{"type": "message", "id": "m", "role": "assistant", "content": content}]
+    return {"id": "r", "object": "response", "output": output if text else [], **rest}
+
+
+def events(*items):
+    return "".join(f"event: {item['type']}\ndata: {json.dumps(item)}\n\n" for item in items)
+
+
+STARTED = {"type": "response.created", "response": response()}
+WORD = {"type": "response.output_text.delta", "delta": "Hi", "output_index": 0, "content_index": 0}
+each_code = pytest.mark.parametrize(
+    ("code", "kind"),
+    [
+        ("server_error", kinds.ModelAPIError),
+        ("rate_limit_exceeded", kinds.ModelRateLimitError),
+        ("context_length_exceeded", kinds.ContextOverflowError),
+    ],
+)
+
+
+class TestTheResponsesApi:
+    @pytest.fixture(autouse=True)
+    def responses_only(self, chosen, monkeypatch, server):
+        monkeypatch.setenv("HITL_MODEL", "small-codex")  # langchain-openai goes by the name
+        yield
+        assert {request.path for request in server.requests} == {"/v1/responses"}
+
+    def test_a_reply_arrives(self, server):
+        server.reply(200, response("Hi"))
+        assert chat_model().invoke("Hello").text == "Hi"
+        done = {"type": "response.completed", "response": response("Hi", status="completed")}
+        server.reply(200, events(STARTED, WORD, done), EVENTS)
+        assert "".join(chunk.text for chunk in chat_model().stream("Hello")) == "Hi"
+
+    @every_way
+    def test_a_wrong_key(self, server, ask):
+        server.reply(401, {"error": {"message": f"Incorrect API key provided: {KEY}"}})
+        assert "Check OPENAI_API_KEY" in message_of(kinds.ModelAuthenticationError, ask)
+
+    @each_code
+    @pytest.mark.parametrize("way", ["invoke", "ainvoke"])
+    def test_a_failed_response(self, server, way, code, kind):
+        server.reply(200, response(error={"code": code, "message": f"It's {KEY}."}))
+        assert message_of(kind, WAYS[way]).endswith("said: It's ***.")
+
+    @each_code
+    @streamed
+    @pytest.mark.parametrize("form", ["failed", "flat", "nested"])
+    def test_a_failure_in_the_stream(self, server, ask, form, code, kind):
+        error = {"code": code, "message": f"It's {KEY}."}
+        last = {
+            "failed": {"type": "response.failed", "response": response(error=error)},
+            "flat": {"type": "error", **error},
+            "nested": {"type": "error", "error": error},
+        }[form]
+        server.reply(200, events(STARTED, WORD, last), EVENTS)
+        assert message_of(kind, ask).endswith(": It's ***.")
+
+    @every_way
+    @pytest.mark.parametrize(
+        ("body", "kind"),
+        [("<html>", "text/html"), ("<html>", "application/json"), ({}, "application/json")],
+    )
+    def test_an_address_where_something_else_answers(self, server, ask, body, kind):
+        server.reply(200, body, kind)
+        assert "not as a model does" in message_of(kinds.ModelAPIError, ask)
+
+    @every_way
+    def test_a_connection_that_breaks(self, server, ask):
+        server.reply(200, events(STARTED, WORD), EVENTS, missing=100)
+        assert "Check OPENAI_BASE_URL" in message_of(kinds.ModelConnectionError, ask)
+
+    @streamed
+    def test_a_stream_with_no_ending(self, server, ask):
+        server.reply(200, events(STARTED, WORD), EVENTS)
+        with pytest.raises(kinds.IncompleteStreamError):
+            ask(chat_model())
+
+    def test_a_reply_that_does_not_fit_a_schema_is_not_blamed_on_the_address(self, server):
+        server.reply(200, response('{"safe": "perhaps"}'))
+        with pytest.raises(ValidationError):
+            chat_model().with_structured_output(Verdict).invoke("Hello")

@@ -1,0 +1,103 @@
+"""Which real model is asked, where, and with which key, as the settings say."""
+
+import os
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import httpx2
+
+from helpers.model.errors import briefly
+from helpers.settings import file_setting, setting
+
+OPENAI = "https://api.openai.com/v1"
+DEFAULT_TIMEOUT = 60
+LONGEST_TIMEOUT = 3600
+_ADDRESS_NAMES = ("OPENAI_BASE_URL", "OPENAI_API_BASE")  # openai's own, then langchain-openai's
+
+
+@dataclass(frozen=True)
+class Connection:
+    """The settings of a real model, checked."""
+
+    model: str
+    url: str = field(repr=False)
+    url_setting: str
+    key: str = field(repr=False)
+    key_from_environment: bool
+    timeout: float
+
+
+def read_connection(folder: Path) -> Connection | None:
+    """Return None when no real model is named. A bad setting raises `ValueError`."""
+    try:
+        model = setting("HITL_MODEL", folder)
+        if model is None:
+            return None
+        name = next((n for n in _ADDRESS_NAMES if setting(n, folder)), _ADDRESS_NAMES[0])
+        url = _checked_url(setting(name, folder) or OPENAI, name)
+        # The environment often holds a personal key, which a class's server must not be given.
+        file_only = name not in os.environ and url.rstrip("/") != OPENAI
+        key = _key_beside(name, folder) if file_only else setting("OPENAI_API_KEY", folder)
+        from_environment = not file_only and "OPENAI_API_KEY" in os.environ
+        return Connection(model, url, name, _checked_key(key), from_environment, _timeout(folder))
+    except ValueError as error:
+        raise briefly(error) from None
+
+
+def _key_beside(address_name: str, folder: Path) -> str:
+    if os.environ.get("OPENAI_CUSTOM_HEADERS", "").strip():  # openai adds them to every request
+        raise ValueError(
+            f"{address_name} is set in .env, but the environment has OPENAI_CUSTOM_HEADERS, "
+            "which may hold a key for another server. Remove it, and start Jupyter again."
+        )
+    key = (file_setting("OPENAI_API_KEY", folder) or "").strip()
+    if not key:
+        raise ValueError(
+            f"{address_name} is set in .env, but OPENAI_API_KEY is not. Write that "
+            "server's key in .env too (any word, if it needs none)."
+        )
+    return key
+
+
+def _checked_key(key: str | None) -> str:
+    if key is None:
+        raise ValueError(
+            "HITL_MODEL is set, but OPENAI_API_KEY is not. Set the key (any word, if your "
+            "server needs none), or remove HITL_MODEL to use the scripted model."
+        )
+    for place, character in enumerate(key, 1):
+        if not "!" <= character <= "~":
+            raise ValueError(
+                f"Character {place} of OPENAI_API_KEY cannot be part of a key. It may be a "
+                "space, a curly quote or something invisible. Paste the key again."
+            )
+    return key
+
+
+def _checked_url(text: str, name: str) -> str:
+    try:
+        url = httpx2.URL(text)
+        usable = url.scheme in ("http", "https") and url.host and (url.port or 0) < 2**16
+    except (httpx2.InvalidURL, UnicodeError):
+        usable = False
+    if not usable:
+        # Not quoted, since a key may have been pasted into it.
+        raise ValueError(
+            f"{name} is not a web address. Write it like http://localhost:8080/v1, "
+            "or remove it to use OpenAI."
+        )
+    return text
+
+
+def _timeout(folder: Path) -> float:
+    text = setting("HITL_TIMEOUT", folder)
+    try:
+        seconds = float(text or DEFAULT_TIMEOUT)
+    except ValueError:
+        seconds = 0
+    if not 0 < seconds <= LONGEST_TIMEOUT:
+        raise ValueError(
+            f"HITL_TIMEOUT is {text!r}. Set it to the seconds that the model may be silent: "
+            f"a number above 0 and at most {LONGEST_TIMEOUT}, such as {DEFAULT_TIMEOUT}."
+        )
+    return seconds
