@@ -13,6 +13,7 @@ from tempfile import TemporaryDirectory
 
 from packaging.requirements import Requirement
 
+from helpers.cli import LESSON_FOLDER
 from helpers.cli.lessons import CommandError, course_lessons, writing_to
 from helpers.settings import NAMES, env_file, setting
 
@@ -57,10 +58,13 @@ class Report:
 
 def examine(folder: Path) -> bool:
     """Check this computer and the lesson folder, print the report, and say whether all is well."""
+    if folder == Path(LESSON_FOLDER) and not folder.exists() and _lessons_in(Path.cwd()):
+        folder = Path.cwd()  # the student stands in a folder that was made with --dir
     folder = folder.absolute()
     report = Report(folder)
     system = f"{platform.system()} {platform.machine()}"
     print(f"hitl-course {version('hitl-course')}, Python {platform.python_version()}, {system}")
+    print(f"Checking the lesson folder {_without(str(folder), Path.home(), '~')}")
     report.check("Packages", packages, REINSTALL)
     report.check("Widgets", widgets, REINSTALL)
     usable = report.check("Lesson folder", partial(lesson_folder, folder))
@@ -117,21 +121,29 @@ def widgets() -> str:
     return f"ipywidgets {version('ipywidgets')}, with its JupyterLab extension"
 
 
+def _lessons_in(folder: Path) -> int:
+    with suppress(CommandError, OSError):  # the check of the folder reports these
+        return sum((folder / lesson.name).is_file() for lesson in course_lessons())
+    return 0
+
+
 def lesson_folder(folder: Path) -> str:
     lessons = course_lessons()
     if not folder.exists():
         return f"not made yet; hitl-course will make it and copy {len(lessons)} lessons"
     with writing_to(folder, "--dir"):
-        present = sum((folder / lesson.name).is_file() for lesson in lessons)
+        present = _lessons_in(folder)
     return f"writable, with {present} of {len(lessons)} lessons"
 
 
 def settings(folder: Path) -> str:
     """Say which settings are in force, and find those that were meant to be but are not."""
-    in_file = env_file(folder)
-    if not (folder / ".env").is_file():
-        if (folder / ".env.txt").is_file():
-            raise CommandError("The lesson folder has .env.txt. Rename it to .env, with no .txt.")
+    try:
+        in_file = env_file(folder)
+        in_force = [name for name in NAMES if setting(name, folder)]
+    except ValueError as error:
+        raise CommandError(str(error)) from None
+    if not (folder / ".env").is_file() and not _lessons_in(folder.parent):
         with suppress(ValueError):  # it may belong to another program
             if any(name.startswith("HITL_") for name in env_file(folder.parent)):
                 raise CommandError(".env is beside the lesson folder. Move it into that folder.")
@@ -143,7 +155,7 @@ def settings(folder: Path) -> str:
     for name in NAMES:
         if name in os.environ and name in in_file:
             sources.append(f"{name} from the environment, which wins over .env")
-        elif setting(name, folder):
+        elif name in in_force:
             sources.append(f"{name} from {'.env' if name in in_file else 'the environment'}")
     return "\n".join(sources) or "none is set, and none is needed"
 
@@ -156,8 +168,11 @@ def redact(text: str, folder: Path) -> str:
             if len(secret := setting(name, folder) or "") >= 8:
                 text = text.replace(secret, "***")
     text = re.sub(r"(?<=://)\S*@|\bsk-[\w-]{8,}|(?<=password=)[^\s&]+", "***", text)
-    for path, name in ((folder, "<lesson folder>"), (Path.home(), "~")):
-        if path != path.parent:
-            for spelling in (repr(str(path))[1:-1], str(path)):
-                text = text.replace(spelling, name)
+    return _without(_without(text, folder, "<lesson folder>"), Path.home(), "~")
+
+
+def _without(text: str, folder: Path, name: str) -> str:
+    if folder != folder.parent:
+        for spelling in (repr(str(folder))[1:-1], str(folder)):
+            text = text.replace(spelling, name)
     return text

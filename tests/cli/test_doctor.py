@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from helpers.cli import doctor, kernel, main
-from helpers.cli.lessons import CommandError
+from helpers.cli.lessons import CommandError, copy_lessons
 from helpers.settings import NAMES
 from tests.cli.processes import NOT_UTF8, run
 
@@ -51,7 +51,7 @@ def test_a_dead_model_and_database_fail_with_no_secret_in_the_report(folder, cap
     report = capsys.readouterr().out
     assert (status, failed(report)) == (1, ["Model", "Database"])
     assert "Check OPENAI_BASE_URL" in report
-    assert "hunter2" not in report and folder.name not in report
+    assert "hunter2" not in report and report.count(folder.name) == 1
 
 
 @pytest.mark.slow
@@ -77,6 +77,19 @@ def test_without_a_kernel_the_probes_are_not_passed(monkeypatch, capsys):
     assert main(["doctor"]) == 1
     report = capsys.readouterr().out
     assert (failed(report), report.count("NOT RUN")) == (["Kernel"], 5)
+
+
+def test_inside_a_folder_made_with_dir_it_checks_and_names_that_folder(folder, monkeypatch, capsys):
+    monkeypatch.setattr(kernel.ProbeKernel, "start", lambda self: 1 / 0)
+    monkeypatch.setattr(Path, "home", lambda: folder.parent)
+    copy_lessons(folder)
+    (folder / ".env").write_text("HITL_PACE=0", encoding="utf-8")
+    monkeypatch.chdir(folder)
+    main(["doctor"])
+    report = capsys.readouterr().out
+    assert f"Checking the lesson folder {Path('~', folder.name)}\n" in report
+    assert "HITL_PACE from .env" in report and failed(report) == ["Kernel"]
+    assert doctor.settings(folder / "inner") == "none is set, and none is needed"
 
 
 def test_a_wrong_or_missing_package_is_named(monkeypatch):
