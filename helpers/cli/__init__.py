@@ -6,19 +6,22 @@ import sys
 from importlib.metadata import version
 from pathlib import Path
 
-from helpers.cli.lessons import CommandError
+from helpers.cli.lessons import CommandError, copy_lessons, course_lessons, describe, trust
 
 LESSON_FOLDER = "my-lessons"
+COMMANDS = ("copy", "doctor", "handouts")
 USAGE = """\
 hitl-course [--dir DIR] [JupyterLab options]
+       hitl-course copy [--dir DIR] [--with-outputs]
        hitl-course doctor [--dir DIR]
        hitl-course handouts [--dir DIR] [--out OUT]"""
 SUMMARY = """\
-With no command, copy the lessons to DIR and open them in JupyterLab. A file
-that is already there is never replaced. Other options, such as --no-browser
-and --port=8888, go to JupyterLab.
+With no command, copy the lessons to DIR and open them in JupyterLab. The
+copies have no outputs, and a file that is already there is never replaced.
+Other options, such as --no-browser and --port=8888, go to JupyterLab.
 
 commands:
+  copy        copy the lessons, and start nothing
   doctor      check this computer before class
   handouts    export the lessons as HTML that needs no network"""
 
@@ -44,6 +47,9 @@ def _parser() -> argparse.ArgumentParser:
         help=f"your lesson folder (default: {LESSON_FOLDER}; for handouts, the course's own)",
     )
     parser.add_argument("--out", type=_folder, help="where handouts go (default: handouts)")
+    parser.add_argument(
+        "--with-outputs", action="store_true", help="copy the stored outputs too, answers and all"
+    )
     return parser
 
 
@@ -51,15 +57,17 @@ def _run(argv: list[str] | None) -> int:
     parser = _parser()
     args, rest = parser.parse_known_args(argv)
     command = rest.pop(0) if rest and not rest[0].startswith("-") else None
-    if command not in (None, "doctor", "handouts"):
+    if command not in (None, *COMMANDS):
         parser.error(
-            f"{command!r} is not a command. The commands are doctor and handouts. "
+            f"{command!r} is not a command. The commands are: {', '.join(COMMANDS)}. "
             "Name a folder with --dir, in quotes if it has spaces."
         )
     if command and rest:
         parser.error(f"{command} does not take {' '.join(rest)}")
     if args.out and command != "handouts":
         parser.error("only handouts takes --out")
+    if args.with_outputs and command != "copy":
+        parser.error("only copy takes --with-outputs")
 
     if command == "handouts":
         from helpers.cli.handouts import export
@@ -73,6 +81,13 @@ def _run(argv: list[str] | None) -> int:
         from helpers.cli.doctor import examine
 
         return 0 if examine(folder) else 1
+
+    if command == "copy":
+        copies = copy_lessons(folder, args.with_outputs)
+        if args.with_outputs:
+            trust(course_lessons())
+        print(describe(folder.absolute(), copies))
+        return 0
 
     from helpers.cli.start import start
 

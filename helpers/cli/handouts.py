@@ -1,32 +1,21 @@
 """`hitl-course handouts`: the lessons as HTML pages that need no network and no kernel."""
 
+import os
+from hashlib import sha256
 from pathlib import Path
+from secrets import token_hex
 from urllib.parse import quote
 
 import nbformat
 from markupsafe import Markup
-from nbconvert import HTMLExporter
 
+from helpers.cli.handout_page import page_of
 from helpers.cli.lessons import CommandError, course_lessons, writing_to
 
-# nbconvert's own page, without the scripts that it fetches from the internet. The policy keeps
-# the page offline whatever the notebook holds.
-_TEMPLATE = """
-{% extends "lab/index.html.j2" %}
-{% block html_head_js %}
-<meta http-equiv="Content-Security-Policy"
-      content="default-src 'none'; style-src 'unsafe-inline'; img-src data:">
-{% endblock %}
-{% block html_head_js_mathjax %}{% endblock %}
-{% block html_head_js_mermaidjs %}{% endblock %}
-{% block html_head_css %}
-<style>
-main { max-width: 64rem; margin: auto; }
-summary { cursor: pointer; }
-.jp-InputArea-editor .highlight pre { white-space: pre-wrap; }
-</style>
-{% endblock %}
-"""
+# A page ends with a digest of the rest. So a page that someone has edited is not ours to replace.
+_SEAL = b"\n<!-- hitl-course handouts "
+# The first release sealed nothing. Only its pages have these two rules in a row.
+_FIRST_RELEASE = b"summary { cursor: pointer; } .jp-InputArea-editor .highlight pre {"
 
 
 def export(folder: Path | None, out: Path) -> None:
@@ -36,22 +25,41 @@ def export(folder: Path | None, out: Path) -> None:
         raise CommandError(f"there is no notebook in {folder}. Check the name after --dir.")
     notebooks = {path.stem: _read(path) for path in paths}
     notebooks.setdefault("index", _index(notebooks))
-    exporter = HTMLExporter(
-        raw_template=_TEMPLATE,
-        embed_images=True,
-        exclude_input_prompt=True,
-        exclude_output_prompt=True,
-    )
+    pages = {name: out / f"{name}.html" for name in notebooks}
     with writing_to(out, "--out"):
+        if others := [path.name for path in pages.values() if not _may_replace(path)]:
+            raise CommandError(
+                f"nothing was written, because {out} has files that this command did not write, "
+                f"or that were edited since: {', '.join(others)}. "
+                "Move them, or choose another folder with --out."
+            )
         for name, notebook in notebooks.items():
             notebook.metadata.title = _title(notebook) or name
-            notebook.metadata.pop("widgets", None)  # then the still picture is used
             _link_to_pages(notebook, list(notebooks))
-            page, _ = exporter.from_notebook_node(
-                notebook, {"metadata": {"name": name, "path": str(paths[0].parent)}}
-            )
-            (out / f"{name}.html").write_text(page, encoding="utf-8")
+            _write(pages[name], _sealed(page_of(notebook, paths[0].parent).encode()))
     print(f"Handouts written: {len(paths)}. Open {out.absolute() / 'index.html'}")
+
+
+def _sealed(page: bytes) -> bytes:
+    return page + _SEAL + sha256(page).hexdigest().encode() + b" -->\n"
+
+
+def _may_replace(path: Path) -> bool:
+    if path.is_symlink() or not path.is_file():
+        return not os.path.lexists(path)
+    content = path.read_bytes()
+    page, seal, _ = content.rpartition(_SEAL)
+    return content == _sealed(page) if seal else _FIRST_RELEASE in b" ".join(content.split())
+
+
+def _write(path: Path, content: bytes) -> None:
+    """All or nothing, since the next run would take half a page for someone else's."""
+    draft = path.with_name(f".{token_hex(8)}")
+    try:
+        draft.write_bytes(content)
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
 
 
 def _read(path: Path) -> nbformat.NotebookNode:

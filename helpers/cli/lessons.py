@@ -47,20 +47,56 @@ def writing_to(folder: Path, option: str) -> Iterator[None]:
         raise CommandError(f"cannot write in {folder}: {error.strerror}. {advice}") from None
 
 
-def copy_lessons(folder: Path) -> Copies:
+def copy_lessons(folder: Path, with_outputs: bool = False) -> Copies:
     """Copy each lesson that `folder` lacks. Whatever is there already stays as it is."""
     copies = Copies()
     lessons = course_lessons()
     with writing_to(folder, "--dir"):
         for lesson in lessons:
             copy = folder / lesson.name
-            if _create(copy, lesson.read_bytes()):
+            if _create(copy, lesson.read_bytes() if with_outputs else _not_yet_run(lesson)):
                 copies.added.append(copy)
             else:
                 copies.kept.append(copy)
                 if _cells(copy) != _cells(lesson):
                     copies.different.append(copy)
     return copies
+
+
+def trust(lessons: list[Path]) -> None:
+    """Sign both forms of each lesson, or JupyterLab strips the styles from stored outputs.
+
+    A signature is of the content, so it covers each true copy and no file that someone altered.
+    """
+    import nbformat
+    from nbformat.sign import NotebookNotary
+
+    with NotebookNotary() as notary:
+        for path in lessons:
+            for content in (path.read_bytes(), _not_yet_run(path)):
+                notary.sign(nbformat.reads(content.decode(), as_version=4))
+
+
+def describe(folder: Path, copies: Copies) -> str:
+    lines = [f"Your lessons are in {folder}"]
+    if copies.added:
+        lines += ["Added:", *(f"  {path.name}" for path in copies.added)]
+    if copies.kept:
+        lines.append(f"Kept as you left them: {len(copies.kept)}.")
+    if copies.different:
+        lines.append("These differ from the course's, by your edits or by an update:")
+        lines += [f"  {path.name}" for path in copies.different]
+    lines.append("For a fresh copy of a lesson, rename or delete yours and run this command again.")
+    return "\n".join(lines)
+
+
+def _not_yet_run(lesson: Path) -> bytes:
+    """The lesson with no outputs, which would give away each prediction."""
+    notebook = json.loads(lesson.read_bytes())
+    for cell in notebook["cells"]:
+        if cell["cell_type"] == "code":
+            cell.update(outputs=[], execution_count=None)
+    return json.dumps(notebook, indent=1, ensure_ascii=False).encode() + b"\n"
 
 
 def _create(path: Path, content: bytes) -> bool:

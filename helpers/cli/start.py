@@ -2,12 +2,10 @@
 
 from pathlib import Path
 
-import nbformat
 from jupyter_server.serverapp import aliases
 from jupyterlab.labapp import LabApp
-from nbformat.sign import NotebookNotary
 
-from helpers.cli.lessons import Copies, copy_lessons, course_lessons
+from helpers.cli.lessons import copy_lessons, course_lessons, describe, trust
 
 
 def start(folder: Path, options: list[str]) -> None:
@@ -15,34 +13,9 @@ def start(folder: Path, options: list[str]) -> None:
     folder = folder.absolute()
     copies = copy_lessons(folder)
     trust(course_lessons())
-    print(describe(folder, copies), flush=True)
+    print(describe(folder, copies))
+    print("Starting JupyterLab. Keep this window open; Ctrl-C here stops it.", flush=True)
     LabApp.launch_instance(lab_arguments(folder, options))
-
-
-def trust(notebooks: list[Path]) -> None:
-    """Sign notebooks, or JupyterLab strips the styles from their stored outputs.
-
-    A signature is of the content, so it covers each true copy and no file that someone altered.
-    """
-    with NotebookNotary() as notary:
-        for path in notebooks:
-            notary.sign(nbformat.read(path, as_version=4))
-
-
-def describe(folder: Path, copies: Copies) -> str:
-    lines = [f"Your lessons are in {folder}"]
-    if copies.added:
-        lines += ["Added:", *(f"  {path.name}" for path in copies.added)]
-    if copies.kept:
-        lines.append(f"Kept as you left them: {len(copies.kept)}.")
-    if copies.different:
-        lines.append("These differ from the course's, by your edits or by an update:")
-        lines += [f"  {path.name}" for path in copies.different]
-    lines += [
-        "For a fresh copy of a lesson, rename or delete yours and run this command again.",
-        "Starting JupyterLab. Keep this window open; Ctrl-C here stops it.",
-    ]
-    return "\n".join(lines)
 
 
 def lab_arguments(folder: Path, options: list[str]) -> list[str]:

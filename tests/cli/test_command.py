@@ -32,6 +32,8 @@ def test_the_default_folder_is_not_made_inside_itself(started, tmp_path, monkeyp
         (["--dir", "my", "lessons"], "in quotes if it has spaces"),
         (["--dir", " "], "name is empty"),
         (["doctor", "--port=1"], "doctor does not take --port=1"),
+        (["--with-outputs"], "only copy takes --with-outputs"),
+        (["copy", "--no-browser"], "copy does not take --no-browser"),
         (["--out", "pages"], "only handouts takes --out"),
     ],
 )

@@ -1,5 +1,6 @@
 import nbformat
 import pytest
+from bs4 import BeautifulSoup
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 
 from helpers.cli import main
@@ -38,3 +39,60 @@ def test_a_broken_notebook_is_named_and_nothing_is_written(content, tmp_path, ca
 def test_a_folder_with_no_notebooks_is_refused(capsys):
     assert main(["handouts", "--dir", "nowhere"]) == 1
     assert "no notebook in nowhere" in capsys.readouterr().err
+
+
+def export(folder, *cells):
+    nbformat.write(new_notebook(cells=list(cells)), folder / "a.ipynb")
+    return main(["handouts", "--dir", "."])
+
+
+def printing(source, text):
+    return new_code_cell(source, outputs=[new_output("stream", text=text)])
+
+
+def test_answers_are_inside_their_folds_and_nothing_else_is(tmp_path):
+    (tmp_path / "dot.png").write_bytes(b"png")
+    export(
+        tmp_path,
+        printing('predict("02-a")', "open 1"),
+        printing("resume()", "folded 1"),
+        printing('reveal("02-a", 2)', "folded 2"),
+        printing("table(mails)", "folded 3"),
+        new_markdown_cell("<details><summary>Why?</summary>\n\n*folded 4*\n\n</details>\n\nopen 2"),
+        printing("go_on()", "open 3"),
+        new_markdown_cell('![one](dot.png) <img alt="two" src="dot.png">'),
+    )
+    page = BeautifulSoup((tmp_path / "handouts/a.html").read_bytes(), "html.parser").main
+    folded = " ".join(fold.extract().text for fold in page.select("details:not([open])"))
+    assert all(f"folded {n}" in folded for n in (1, 2, 3, 4)) and "folded" not in page.text
+    assert all(f"open {n}" in page.text for n in (1, 2, 3))
+    assert [picture["src"] for picture in page.select("img")] == ["data:image/png;base64,cG5n"] * 2
+
+
+def test_it_replaces_its_own_pages_and_those_of_the_first_release(tmp_path):
+    export(tmp_path, new_markdown_cell("Monday"))
+    (tmp_path / "handouts/index.html").write_bytes(
+        b"summary { cursor: pointer; }\r\n.jp-InputArea-editor .highlight pre { white-space: pre"
+    )
+    assert export(tmp_path, new_markdown_cell("Tuesday")) == 0
+    assert b"Tuesday" in (tmp_path / "handouts/a.html").read_bytes()
+    assert b"a.html" in (tmp_path / "handouts/index.html").read_bytes()
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda page: b"my own site",
+        lambda page: b"",
+        lambda page: page.replace(b"<main>", b"<main>Room 4"),
+        lambda page: page + b"Room 4",
+    ],
+)
+def test_it_never_replaces_a_file_that_it_did_not_write(change, tmp_path, capsys):
+    export(tmp_path, new_markdown_cell("Monday"))
+    index = tmp_path / "handouts/index.html"
+    index.write_bytes(change(index.read_bytes()))
+    before = {path: path.read_bytes() for path in index.parent.iterdir()}
+    assert export(tmp_path, new_markdown_cell("Tuesday")) == 1
+    assert "edited since: index.html" in capsys.readouterr().err
+    assert {path: path.read_bytes() for path in index.parent.iterdir()} == before
