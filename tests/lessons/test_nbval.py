@@ -30,6 +30,12 @@ def stored(tmp_path_factory):
     return path
 
 
+def run_pytest(folder, *options):
+    command = [sys.executable, "-m", "pytest", "-c", "pyproject.toml", "-p", "tools.nbval_display"]
+    command += ["-rA", "-p", "no:cacheprovider", "--rootdir", folder, *options, folder]
+    return subprocess.run(command, cwd=lessons.ROOT, capture_output=True).stdout
+
+
 def test_a_second_refresh_leaves_the_file_alone(stored):
     before = stored.read_bytes()
     assert not refresh.refresh(stored)
@@ -43,10 +49,6 @@ def test_a_changed_output_or_last_frame_fails(stored):
     frame.data = {form: text.replace("last", "middle") for form, text in frame.data.items()}
     nbformat.write(notebook, stored.with_name("false.ipynb"))
 
-    command = [sys.executable, "-m", "pytest", "-c", "pyproject.toml", "-p", "tools.nbval_display"]
-    options = ["-n0", "-rA", "--tb=no", "-p", "no:cacheprovider", "--rootdir", stored.parent]
-    done = subprocess.run(
-        [*command, *options, stored.parent], cwd=lessons.ROOT, capture_output=True
-    )
-    results = re.findall(rb"^(PASSED|FAILED) .*?(true|false)\.ipynb::Cell", done.stdout, re.M)
+    printed = run_pytest(stored.parent, "-n0", "--tb=no")
+    results = re.findall(rb"^(PASSED|FAILED) .*?(true|false)\.ipynb::Cell", printed, re.M)
     assert sorted(results) == [(b"FAILED", b"false")] * 2 + [(b"PASSED", b"true")] * 2

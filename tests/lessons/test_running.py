@@ -6,7 +6,7 @@ import pytest
 from nbformat.v4 import new_code_cell, new_notebook
 
 from tests.cli.processes import NOT_UTF8
-from tools import lessons
+from tools import lessons, released
 
 each_lesson = pytest.mark.parametrize("path", lessons.LESSONS, ids=lambda path: path.stem)
 
@@ -100,6 +100,16 @@ def test_it_stays_on_loopback_and_can_be_run_again_with_no_leak(path, watched, t
     assert later == [first, first]
     assert first["processes"] == 0
     assert hosts(tmp_path) <= {"127.0.0.1", "::1"}
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("number", released.NUMBERS)
+def test_a_students_copy_of_a_released_lesson_runs_unchanged(number, tmp_path):
+    notebook = released.notebook(number)
+    lessons.client(notebook, tmp_path).execute(env=lessons.environment())
+    outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
+    assert [output for output in outputs if output.get("name") == "stderr"] == []
+    assert "Not yet." in str(outputs) and "Not checked." not in str(outputs)
 
 
 @pytest.mark.postgres
