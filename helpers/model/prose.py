@@ -9,8 +9,19 @@ from textwrap import shorten
 
 _REVISION = re.compile(r"^Draft:\s*(.*?)^Feedback:\s*(.*)", re.DOTALL | re.MULTILINE | re.I)
 _FACTS = re.compile(r"^Facts:\s*(\S.*)", re.DOTALL | re.MULTILINE | re.I)
-_REPLACE = re.compile(r"\b(?:change|replace) (.{1,200}?) (?:to|with) (.{1,200}?)\.?$", re.I)
-_ADD = re.compile(r"^(?:please )?(?:add|mention|say)(?: that|:)? +(.+)", re.DOTALL | re.I)
+# Each wish in English, where the verb comes first, and in Korean, where it comes last.
+_REPLACE = (
+    re.compile(r"\b(?:change|replace) (.{1,200}?) (?:to|with) (.{1,200}?)\.?$", re.I),
+    re.compile(r"^(.{1,200})(?:[을를]|에서|대신) (.{1,200}?) ?으?로 ?(?:바꿔|바꾸|변경|수정|고쳐)"),
+)
+_ADD = (
+    re.compile(r"^(?:please )?(?:add|mention|say)(?: that|:)? +(.+)", re.DOTALL | re.I),
+    re.compile(
+        r"^(.+?)(?:(?<=다)고|(?<=다)는 (?:말|문장|내용)[을를도]|이?라고|[을를])?"
+        r" (?:추가|넣어|언급|덧붙여|적어)",
+        re.DOTALL,
+    ),
+)
 
 # A word in the instruction, with the first and last line of that kind of text.
 _FRAMES = {
@@ -22,12 +33,14 @@ _FRAMES = {
 }
 _FRAME_LINES = {line for frame in _FRAMES.values() for line in frame}
 _SHORTER = ("short", "brief", "concise", "짧", "간단", "간결", "줄여")
+_WITHOUT = ("remove", "delete", "drop ", "빼 ", "빼주", "빼줘", "삭제", "지워")
 _ADDITIONS = {
     ("apolog", "sorry"): "We are sorry for the trouble.",
     ("사과", "죄송"): "불편을 드려 죄송합니다.",
     ("friendl", "warm", "polite"): "We are always glad to help.",
     ("친절", "정중", "공손"): "언제든지 편하게 문의해 주세요.",
 }
+_QUOTES = "\"'“”‘’ "
 _OFFERS = (10, 900, 25, 400)
 
 
@@ -49,16 +62,32 @@ def reply(prompt: str, asked_before: int = 0) -> str:
 def _revise(draft: str, feedback: str) -> str:
     """Follow feedback that has a known keyword. Quote any other, so that it is seen to arrive."""
     wish, lines = feedback.casefold(), draft.splitlines()
-    if (swap := _REPLACE.search(feedback)) and (old := swap[1].strip("\"'")) in draft:
-        lines = draft.replace(old, swap[2].strip("\"'")).splitlines()
-    elif added := [line for cues, line in _ADDITIONS.items() if any(c in wish for c in cues)]:
-        lines = _with(lines, added)
-    elif extra := _ADD.match(feedback):
+    named = [line for cues, line in _ADDITIONS.items() if any(cue in wish for cue in cues)]
+    if (swap := _first(_REPLACE, feedback)) and (old := _part_of(draft, swap[1])):
+        lines = draft.replace(old, swap[2].strip(_QUOTES)).splitlines()
+    elif named and any(cue in wish for cue in _WITHOUT):
+        lines = [line for line in lines if line not in named]
+    elif named:
+        lines = _with(lines, named)
+    elif extra := _first(_ADD, feedback):
         lines = _with(lines, [_sentence(extra[1])])
     if any(cue in wish for cue in _SHORTER):
         lines = [line for line in lines if line not in _FRAME_LINES]
     revised = "\n".join(lines)
     return revised if revised and revised != draft else f"{draft}\n(Revised for: {feedback})"
+
+
+def _first(patterns: tuple[re.Pattern[str], ...], text: str) -> re.Match[str] | None:
+    return next(filter(None, (pattern.search(text) for pattern in patterns)), None)
+
+
+def _part_of(draft: str, phrase: str) -> str:
+    """What `phrase` points at in the draft: all of it, or the figure in "the time from 02:00"."""
+    whole = phrase.strip(_QUOTES)
+    last = whole.rpartition(" ")[2].strip(_QUOTES)
+    if whole in draft:
+        return whole
+    return last if re.search(r"\d", last) and last in draft else ""
 
 
 def _with(lines: list[str], extra: list[str]) -> list[str]:
