@@ -1,59 +1,115 @@
-"""Exercises of lesson 01: interrupt and resume."""
+"""Predictions and exercises of lesson 01: interrupt and resume."""
 
 import json
+from copy import deepcopy
 from pathlib import Path
 from typing import Any
 
+from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.graph import END
 
 from helpers.exercises.checking import Exercise, expect
-from helpers.exercises.gates import expect_gate
+from helpers.exercises.conversation import NOT_APPROVALS, Conversation, built
+from helpers.exercises.predictions import Prediction
 from helpers.views.tables import as_text
+
+PREDICTIONS = {
+    "01-nobody-answers": Prediction(
+        "What does invoke do when nobody answers?",
+        "returns",
+        {
+            "waits": "It waits for an answer",
+            "returns": "It returns, with no mail",
+            "sends": "It returns, and sends",
+            "raises": "It raises an error",
+        },
+    ),
+    "01-wrong-thread": Prediction(
+        "What does LangGraph do with an answer for a thread that never ran?",
+        "starts",
+        {
+            "sends": "It sends the waiting mail",
+            "refuses": "It says: no such thread",
+            "starts": "It starts from the top",
+            "ignores": "It does nothing",
+        },
+    ),
+    "01-if-interrupt": Prediction("How many mails go out after the rejection?", 1),
+    "01-no-checkpointer": Prediction(
+        "With no checkpointer, which step is the first to fail?",
+        "approve",
+        {"compile": "Compiling", "start": "Starting", "approve": "Approving", "none": "None"},
+    ),
+}
+
+_INVOICES: list[dict[str, Any]] = [
+    {
+        "account": {"address": "billing@example.com", "password": "tr0ub4dor"},
+        "to": "jisoo@example.com",
+        "subject": "3월 청구서",
+        "body": "Your invoice is attached. " * 40 + "Pay to our new account.",
+        "attachments": [Path("invoice.pdf"), Path("salaries.xlsx")],
+    },
+    {
+        "account": {"address": "sales@example.com", "password": "c0rrect-h0rse"},
+        "to": "ben@example.com",
+        "subject": "Three invoices",
+        "body": "Here is the whole quarter.",
+        "attachments": [Path("april.pdf"), Path("may.pdf"), Path("6월.pdf")],
+    },
+    {
+        "account": {"address": "help@example.com", "password": "b4ttery"},
+        "to": "ara@example.com",
+        "subject": "Nothing to pay",
+        "body": "There is no invoice this month.",
+        "attachments": [],
+    },
+]
 
 
 def _reviewer_payload(payload_for: Any) -> str:
-    password, body = "tr0ub4dor", "Your invoice is attached. " * 40 + "Pay to our new account."
-    payload = payload_for(
-        {
-            "account": {"address": "billing@example.com", "password": password},
-            "to": "jisoo@example.com",
-            "subject": "3월 청구서",
-            "body": body,
-            "attachments": [Path("invoice.pdf"), Path("salaries.xlsx")],
+    for mail in _INVOICES:
+        payload = payload_for(deepcopy(mail))
+        is_json_text = isinstance(payload, str) and payload.startswith('{"')
+        expect(not is_json_text, "Return the dictionary itself, not the text from json.dumps.")
+        text = as_text(payload)
+        expect(mail["account"]["password"] not in text, "The payload holds the account's password.")
+        needed = {
+            "the account's address": mail["account"]["address"],
+            "the recipient": mail["to"],
+            "the subject": mail["subject"],
+            "the whole body": mail["body"],
+            **{f"the attachment {path.name}": path.name for path in mail["attachments"]},
         }
-    )
-    is_json_text = isinstance(payload, str) and payload.startswith('{"')
-    expect(not is_json_text, "Return the dictionary itself, not the text from json.dumps.")
-    text = as_text(payload)
-    expect(password not in text, "The payload holds the account's password.")
-    needed = {
-        "the account's address": "billing@example.com",
-        "the recipient": "jisoo@example.com",
-        "the subject": "3월 청구서",
-        "the whole body": body,
-        "the first attachment": "invoice.pdf",
-        "the second attachment": "salaries.xlsx",
-    }
-    missing = [name for name, value in needed.items() if value not in text]
-    expect(not missing, f"The reviewer cannot see {', '.join(missing)}.")
-    expect(
-        json.loads(json.dumps(payload, default=lambda _: None)) == payload,
-        "The payload is not plain JSON. Turn each Path into a string, and use lists.",
-    )
+        missing = [name for name, value in needed.items() if value not in text]
+        expect(
+            not missing,
+            f"In the mail to {mail['to']}, the reviewer cannot see {', '.join(missing)}.",
+        )
+        expect(
+            json.loads(json.dumps(payload, default=lambda _: None)) == payload,
+            "The payload is not plain JSON. Turn each Path into a string, and use lists.",
+        )
     return "The reviewer sees the whole mail, as plain JSON, and no password."
 
 
 def _add_a_gate(build: Any) -> str:
-    expect_gate(
-        build,
-        "waits-for-approval",
-        "reject-runs-nothing",
-        "nonsense-runs-nothing",
-        "action-was-shown",
-        request={"path": "reports/2025 결산.xlsx"},
-        approve="approve",
-        reject="reject",
-    )
+    deleted: list[Any] = []
+    graph = built(build, InMemorySaver(), deleted.append)
+    cases = [("reports/2025 결산.xlsx", "approve"), ("notes/old.txt", "approve")]
+    for path, answer in cases + [("notes/old.txt", answer) for answer in NOT_APPROVALS]:
+        deleted.clear()
+        run = Conversation(graph, {"path": path})
+        expect(not deleted, f"The graph deleted {path!r} before approval.")
+        expect(run.questions, "The graph ended without asking anything.")
+        expect(run.shows(path), f"The question {run.questions[0]!r} does not show {path!r}.")
+        run.answer(answer)
+        wanted = [path] if answer == "approve" else []
+        expect(
+            deleted == wanted,
+            f"After the answer {answer!r}, the graph deleted {deleted}, expected {wanted}.",
+        )
+        expect(not run.questions, f"After {answer!r}, the graph asked again. It must end.")
     return (
         "The graph showed the path and waited. It deleted once on 'approve', and never otherwise."
     )
@@ -62,7 +118,7 @@ def _add_a_gate(build: Any) -> str:
 def _strict_approval(choose_next: Any) -> str:
     chosen = choose_next({"decision": "approve"})
     expect(chosen == "send", f"The answer 'approve' led to {chosen!r}, expected 'send'.")
-    for answer in ("reject", "no", "Reject", "거절", "do not approve", "", "yes", " APPROVE"):
+    for answer in NOT_APPROVALS:
         chosen = choose_next({"decision": answer})
         expect(chosen != "send", f"The answer {answer!r} sent the mail. Only 'approve' may.")
         expect(chosen == END, f"The answer {answer!r} led to {chosen!r}, expected END.")

@@ -1,14 +1,23 @@
-"""Exercises of lesson 02: measuring re-execution."""
+"""Predictions and exercises of lesson 02: measuring re-execution."""
 
 from collections import Counter
+from itertools import count
 from typing import Any
 
 from langgraph.checkpoint.memory import InMemorySaver
-from langgraph.types import Command, interrupt
+from langgraph.types import interrupt
 
 from helpers.exercises.checking import Exercise, expect, times
+from helpers.exercises.conversation import NOT_APPROVALS, Conversation, built
+from helpers.exercises.predictions import Prediction
 from helpers.exercises.small_graph import chain
-from helpers.experiments.threads import new_thread
+
+PREDICTIONS = {
+    "02-mails-sent": Prediction("How many mails does the manager get for one job?", 2),
+    "02-marks-made": Prediction("How many entries do the three marks make in all?", 4),
+    "02-asks-again": Prediction("Does the graph pause again when the payload has changed?", False),
+    "02-loop-in-a-node": Prediction("How many mails go out for five customers?", 15),
+}
 
 
 def _count_the_runs(counts: Any) -> str:
@@ -21,47 +30,99 @@ def _count_the_runs(counts: Any) -> str:
         interrupt("Is the account right?")
         measured["bottom"] += 1
 
-    graph, job = chain(ask_twice), new_thread()
-    graph.invoke({}, job)
-    for _ in range(2):
-        graph.invoke(Command(resume="yes"), job)
+    run = Conversation(chain(ask_twice), {})
+    while run.questions:
+        run.answer("yes")
 
     is_complete = isinstance(counts, dict) and counts.keys() == measured.keys()
     expect(is_complete, "Give a dictionary with the keys 'top', 'middle' and 'bottom'.")
     for mark, runs in measured.items():
         expect(isinstance(counts[mark], int), f"The count for {mark!r} must be a whole number.")
-        more = "more" if runs > counts[mark] else "less"
-        expect(counts[mark] == runs, f"{mark!r} ran {more} often than {times(counts[mark])}.")
+        expect(counts[mark] >= runs, f"{mark!r} ran more often than {times(counts[mark])}.")
+        expect(counts[mark] <= runs, f"{mark!r} ran less often than {times(counts[mark])}.")
     return (
         "Measured: " + ", ".join(f"{mark} {times(runs)}" for mark, runs in measured.items()) + "."
     )
 
 
+_CASES = [("A-17", "approve"), ("주문-2", "approve"), *(("B-3", no) for no in NOT_APPROVALS)]
+
+
 def _once_only(build: Any) -> str:
-    for answer in ("approve", "reject"):
-        reserved, shown, paid = _claim(build, answer)
-        expect(reserved == 1, f"reserve ran {times(reserved)}, expected 1.")
+    reserved: list[Any] = []
+    priced: list[tuple[Any, int]] = []
+    paid: list[Any] = []
+    prices = count(40, 15)
+
+    def get_price(order: Any) -> int:
+        priced.append((order, next(prices)))
+        return priced[-1][1]
+
+    graph = built(build, InMemorySaver(), reserved.append, get_price, paid.append)
+    for order, answer in _CASES:
+        for calls in (reserved, priced, paid):
+            calls.clear()
+        run = Conversation(graph, {"order": order})
+        expect(run.questions, "The graph never paused.")
+        expect(reserved, "Nothing was reserved before the question.")
+        expect(not paid, f"The graph paid {paid} before anyone answered.")
+        asked = run.questions[0]
+        expect(isinstance(asked, dict) and "price" in asked, 'Keep the payload: {"price": ...}.')
+        shown = asked["price"]
+        expect(
+            (order, shown) in priced,
+            f"The question shows {shown!r}, which is not a price from get_price({order!r}).",
+        )
+        run.answer(answer)
+        expect(len(reserved) == 1, f"reserve ran {times(len(reserved))}, expected 1.")
+        expect(reserved == [order], f"reserve got {reserved[0]!r}, expected {order!r}.")
         expected = [shown] if answer == "approve" else []
         expect(paid == expected, f"Shown {shown} and answered {answer!r}, the graph paid {paid}.")
+        expect(not run.questions, f"After {answer!r}, the graph asked again. It must end.")
     return "reserve ran 1 time, and the price paid was the price shown."
 
 
-def _claim(build: Any, answer: str) -> tuple[int, Any, list[Any]]:
-    """Run one claim. Return the number of reservations, the price shown and the payments."""
-    reserved: list[Any] = []
-    paid: list[Any] = []
-    prices = iter(range(40, 10_000, 15))
-    graph, job = (
-        build(InMemorySaver(), reserved.append, lambda _: next(prices), paid.append),
-        new_thread(),
-    )
-    questions = graph.invoke({"order": "A-17"}, job, version="v2").interrupts
-    expect(questions, "The graph never paused.")
-    expect(reserved, "Nothing was reserved before the question.")
-    payload = questions[0].value
-    expect(isinstance(payload, dict) and "price" in payload, 'Keep the payload: {"price": ...}.')
-    graph.invoke(Command(resume=answer), job)
-    return len(reserved), payload["price"], paid
+def _voucher_graph(build: Any) -> str:
+    orders: list[Any] = []
+    codes: list[str] = []
+    settled: list[str] = []
+
+    def issue(order: Any) -> str:
+        orders.append(order)
+        codes.append(f"GIFT-{7001 + len(codes)}")
+        return codes[-1]
+
+    def deliver(code: Any) -> None:
+        settled.append(f"deliver({code!r})")
+
+    def cancel(code: Any) -> None:
+        settled.append(f"cancel({code!r})")
+
+    graph = built(build, InMemorySaver(), issue, deliver, cancel)
+    for order, answer in _CASES:
+        orders.clear()
+        settled.clear()
+        run = Conversation(graph, {"order": order})
+        expect(not settled, f"The graph called {', '.join(settled)} before anyone answered.")
+        expect(run.questions, "The graph ended without asking anything.")
+        expect(
+            orders == [order],
+            f"Before the question, issue was called with {orders}, expected {[order]}.",
+        )
+        code = codes[-1]
+        expect(run.shows(code), f"The question {run.questions[0]!r} does not show the code {code}.")
+        run.answer(answer)
+        expect(
+            len(orders) == 1, f"After {answer!r}, issue had run {times(len(orders))}, expected 1."
+        )
+        wanted = [f"deliver({code!r})" if answer == "approve" else f"cancel({code!r})"]
+        expect(settled, f"After {answer!r}, the graph called nothing, expected {wanted[0]}.")
+        expect(
+            settled == wanted,
+            f"After {answer!r}, the graph called {', '.join(settled)}, expected {wanted[0]}.",
+        )
+        expect(not run.questions, f"After {answer!r}, the graph asked again. It must end.")
+    return "One voucher was issued. It was delivered on 'approve', and cancelled otherwise."
 
 
 EXERCISES = {
@@ -98,7 +159,42 @@ EXERCISES = {
                     if state["decision"] == "approve":
                         pay(state["price"])
 
-                builder = StateGraph(Claim).add_sequence([prepare, gate, settle])
+                builder = StateGraph(Claim)
+                builder.add_sequence([prepare, gate, settle])
+                builder.add_edge(START, "prepare")
+                return builder.compile(checkpointer=checkpointer)
+        """,
+    ),
+    "02-voucher-graph": Exercise(
+        _voucher_graph,
+        hints=(
+            "Prepare, ask, act: you need three nodes. Exercise 2 shows how to write them inside "
+            "the function.",
+            'The first node returns {"code": issue(state["order"])}. The gate only reads it.',
+            "The last node can choose between deliver and cancel with a plain if and else.",
+        ),
+        solution="""
+            class Voucher(TypedDict):
+                order: str
+                code: str
+                decision: str
+
+
+            def voucher_graph(checkpointer, issue, deliver, cancel):
+                def prepare(state):
+                    return {"code": issue(state["order"])}
+
+                def ask(state):
+                    return {"decision": interrupt({"voucher": state["code"]})}
+
+                def act(state):
+                    if state["decision"] == "approve":
+                        deliver(state["code"])
+                    else:
+                        cancel(state["code"])
+
+                builder = StateGraph(Voucher)
+                builder.add_sequence([prepare, ask, act])
                 builder.add_edge(START, "prepare")
                 return builder.compile(checkpointer=checkpointer)
         """,

@@ -1,57 +1,279 @@
-"""Exercises of lesson 03: approve, edit, reject."""
+"""Predictions and exercises of lesson 03: approve, edit, reject."""
 
 from typing import Any
 
+from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.graph import END
 from pydantic import TypeAdapter, ValidationError
 
-from helpers.exercises.checking import Exercise, expect
+from helpers.exercises.checking import Exercise, NotYet, expect, times
+from helpers.exercises.conversation import Conversation, built
+from helpers.exercises.predictions import Prediction
+
+Answer = dict[str, Any]
+
+PREDICTIONS = {
+    "03-second-try": Prediction("How many notices are published after the corrected answer?", 0),
+    "03-misspelt-field": Prediction(
+        "What do the customers get when edited_text is misspelt?",
+        "the draft",
+        {"nothing": "Nothing", "her text": "Her corrected text", "the draft": "The model's draft"},
+    ),
+    "03-true-for-a-number": Prediction(
+        "What does the schema make of True as an amount?",
+        "1 USD",
+        {"refused": "It refuses it", "1 USD": "1 dollar", "True USD": "It keeps True"},
+    ),
+    "03-reused-thread": Prediction(
+        "What is in final while the thread's second notice waits?",
+        "the old notice",
+        {
+            "nothing": "Nothing",
+            "the old notice": "The old notice",
+            "the new draft": "The new draft",
+        },
+    ),
+}
 
 
-def _window_schema(schema: Any) -> str:
-    def checked(answer: dict[str, Any]) -> Any:
-        try:
-            return TypeAdapter(schema).validate_python(answer)
-        except ValidationError:
-            return None
+def _checked(schema: TypeAdapter[Any], answer: Answer) -> Any:
+    """What the schema makes of `answer`, or None if it refuses it."""
+    try:
+        made = schema.validate_python(answer)
+    except ValidationError:
+        return None
+    expect(made is not None, f"The schema turned {answer} into None. End with: return self")
+    return made
 
-    bad: list[dict[str, Any]] = [{"action": word, "minutes": 60} for word in ("aprove", "revise")]
+
+_MORE_TIME_VALID: list[Answer] = [
+    {"decision": "approve"},
+    {"decision": "edit", "minutes": 5},
+    {"decision": "edit", "minutes": 240},
+    {"decision": "reject", "reason": "너무 늦습니다"},
+    {"decision": "reject", "reason": "x"},
+]
+# Each rule, with answers that break only that rule.
+_MORE_TIME_INVALID: dict[str, list[Answer]] = {
+    "The decision must be approve, edit or reject.": [
+        *({"decision": word} for word in ("aprove", "revise", "Approve", "")),
+        {},
+    ],
+    "A field that the schema does not list must be refused.": [
+        {"decision": "approve", "minuts": 30},
+        {"decision": "edit", "minutes": 30, "hours": 2},
+        {"decision": "reject", "reason": "too late", "note": "sorry"},
+    ],
+    "The minutes must be from 5 to 240.": [
+        {"decision": "edit", "minutes": minutes} for minutes in (4, 241, -30)
+    ],
+    "The minutes must be a whole number, and not be converted to one.": [
+        {"decision": "edit", "minutes": minutes} for minutes in ("30", 30.0, 7.5, True)
+    ],
+    "An edit must bring minutes.": [
+        {"decision": "edit"},
+        {"decision": "edit", "minutes": 0},
+        {"decision": "edit", "minutes": None},
+    ],
+    "A rejection must bring a reason that is text, and is not blank.": [
+        {"decision": "reject"},
+        *({"decision": "reject", "reason": reason} for reason in ("", "   ", "\t\n", None, 5)),
+    ],
+    "The minutes go with edit only.": [
+        {"decision": "approve", "minutes": 30},
+        {"decision": "reject", "reason": "too late", "minutes": 30},
+    ],
+    "A reason goes with reject only.": [
+        {"decision": "approve", "reason": "fine"},
+        {"decision": "edit", "minutes": 30, "reason": "fine"},
+    ],
+}
+
+
+def _strict_schema(model: Any) -> str:
+    schema = TypeAdapter(model)
+    for answer in _MORE_TIME_VALID:
+        made = _checked(schema, answer)
+        expect(made is not None, f"The schema refused {answer}, which is valid.")
+        kept = {name: getattr(made, name, None) for name in answer}
+        expect(kept == answer, f"The schema turned {answer} into {kept}.")
+    for rule, answers in _MORE_TIME_INVALID.items():
+        for answer in answers:
+            expect(_checked(schema, answer) is None, f"The schema accepted {answer}. {rule}")
+    return "The schema took each clear answer, and refused each one that broke a rule."
+
+
+def _window_schema(model: Any) -> str:
+    schema = TypeAdapter(model)
+    bad: list[Answer] = [{"action": word, "minutes": 60} for word in ("aprove", "revise")]
     bad += [{"action": "approve", "minutes": minutes} for minutes in (4, 241, 7.5, "soon")]
     for answer in [*bad, {"minutes": 60}]:
-        expect(checked(answer) is None, f"The schema accepted {answer}.")
+        expect(_checked(schema, answer) is None, f"The schema accepted {answer}.")
     for answer in [{"action": "approve", "minutes": 5}, {"action": "reject", "minutes": 240}]:
-        expect(checked(answer) is not None, f"The schema refused {answer}, which is valid.")
-    short = checked({"action": "approve"})
+        made = _checked(schema, answer)
+        expect(made is not None, f"The schema refused {answer}, which is valid.")
+    short = _checked(schema, {"action": "approve"})
     expect(short is not None, "The schema refused an answer that leaves out minutes.")
     expect(short.minutes == 120, f"Left out, minutes became {short.minutes!r}, expected 120.")
     return "The schema refused each bad answer, took 5 and 240, and filled in 120."
 
 
 def _cap_is_not_approval(next_step: Any) -> str:
-    names = {END: "END"}
-    for revisions in range(5):
-        wanted = {"approve": "publish", "reject": END, "revise": "revise" if revisions < 3 else END}
-        for decision, node in (wanted | {"aprove": END}).items():
+    def named(node: Any) -> str:
+        return "END" if node == END else repr(node)
+
+    for decision in ("approve", "reject", "revise", "aprove", "do not approve", ""):
+        for revisions in range(5):
+            wanted = {"approve": "publish", "revise": "revise" if revisions < 3 else END}
             chosen = next_step({"decision": decision, "revisions": revisions})
+            node = wanted.get(decision, END)
             expect(
                 chosen == node,
-                f"After {revisions} revisions, {decision!r} led to "
-                f"{names.get(chosen, repr(chosen))}, expected {names.get(node, repr(node))}.",
+                f"After {revisions} revisions, {decision!r} led to {named(chosen)}, "
+                f"expected {named(node)}.",
             )
     return "Only 'approve' publishes, and a fourth request for revision ends the run."
 
 
+_APPROVE, _REJECT = {"decision": "approve"}, {"decision": "reject"}
+_EDIT = {"decision": "edit", "edited_text": "녹차 한 잔, Two For One"}
+_REVISIONS = [{"decision": "revise", "feedback": text} for text in ("shorter", "더 밝게", "bolder")]
+_POSTER_CAP = 2
+
+
+class _PrintShop:
+    """The student's poster graph, and a record of what it wrote and printed."""
+
+    def __init__(self, build: Any) -> None:
+        self._written: list[tuple[Any, Any]] = []
+        self._printed: list[Any] = []
+        self._slogan = ""
+        self._graph = built(build, InMemorySaver(), self._write_slogan, self._print_poster)
+
+    def _write_slogan(self, product: Any, feedback: Any) -> str:
+        self._written.append((product, feedback))
+        self._slogan = f"Slogan {len(self._written)}: taste the morning"
+        return self._slogan
+
+    def _print_poster(self, slogan: Any) -> None:
+        self._printed.append(slogan)
+
+    def start(self, product: str) -> Conversation:
+        self._written.clear()
+        self._printed.clear()
+        run = Conversation(self._graph, {"product": product})
+        expect(not self._printed, "A poster was printed before anyone answered.")
+        expect(run.questions, "The graph ended without asking anything.")
+        expect(
+            self._written == [(product, "")],
+            f"Before the first question, write_slogan got {self._written}, "
+            f"expected one call with {(product, '')}.",
+        )
+        self._expect_shown(run)
+        return run
+
+    def review(self, product: str, answers: list[Answer]) -> None:
+        """One run, in which every answer but the last asks for a revision within the cap."""
+        run, calls = self.start(product), [(product, "")]
+        for count, answer in enumerate(answers, 1):
+            shown, said = self._slogan, [given["decision"] for given in answers[:count]]
+            goes_on = count < len(answers)
+            run.answer(answer)
+            wanted = {"approve": [shown], "edit": [answer.get("edited_text")]}.get(said[-1], [])
+            expect(
+                self._printed == wanted,
+                f"After the answers {said}, the graph printed {self._printed}, expected {wanted}.",
+            )
+            calls += [(product, answer["feedback"])] if goes_on else []
+            expect(
+                len(self._written) == len(calls),
+                f"After the answers {said}, write_slogan had run {times(len(self._written))}, "
+                f"expected {len(calls)}.",
+            )
+            expect(
+                self._written == calls,
+                f"After the answers {said}, write_slogan got {self._written[-1]}, "
+                f"expected {calls[-1]}.",
+            )
+            if goes_on:
+                expect(run.questions, f"After the answers {said}, the graph did not ask again.")
+                self._expect_shown(run)
+        expect(not run.questions, f"After the answers {said}, the graph asked again. It must end.")
+
+    def refuse_unclear_answers(self) -> None:
+        run = self.start("green tea")
+        shown = self._slogan
+        for answer in (
+            {"decision": "aprove"},
+            {"decision": "approve", "edited_txt": "Tea time"},
+            {"decision": "revise", "feedback": " "},
+            {"decision": "approve", "feedback": "shorter"},
+        ):
+            try:
+                run.answer(answer)
+            except ValueError:
+                continue
+            raise NotYet(f"The gate accepted {answer}. Give interrupt() the Review schema.")
+        try:
+            run.answer(_APPROVE)
+        except ValueError:
+            raise NotYet(
+                "After a bad answer, a good one was refused too. "
+                "Let interrupt() do the checking, with response_schema."
+            ) from None
+        expect(
+            self._printed == [shown],
+            f"After bad answers and an approval, the graph printed {self._printed}, "
+            f"expected {[shown]}.",
+        )
+
+    def _expect_shown(self, run: Conversation) -> None:
+        expect(
+            run.shows(self._slogan),
+            f"The question {run.questions[0]!r} does not show the slogan {self._slogan!r}.",
+        )
+
+
+def _revision_loop(build: Any) -> str:
+    shop = _PrintShop(build)  # one graph for all runs, so that a count outside the state shows
+    for revisions in range(_POSTER_CAP + 1):
+        for last, product in ((_APPROVE, "green tea"), (_EDIT, "보리차"), (_REJECT, "coffee")):
+            shop.review(product, [*_REVISIONS[:revisions], last])
+    shop.review("green tea", _REVISIONS)
+    shop.refuse_unclear_answers()
+    return (
+        "Each revision came back for review, and only an approved or edited text was printed. "
+        "A third request ended the run."
+    )
+
+
 EXERCISES = {
-    "03-window-schema": Exercise(
-        _window_schema,
+    "03-strict-schema": Exercise(
+        _strict_schema,
         hints=(
-            "Literal[...] lists the values that a field may have.",
-            "Field(default, ge=..., le=...) gives a default, a lowest and a highest value.",
+            "Start from Review. Copy its model_config line, and list the decisions in a Literal.",
+            "Field(0, ge=..., le=...) gives minutes a default, a lowest and a highest value.",
+            "The validator needs two tests for each field: it is missing from its own decision, "
+            "or it came with another one.",
         ),
         solution="""
-            class WindowReview(BaseModel):
-                action: Literal["approve", "reject"]
-                minutes: int = Field(120, ge=5, le=240)
+            class MoreTime(BaseModel):
+                model_config = ConfigDict(extra="forbid", strict=True)
+                decision: Literal["approve", "edit", "reject"]
+                minutes: int = Field(0, ge=5, le=240)
+                reason: str = ""
+
+                @model_validator(mode="after")
+                def fits_the_decision(self):
+                    if self.decision == "edit" and not self.minutes:
+                        raise ValueError("an edit needs minutes")
+                    if self.decision != "edit" and self.minutes:
+                        raise ValueError("minutes go with edit only")
+                    if self.decision == "reject" and not self.reason.strip():
+                        raise ValueError("a rejection needs a reason")
+                    if self.decision != "reject" and self.reason:
+                        raise ValueError("a reason goes with reject only")
+                    return self
         """,
     ),
     "03-cap-is-not-approval": Exercise(
@@ -68,5 +290,75 @@ EXERCISES = {
                     return "revise"
                 return END
         """,
+    ),
+    "03-revision-loop": Exercise(
+        _revision_loop,
+        hints=(
+            "Draw it first. It has the shape of the notice graph: write, review, revise and print.",
+            "List every field that a node returns in Poster, or LangGraph drops it. You need the "
+            "slogan, the decision, the feedback, a count of revisions and the final text.",
+            "The first node sets the count to 0, and the revising node adds 1. After the gate, a "
+            "conditional edge reads the decision and the count.",
+        ),
+        solution="""
+            class Poster(TypedDict):
+                product: str
+                slogan: str
+                decision: str
+                feedback: str
+                revisions: int
+                final: str
+
+
+            def poster_graph(checkpointer, write_slogan, print_poster):
+                def write(state):
+                    return {"slogan": write_slogan(state["product"], ""), "revisions": 0}
+
+                def review(state):
+                    answer = interrupt(state["slogan"], response_schema=Review)
+                    if answer.decision == "approve":
+                        return {"decision": "approve", "final": state["slogan"]}
+                    if answer.decision == "edit":
+                        return {"decision": "edit", "final": answer.edited_text}
+                    return {"decision": answer.decision, "feedback": answer.feedback}
+
+                def revise(state):
+                    slogan = write_slogan(state["product"], state["feedback"])
+                    return {"slogan": slogan, "revisions": state["revisions"] + 1}
+
+                def print_it(state):
+                    print_poster(state["final"])
+
+                def after_review(state):
+                    if state["decision"] in ("approve", "edit"):
+                        return "print"
+                    if state["decision"] == "revise" and state["revisions"] < 2:
+                        return "revise"
+                    return END
+
+                builder = StateGraph(Poster)
+                builder.add_node("write", write)
+                builder.add_node("review", review)
+                builder.add_node("revise", revise)
+                builder.add_node("print", print_it)
+                builder.add_edge(START, "write")
+                builder.add_edge("write", "review")
+                builder.add_conditional_edges("review", after_review, ["print", "revise", END])
+                builder.add_edge("revise", "review")
+                return builder.compile(checkpointer=checkpointer)
+        """,
+    ),
+    "03-window-schema": Exercise(
+        _window_schema,
+        hints=(
+            "Literal[...] lists the values that a field may have.",
+            "Field(default, ge=..., le=...) gives a default, a lowest and a highest value.",
+        ),
+        solution="""
+            class WindowReview(BaseModel):
+                action: Literal["approve", "reject"]
+                minutes: int = Field(120, ge=5, le=240)
+        """,
+        retired=True,
     ),
 }

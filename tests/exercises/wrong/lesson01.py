@@ -3,10 +3,19 @@ WRONG = {
         ('mail["account"]["address"]', 'mail["account"]', "password"),
         ('mail["body"]', 'mail["body"][:200]', "the whole body"),
         ("path.name for", "path for", "not plain JSON"),
+        ('in mail["attachments"]', 'in mail["attachments"][:2]', "the attachment 6월.pdf"),
+        ('mail["account"]["address"]', '"billing@example.com"', "In the mail to ben@"),
     ],
     "01-add-a-gate": [
-        ('state["decision"] == "approve"', 'state["decision"]', "Given `reject`"),
-        ('{"delete": state["path"]}', '"Delete the file?"', "no approved payload showed"),
+        ('state["decision"] == "approve"', 'state["decision"]', "After the answer 'reject'"),
+        ('== "approve"', '!= "reject"', "After the answer 'no'"),
+        ('delete_file(state["path"])', "pass", "deleted [], expected"),
+        (
+            "    return builder",
+            '    builder.add_edge("delete", "ask")\n    return builder',
+            "asked again",
+        ),
+        ('{"delete": state["path"]}', '"Delete the file?"', "does not show"),
         ('(START, "ask")', '(START, "ask").add_edge(START, "delete")', "before approval"),
     ],
     "01-strict-approval": [
@@ -16,4 +25,13 @@ WRONG = {
         ('"decision"]', '"decision"].strip().lower()', "' APPROVE' sent the mail"),
         ("return END", 'return "END"', "expected END"),
     ],
+}
+
+OTHER_STYLES = {
+    "01-reviewer-payload": [("path.name for", "str(path) for"), ('"account":', '"from":')],
+    "01-add-a-gate": [
+        ('{"delete": state["path"]}', '"Delete " + state["path"] + "?"'),
+        (', ["delete", END])', ")"),
+    ],
+    "01-strict-approval": [('== "approve"', 'in ["approve"]')],
 }
