@@ -1,0 +1,12 @@
+LABEL = "The specification leaves the payload's labels to the student."
+
+SURVIVORS = {
+    "01-reviewer-payload": {
+        f"invoice_payload: '{label}' -> '{label}X'": LABEL
+        for label in ("account", "to", "subject", "body", "attachments")
+    },
+    "01-add-a-gate": {
+        "Cleanup: drop decision: str": "A conditional edge sees all that its own node returned.",
+        "ask: 'delete' -> 'deleteX'": LABEL,
+    },
+}
