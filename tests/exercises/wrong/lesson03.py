@@ -25,7 +25,11 @@ WRONG = {
         ("answer.edited_text", 'state["slogan"]', "After the answers ['edit'], the graph printed"),
         ('state["feedback"])', '"")', "expected ('green tea', 'shorter')"),
         ('interrupt(state["slogan"]', 'interrupt("Print it?"', "does not show the slogan"),
-        ("    return builder", '    builder.add_edge("print", "review")\n    return builder', "asked again"),
+        (
+            "    return builder",
+            '    builder.add_edge("print", "review")\n    return builder',
+            "asked again",
+        ),
         (
             'interrupt(state["slogan"], response_schema=Review)',
             'Review(**interrupt(state["slogan"]))',
