@@ -1,5 +1,6 @@
 """Race and crash experiments in real processes."""
 
+import sys
 import threading
 import time
 import weakref
@@ -15,6 +16,8 @@ from helpers.experiments.worker_process import Reports, Worker, pack
 T = TypeVar("T")
 
 MAX_PROCESSES = 8  # each takes about 100 MB
+
+_everyone: "weakref.WeakSet[Workers]" = weakref.WeakSet()
 
 
 class Workers:
@@ -37,6 +40,7 @@ class Workers:
         self._progress = Progress()
         self._lock = threading.Lock()
         weakref.finalize(self, _shrink, self._pool, 0)
+        _end_with_an_interrupted_cell(self)
         self._resize(count)
 
     def run(self, function: Callable[..., T], *args: Any) -> T:
@@ -172,6 +176,21 @@ class Workers:
         _shrink(self._pool, count)
         while len(self._pool) < count:
             self._pool.append(Worker(self._reports))
+
+
+def _end_with_an_interrupted_cell(workers: Workers) -> None:
+    """An interrupt between two experiments of a cell must end the spare processes too."""
+    # A worker makes a `Workers` as well, and must not pay for importing IPython.
+    if (ipython := sys.modules.get("IPython")) and (shell := ipython.get_ipython()):
+        _everyone.add(workers)
+        shell.events.register("post_run_cell", _after_cell)  # IPython ignores a repeat
+
+
+def _after_cell(result: Any) -> None:
+    if result is not None and isinstance(result.error_in_exec, KeyboardInterrupt):
+        for workers in _everyone:
+            if not workers._lock.locked():  # or another Python thread is in an experiment
+                _shrink(workers._pool, 0)
 
 
 def _shrink(pool: list[Worker], count: int) -> None:

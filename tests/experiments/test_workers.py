@@ -273,6 +273,17 @@ def test_workers_end_when_their_parent_is_killed():
     assert not any(map(running, children))
 
 
+def test_in_a_kernel_an_interrupt_between_experiments_ends_the_spares():
+    count = "import psutil\nprint(bool(psutil.Process().children()))"
+    cells = [LIGHT, "1 / 0", count, "raise KeyboardInterrupt", count, "workers.run(int)"]
+    notebook = nbformat.v4.new_notebook(cells=list(map(nbformat.v4.new_code_cell, cells)))
+    client = lessons.client(notebook, Path.cwd())
+    client.allow_errors = True
+    client.execute()
+    assert [notebook.cells[n].outputs[0].text for n in (2, 4)] == ["True\n", "False\n"]
+    assert notebook.cells[-1].outputs[-1].data["text/plain"] == "0"
+
+
 def test_in_a_kernel_each_cell_has_one_area_and_an_error_names_the_line():
     cells = [
         LIGHT + "def stop():\n    Workers.point('here')\n    return 1 / 0",
