@@ -1,6 +1,6 @@
 """A stand-in for a company's sign-in service, so that a lesson needs no account."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import UTC, datetime, timedelta
 from typing import Any
 
@@ -30,16 +30,21 @@ class LocalIssuer:
         audience: str,
         roles: Sequence[str] = (),
         lifetime: timedelta = timedelta(hours=8),
+        claims: Mapping[str, Any] | None = None,
     ) -> str:
-        """Return a token for `subject`. A negative `lifetime` gives one that has expired."""
-        claims = {
+        """Return a token for `subject`. A negative `lifetime` gives one that has expired.
+
+        `claims` are further fields for the token to hold, such as {"email": ...}.
+        """
+        contents = {
+            **(claims or {}),
             "iss": self.name,
             "sub": subject,
             "aud": audience,
             "roles": [roles] if isinstance(roles, str) else list(roles),
             "exp": datetime.now(UTC) + lifetime,
         }
-        return jwt.encode(claims, self._private_key, "ES256", headers={"kid": _KEY_ID})
+        return jwt.encode(contents, self._private_key, "ES256", headers={"kid": _KEY_ID})
 
     def __repr__(self) -> str:
         return f"LocalIssuer({self.name!r})"
