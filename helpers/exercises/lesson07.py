@@ -1,14 +1,15 @@
 """Exercises of lesson 07: durable pauses."""
 
-from contextlib import suppress
 from typing import Any, TypedDict
 
 from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.graph import END, START, StateGraph
-from langgraph.types import Command, interrupt
+from langgraph.types import interrupt
 
+from helpers.exercises import crashes, recovery_judge
 from helpers.exercises.checking import Exercise, expect, times
-from helpers.experiments.threads import new_thread
+from helpers.exercises.crashes import Killed, short_thread
+from helpers.exercises.predictions import Prediction
 
 
 class _State(TypedDict, total=False):
@@ -20,9 +21,14 @@ class _State(TypedDict, total=False):
 class _Order:
     """One order in the lesson's graph. It may get an `answer`, and fail once in one node."""
 
-    def __init__(self, answer: str | None = None, fails_in: str | None = None) -> None:
+    def __init__(
+        self,
+        answer: str | None = None,
+        fails_in: str | None = None,
+        fault: type[BaseException] = ConnectionError,
+    ) -> None:
         self.ran: list[str] = []
-        self._fails_in = fails_in
+        self._fails_in, self._fault = fails_in, fault
         builder = StateGraph(_State)
         builder.add_node("review", self._review)
         builder.add_node("send", lambda state: self._step("send", "sent"))
@@ -32,11 +38,10 @@ class _Order:
             "review", lambda state: "send" if state["decision"] == "approve" else END
         )
         self.graph: Any = builder.compile(checkpointer=InMemorySaver())
-        self.config = new_thread("order")
+        self.config = short_thread()
         self.graph.invoke({"item": "12 office chairs"}, self.config)
         if answer:
-            with suppress(ConnectionError):
-                self.graph.invoke(Command(resume=answer), self.config)
+            crashes.answer(self.graph, self.config, answer)
 
     def _review(self, state: _State) -> _State:
         self.ran.append("review")
@@ -45,7 +50,7 @@ class _Order:
     def _step(self, node: str, status: str) -> _State:
         if node == self._fails_in:
             self._fails_in = None
-            raise ConnectionError(f"{node} failed")
+            raise self._fault(f"{node} failed")
         self.ran.append(node)
         return {"status": status}
 
@@ -57,21 +62,25 @@ def _monday_report(status_of: Any) -> str:
         ("was rejected", _Order("reject"), "finished"),
         ("failed in send", _Order("approve", "send"), "stuck"),
         ("failed in file_away", _Order("approve", "file_away"), "stuck"),
+        ("was killed in send, and so has no error,", _Order("approve", "send", Killed), "stuck"),
+        ("was killed in file_away", _Order("approve", "file_away", Killed), "stuck"),
     ]
     for story, order, expected in cases:
         order.ran.clear()
         said = status_of(order.graph, order.config)
         expect(not order.ran, f"The report ran {', '.join(order.ran)}. It must only read.")
         expect(said == expected, f"A thread that {story} was called {said!r}, not {expected!r}.")
-    said = status_of(_Order().graph, new_thread("never-started"))
+    said = status_of(_Order().graph, short_thread())
     expect(said == "unknown", f"A thread that was never started was called {said!r}.")
-    return "All six threads got the right word, and no node ran."
+    return "All eight threads got the right word, and no node ran."
 
 
 def _finish_after_restart(finish: Any) -> str:
     cases = [
         ("failed before its mail went out", _Order("approve", "send"), 1, ()),
         ("failed after its mail went out", _Order("approve", "file_away"), 1, ()),
+        ("was killed before its mail went out", _Order("approve", "send", Killed), 1, ()),
+        ("was killed after its mail went out", _Order("approve", "file_away", Killed), 1, ()),
         ("was already finished", _Order("approve"), 1, ()),
         ("was rejected", _Order("reject"), 0, ()),
         ("was still waiting for the manager", _Order(), 0, ("review",)),
@@ -85,23 +94,26 @@ def _finish_after_restart(finish: Any) -> str:
             f"For an order that {story}, the next node is {', '.join(state.next) or 'none'}, "
             f"expected {', '.join(left) or 'none'}.",
         )
-    return "Both stuck orders finished, the waiting one still waits, and none went out twice."
+        expect(
+            bool(state.interrupts) == bool(left), f"An order that {story} has lost its question."
+        )
+    return "The stuck orders finished, the waiting one still waits, and none went out twice."
 
 
 EXERCISES = {
     "07-monday-report": Exercise(
         _monday_report,
         hints=(
-            "get_state returns .values, .next and .interrupts. You need all three.",
-            "A waiting thread and a stuck one both have a .next. Only one has .interrupts.",
-            "A finished thread and an unknown one both have no .next. Only one has .values.",
+            "get_state returns .values, .tasks and .interrupts. You need all three.",
+            "A waiting thread and a stuck one both have .tasks. Only one has .interrupts.",
+            "A finished thread and an unknown one both have no .tasks. Only one has .values.",
         ),
         solution="""
             def status_of(graph, config):
                 state = graph.get_state(config)
                 if state.interrupts:
                     return "waiting"
-                if state.next:
+                if state.tasks:
                     return "stuck"
                 return "finished" if state.values else "unknown"
         """,
@@ -115,8 +127,62 @@ EXERCISES = {
         solution="""
             def finish_after_restart(graph, config):
                 state = graph.get_state(config)
-                if state.next and not state.interrupts:
-                    graph.invoke(None, config)
+                if state.tasks and not state.interrupts:
+                    graph.invoke(None, config, durability="sync")
         """,
+    ),
+    "07-build-recovery": Exercise(
+        recovery_judge.judge,
+        hints=(
+            "A run goes on from the start of a node. So give each of the three calls its own node, "
+            'as in builder.add_node("mail", mail), and route on state["decision"] after review.',
+            "After compile, loop over the threads. One is stuck if its state has .tasks and no "
+            '.interrupts. Go on with graph.invoke(None, config, durability="sync").',
+            "Put try and except ConnectionError inside the loop, around that one invoke.",
+        ),
+        solution="""
+            def start_service(checkpointer, threads, reserve, mail, decline):
+                def route(state):
+                    return "reserve" if state["decision"] == "approve" else "decline"
+
+                builder = StateGraph(Order)
+                builder.add_node("review", review)
+                builder.add_node("reserve", reserve)
+                builder.add_node("mail", mail)
+                builder.add_node("decline", decline)
+                builder.add_edge(START, "review")
+                builder.add_conditional_edges("review", route, ["reserve", "decline"])
+                builder.add_edge("reserve", "mail")
+                graph = builder.compile(checkpointer=checkpointer)
+
+                for config in threads:
+                    state = graph.get_state(config)
+                    if state.tasks and not state.interrupts:
+                        try:
+                            graph.invoke(None, config, durability="sync")
+                        except ConnectionError:
+                            continue  # it stays stuck, and the next start tries again
+                return graph
+        """,
+    ),
+}
+
+PREDICTIONS = {
+    "07-monday-lookup": Prediction(
+        "What does Monday's look-up of the thread give?",
+        0,
+        {1: "The waiting order", "error": "An error", 0: "An empty state"},
+    ),
+    "07-mails-after-kill": Prediction("How many mails does the supplier have in the end?", 2),
+    "07-mails-after-replay": Prediction("How many mails are there after both calls?", 2),
+    "07-changed-answer": Prediction(
+        "What is the decision now, and how many mails are there?",
+        ("approve", 2),
+        {
+            ("reject", 1): "reject, and 1 mail",
+            ("approve", 1): "approve, and 1 mail",
+            ("reject", 2): "reject, and 2 mails",
+            ("approve", 2): "approve, and 2 mails",
+        },
     ),
 }

@@ -7,7 +7,9 @@ from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.graph import START, StateGraph
 from langgraph.types import Command, interrupt
 
+from helpers.exercises import ledger_judge
 from helpers.exercises.checking import Exercise, expect
+from helpers.exercises.predictions import Prediction
 from helpers.experiments.threads import new_thread
 
 _REQUEST = {
@@ -36,6 +38,9 @@ def _payment_key(key_for: Any) -> str:
     different = {
         "The supplier's next invoice": key(invoice="2042"),
         "Another supplier's invoice 2041": key(supplier="Paper Co"),
+        "Invoice 2041 of 한빛문구, another supplier,": key(supplier="한빛문구"),
+        "The supplier's invoice 12041": key(invoice="12041"),
+        "The supplier's invoice 2041-B": key(invoice="2041-B"),
     }
     for story, other in different.items():
         expect(other != key(), f"{story} got the same key, so it would never be paid.")
@@ -57,11 +62,13 @@ class _State(TypedDict, total=False):
 class _Desk:
     """A paused payment, and its lock. A rival gets it just before take number `rival_at`."""
 
-    def __init__(self, rival_at: int = 0) -> None:
+    def __init__(self, rival_at: int = 0, asks_again: bool = False) -> None:
         self.is_locked = False
         self.unlocked_resumes = self.takes = 0
         self._rival_at = rival_at
         builder = StateGraph(_State).add_node("review", self._review).add_edge(START, "review")
+        if asks_again:
+            builder.add_node("confirm", self._review).add_edge("review", "confirm")
         self.graph: Any = builder.compile(checkpointer=InMemorySaver())
         self.config = new_thread("payment")
         self.question_id = self.graph.invoke({}, self.config, version="v2").interrupts[0].id
@@ -88,26 +95,45 @@ class _Desk:
 
 
 def _check_under_lock(answer_once: Any) -> str:
+    for decision in ("reject", "approve"):
+        alone = _answer_alone(answer_once, decision)
+    for take in range(1, alone.takes + 1):
+        raced = _Desk(rival_at=take)
+        told = raced.answer(answer_once, "reject")
+        expect(
+            told == "too late",
+            f"While this reviewer waited for the lock{' again' * (take > 1)}, a rival approved "
+            f"the payment. The rejection was then told {told!r}, expected 'too late'.",
+        )
+        expect(not raced.is_locked, "After 'too late', the lock was never released.")
+    moved_on = _Desk(rival_at=1, asks_again=True)
+    told = moved_on.answer(answer_once, "reject")
+    expect(
+        told == "too late",
+        "A rival answered first, and the thread now waits on another question. The answer to the "
+        f"old one was told {told!r}, expected 'too late'.",
+    )
+    expect(
+        moved_on.graph.get_state(moved_on.config).interrupts,
+        "An answer that came too late was used for the thread's next question.",
+    )
+    return "A lone answer was accepted, and one that lost the race was told so."
+
+
+def _answer_alone(answer_once: Any, decision: str) -> _Desk:
     alone = _Desk()
-    told = alone.answer(answer_once, "approve")
+    told = alone.answer(answer_once, decision)
     expect(told == "accepted", f"A reviewer with no rival was told {told!r}, expected 'accepted'.")
     expect(
-        alone.graph.get_state(alone.config).values.get("decision") == "approve",
-        "The reviewer was told 'accepted', but the answer never reached the graph.",
+        alone.graph.get_state(alone.config).values.get("decision") == decision,
+        f"The reviewer was told 'accepted', but the answer {decision!r} never reached the graph.",
     )
     expect(
         not alone.unlocked_resumes,
         "The graph was resumed without the lock, so a rival could get in after your check.",
     )
     expect(not alone.is_locked, "The lock was never released, so nobody else could ever answer.")
-    for take in range(1, alone.takes + 1):
-        told = _Desk(rival_at=take).answer(answer_once, "reject")
-        expect(
-            told == "too late",
-            f"While this reviewer waited for the lock{' again' * (take > 1)}, a rival approved "
-            f"the payment. The rejection was then told {told!r}, expected 'too late'.",
-        )
-    return "A lone answer was accepted, and one that lost the race was told so."
+    return alone
 
 
 EXERCISES = {
@@ -141,4 +167,70 @@ EXERCISES = {
                 return "accepted"
         """,
     ),
+    "08-build-ledger": Exercise(
+        ledger_judge.judge,
+        hints=(
+            "Use three nodes: review, pay, and a second gate that settles. After a crash it is pay "
+            "that starts again, so pay itself must look in the ledger before it calls the bank.",
+            "Let pay do nothing if the invoice is in the ledger. After pay, route on what the "
+            'ledger says: "done" ends, and "started" goes to the gate, which leads back to pay.',
+            "The gate must not call the bank itself. After a crash, its old answer is reused.",
+            'For "missing", take the invoice out with del ledger[invoice], but only if it still '
+            'says "started". Another thread may have paid it while the question was open.',
+        ),
+        solution="""
+            def build_payments(checkpointer, ledger, bank):
+                def pay(state):
+                    if state["invoice"] not in ledger:
+                        ledger[state["invoice"]] = "started"
+                        bank(state)
+                        ledger[state["invoice"]] = "done"
+
+                def settle(state):
+                    payload = {"did the bank get": state["invoice"]}
+                    found = interrupt(payload, response_schema=Literal["arrived", "missing"])
+                    if found == "arrived":
+                        ledger[state["invoice"]] = "done"
+                    elif ledger.get(state["invoice"]) == "started":
+                        del ledger[state["invoice"]]
+
+                def after_pay(state):
+                    return END if ledger[state["invoice"]] == "done" else "settle"
+
+                builder = StateGraph(Payment)
+                builder.add_node("review", review)
+                builder.add_node("pay", pay)
+                builder.add_node("settle", settle)
+                builder.add_edge(START, "review")
+                builder.add_conditional_edges("review", after_review, ["pay", END])
+                builder.add_conditional_edges("pay", after_pay, ["settle", END])
+                builder.add_edge("settle", "pay")
+                return builder.compile(checkpointer=checkpointer)
+        """,
+    ),
+}
+
+PREDICTIONS = {
+    "08-two-approvals": Prediction(
+        'How many payments does the bank get, and how often does the log say "paid"?',
+        (2, 1),
+        {
+            (1, 1): "1 payment, logged once",
+            (1, 2): "1 payment, logged twice",
+            (2, 1): "2 payments, logged once",
+            (2, 2): "2 payments, logged twice",
+        },
+    ),
+    "08-approve-against-reject": Prediction(
+        "What does the bank get, and which decision does the state keep?",
+        (1, "reject"),
+        {
+            (1, "approve"): "1 payment, approve",
+            (1, "reject"): "1 payment, reject",
+            (0, "approve"): "no payment, approve",
+            (0, "reject"): "no payment, reject",
+        },
+    ),
+    "08-claim-then-crash": Prediction("How many payments does the bank have after recovery?", 0),
+    "08-retried-timeout": Prediction("How many payments follow from a TimeoutError?", 1),
 }

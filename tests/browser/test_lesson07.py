@@ -1,0 +1,31 @@
+"""Lesson 07's steps under "Restart the kernel yourself"."""
+
+import pytest
+
+from tests.browser.lab import button, shows
+
+pytestmark = pytest.mark.browser
+
+
+def restart(lab):
+    lab.restart()
+    assert "NameError" in lab.evaluate("graph")
+    for number in range(5):
+        lab.rerun("# Setup", number)
+
+
+def test_an_order_of_a_dead_kernel_is_mailed_once_and_stays_so(lesson):
+    lab = lesson(7)
+    assert lab.run_all() == []
+    restart(lab)
+    desk = lab.rerun("InboxPanel(graph")
+    button(desk, "open").first.click()
+    button(desk, "approve").click()
+    for restarts in (False, True):
+        if restarts:
+            restart(lab)
+        result = lab.rerun("*desk_threads").locator(".jp-OutputArea")
+        shows(result, "Still waiting: 2")
+        shows(result, "Mailbox: 1 mail")
+    lab.command("notebook:run-all-below")
+    assert lab.complaints() == []
