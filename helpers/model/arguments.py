@@ -12,6 +12,7 @@ Schema = dict[str, Any]
 _PATH = re.compile(r"(?<![\w./\\-])(?=[\w./\\-]*(?:[/\\]|\.[A-Za-z]))[\w./\\-]*\w", re.UNICODE)
 _CODE = re.compile(r"(?<![A-Za-z0-9_-])[A-Za-z]+[-_]?\d[A-Za-z0-9_-]*")
 _NUMBER = re.compile(r"(?<![A-Za-z0-9.,-])-?\d{1,15}(?:,\d{3})*(?:\.\d+)?")
+_MONEY = re.compile(r"[$₩]\s?(-?[\d.,]*\d)|(-?\d[\d.,]*)\s?(?:dollar|won\b|달러|원)", re.I)
 _NAME = re.compile(r"(?<=\w )[A-Z][a-z]+(?: [A-Z][a-z]+)*")
 
 # A word in a string parameter's name, and the kinds of clue to try for it, best first.
@@ -42,6 +43,7 @@ class _Filler:
         for kind, pattern in kinds.items():
             self._clues[kind] = pattern.findall(rest)
             rest = pattern.sub(" ", rest)
+        self._money = {before or after for before, after in _MONEY.findall(sentence)}
 
     def value(self, schema: Schema | bool, name: str, depth: int) -> Any:
         if not isinstance(schema, dict):
@@ -83,16 +85,15 @@ class _Filler:
             case _:
                 return self._string(schema, name)
 
-    def _take(self, name: str, *kinds: str) -> str | None:
+    def _take(self, name: str, *kinds: str, money: bool = True) -> str | None:
         """The clue that follows the parameter's own name, as in "order 17", or else the first."""
         found = [(kind, clue) for kind in kinds for clue in self._clues[kind]]
-        if not found:
-            return None
         labels = [f"{word}{gap}" for word in words(name) for gap in (" ", " #", ' "', ": ")]
-        kind, clue = next(
-            (f for f in found if any(at + f[1].casefold() in self._sentence for at in labels)),
-            found[0],
-        )
+        best = [f for f in found if any(at + f[1].casefold() in self._sentence for at in labels)]
+        best += [f for f in found if money or f[0] != "number" or f[1] not in self._money]
+        if not best:
+            return None
+        kind, clue = best[0]
         self._clues[kind].remove(clue)
         return clue
 
@@ -107,4 +108,6 @@ class _Filler:
 
     def _string(self, schema: Schema, name: str) -> str:
         kinds = next((_HINTS[word] for word in reversed(words(name)) if word in _HINTS), ())
-        return self._take(name, *kinds or _ANY_STRING) or self._otherwise[: schema.get("maxLength")]
+        # A sum of money is no id. An empty quotation is passed on, like a number out of bounds.
+        said = self._take(name, *kinds or _ANY_STRING, money=False)
+        return self._otherwise[: schema.get("maxLength")] if said is None else said
