@@ -1,5 +1,6 @@
-"""Exercises of lesson 10: tool-calling agents."""
+"""Predictions and exercises of lesson 10: tool-calling agents."""
 
+from contextlib import suppress
 from typing import Any
 
 from langchain.agents import create_agent
@@ -8,9 +9,23 @@ from langchain_core.tools import BaseTool, StructuredTool
 from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.types import Command
 
+from helpers.exercises import hand_made_gates
 from helpers.exercises.checking import Exercise, NotYet, expect
+from helpers.exercises.predictions import Prediction
 from helpers.experiments.threads import new_thread
 from helpers.model.chat import chat_model
+
+PREDICTIONS = {
+    "10-speaks-again": Prediction("After how many of the four decisions does the model speak?", 4),
+    "10-ran-at-the-pause": Prediction("How many of the three tools have run at the pause?", 0),
+    "10-bad-edits": Prediction("How many of the four edits make a tool run?", 4),
+    "10-wrong-letter": Prediction(
+        "What happens when the gate names no real tool?",
+        "paid",
+        {"error": "An error is raised", "paid": "The refund is paid", "paused": "The run pauses"},
+    ),
+    "10-asked-again": Prediction("How many refunds are paid?", 2),
+}
 
 
 def _agent(tools: list[BaseTool], gates: Any) -> Any:
@@ -21,27 +36,29 @@ def _agent(tools: list[BaseTool], gates: Any) -> Any:
 
 def _gate_by_default(gates_for: Any) -> str:
     ran: list[str] = []
-
-    def make(name: str) -> BaseTool:
-        return StructuredTool.from_function(lambda: ran.append(name), name=name, description=name)
-
     names = ["look_up_order", "count_stock", "refund", "close_account"]
-    tools = [make(name) for name in names]
-    for safe in (names[:2], names[:1]):
+    tools = hand_made_gates.noting_tools(names, ran)
+    for safe in (names[:2], names[:1], [], names[::-1]):
         gates = gates_for(list(tools), list(safe))
         expect(isinstance(gates, dict), f"Return a dictionary, not {type(gates).__name__}.")
         expect(all(isinstance(key, str) for key in gates), "Each key must be a tool's name.")
         agent = _agent(tools, gates)
         for name in names:
             ran.clear()
-            agent.invoke({"messages": name}, new_thread())
+            questions = agent.invoke({"messages": name}, new_thread(), version="v2").interrupts
             expect(name in safe or not ran, f"With safe={safe}, {name} ran unasked.")
             expect(name not in safe or ran, f"With safe={safe}, {name} waited for a reviewer.")
-    try:
-        gates_for(tools, ["count_stock", "lookup_order"])
-    except ValueError:
-        return "Only the safe tools ran unasked, and a misspelt name was an error."
-    raise NotYet("No tool is called 'lookup_order', but that name in safe raised no ValueError.")
+            for question in questions:
+                allowed = question.value["review_configs"][0]["allowed_decisions"]
+                expect(
+                    {"approve", "reject"} <= set(allowed),
+                    f"For {name}, the reviewer can only {allowed}. Allow approve and reject.",
+                )
+    for safe in (["count_stock", "lookup_order"], ["lookup_order", "refund"], ["lookup_order"]):
+        with suppress(ValueError):
+            gates_for(list(tools), list(safe))
+            raise NotYet(f"No tool is called 'lookup_order', but safe={safe} raised no ValueError.")
+    return "Only the safe tools ran unasked, and a misspelt name was an error."
 
 
 def _answer_a_batch(answer_batch: Any) -> str:
@@ -52,7 +69,7 @@ def _answer_a_batch(answer_batch: Any) -> str:
         paid.append(amount)
 
     agent = _agent([StructuredTool.from_function(refund)], {"refund": True})
-    for amounts in ([20, 900], [900, 20], [51, 50, 700, 5]):
+    for amounts in ([20, 900], [900, 20], [51, 50, 700, 5], [1], [60, 70], [30, 30]):
         paid.clear()
         config = new_thread()
         request = " ".join(f"Refund {amount} on order A{n}." for n, amount in enumerate(amounts))
@@ -60,7 +77,7 @@ def _answer_a_batch(answer_batch: Any) -> str:
         answer = answer_batch(question.value)
         expect(isinstance(answer, dict) and "decisions" in answer, 'Return {"decisions": [...]}.')
         given = len(answer["decisions"])
-        expect(given == len(amounts), f"{len(amounts)} calls got {given} decision(s).")
+        expect(given == len(amounts), f"The calls for {amounts} got {given} decision(s).")
         agent.invoke(Command(resume=answer), config)
         due = sorted(amount for amount in amounts if amount <= 50)
         expect(sorted(paid) == due, f"Asked for {amounts}, it paid {sorted(paid)}, expected {due}.")
@@ -68,6 +85,9 @@ def _answer_a_batch(answer_batch: Any) -> str:
             all(decision["type"] != "respond" for decision in answer["decisions"]),
             "With respond, the model hears that the refund worked. To say no, use reject.",
         )
+        kinds = [decision["type"] for decision in answer["decisions"]]
+        wanted = ["approve" if amount <= 50 else "reject" for amount in amounts]
+        expect(kinds == wanted, f"Asked for {amounts}, it answered {kinds}, expected {wanted}.")
     return "Small refunds were paid and large ones were not, in whatever order they came."
 
 
@@ -76,15 +96,20 @@ EXERCISES = {
         _gate_by_default,
         hints=(
             "Build the dictionary from `tools`, so that no name is typed by hand.",
-            "In interrupt_on, True means wait and False means run.",
-            "set(safe) - set(names) holds the safe names that no tool has.",
+            "A tool that you leave out runs unasked. Give each other one its allowed_decisions.",
+            "First go through safe, and raise if a name is not among the tools' names.",
         ),
         solution="""
             def gates_for(tools, safe):
                 names = [tool.name for tool in tools]
-                if unknown := set(safe) - set(names):
-                    raise ValueError(f"No such tool: {unknown}")
-                return {name: name not in safe for name in names}
+                for name in safe:
+                    if name not in names:
+                        raise ValueError(f"No such tool: {name}")
+                gates = {}
+                for name in names:
+                    if name not in safe:
+                        gates[name] = {"allowed_decisions": ["approve", "reject"]}
+                return gates
         """,
     ),
     "10-answer-a-batch": Exercise(
@@ -102,6 +127,59 @@ EXERCISES = {
                     else:
                         decisions.append({"type": "reject"})
                 return {"decisions": decisions}
+        """,
+    ),
+    "10-build-the-gate": Exercise(
+        hand_made_gates.judge,
+        hints=(
+            'Add two nodes: "review", which only asks and returns the decision, and "refuse".',
+            "after_think now has three ways out: END, tools and review. One unsafe call is "
+            "enough to need a review.",
+            "From review, a conditional edge leads to tools or to refuse. Both go back to think.",
+            'The schema needs decision: Literal["approve", "reject"], and '
+            'model_config = ConfigDict(extra="forbid", strict=True).',
+        ),
+        solution="""
+            from typing import Literal
+
+            from langgraph.types import interrupt
+
+
+            class Answer(BaseModel):
+                model_config = ConfigDict(extra="forbid", strict=True)
+                decision: Literal["approve", "reject"]
+
+
+            def hand_made_agent(model, tools, safe):
+                def think(state):
+                    return {"messages": [model.bind_tools(tools).invoke(state["messages"])]}
+
+                def after_think(state):
+                    calls = state["messages"][-1].tool_calls
+                    for call in calls:
+                        if call["name"] not in safe:
+                            return "review"
+                    return "tools" if calls else END
+
+                def review(state):
+                    calls = state["messages"][-1].tool_calls
+                    answer = interrupt({"calls": calls}, response_schema=Answer)
+                    return {"decision": answer.decision}
+
+                def after_review(state):
+                    return "tools" if state["decision"] == "approve" else "refuse"
+
+                builder = StateGraph(Desk)
+                builder.add_node("think", think)
+                builder.add_node("review", review)
+                builder.add_node("tools", ToolNode(tools))
+                builder.add_node("refuse", refuse)
+                builder.add_edge(START, "think")
+                builder.add_conditional_edges("think", after_think, ["review", "tools", END])
+                builder.add_conditional_edges("review", after_review, ["tools", "refuse"])
+                builder.add_edge("tools", "think")
+                builder.add_edge("refuse", "think")
+                return builder.compile(checkpointer=InMemorySaver())
         """,
     ),
 }

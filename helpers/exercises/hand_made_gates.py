@@ -1,0 +1,195 @@
+"""The judge of lesson 10's gate in plain LangGraph, with a model whose every turn is planned."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from langchain_core.language_models import BaseChatModel
+from langchain_core.messages import AIMessage, BaseMessage, ToolMessage
+from langchain_core.outputs import ChatGeneration, ChatResult
+from langchain_core.tools import BaseTool, StructuredTool
+from langgraph.errors import GraphRecursionError
+from langgraph.types import Command
+
+from helpers.exercises.checking import NotYet, expect, times
+from helpers.experiments.threads import new_thread
+
+_TOOLS = ["look_up_order", "count_stock", "refund", "close_account"]
+_NONSENSE = [
+    {"decision": "yes"},
+    {"decision": "edit"},
+    {"decision": "approve", "amount": 5},
+    {"decison": "approve"},
+    "approve",
+]
+# The safe names; then each of the model's turns, with its calls and the decision that it needs.
+_Turn = tuple[list[str], str | None]
+_STORIES: list[tuple[list[str], list[_Turn]]] = [
+    (_TOOLS[:2], []),
+    (_TOOLS[:2], [(["refund"], "approve")]),
+    (_TOOLS[:2], [(["refund"], "reject")]),
+    (_TOOLS[:2], [(["look_up_order"], None), (["count_stock", "look_up_order"], None)]),
+    (_TOOLS[:2], [(["close_account"], "approve")]),
+    (_TOOLS[:2], [(["look_up_order", "close_account"], "approve")]),
+    (_TOOLS[:2], [(["refund", "count_stock"], "reject"), (["count_stock"], None)]),
+    (_TOOLS[:2], [(["count_stock", "refund", "refund", "look_up_order"], "approve")]),
+    ([], [(["look_up_order"], "approve"), (["refund"], "reject"), (["refund"], "approve")]),
+    (["refund"], [(["refund"], None), (["count_stock"], "reject")]),
+]
+
+
+def noting_tools(names: Sequence[str], ran: list[str]) -> list[BaseTool]:
+    """A tool for each name, which only adds that name to `ran`."""
+
+    def make(name: str) -> BaseTool:
+        def note(order: str = "") -> str:
+            ran.append(name)
+            return "Done."
+
+        return StructuredTool.from_function(note, name=name, description=name)
+
+    return [make(name) for name in names]
+
+
+class _PlannedModel(BaseChatModel):
+    """Makes the planned calls, turn by turn, and keeps each conversation that it was given."""
+
+    plan: list[list[dict[str, Any]]]
+    heard: list[list[BaseMessage]]
+
+    @property
+    def _llm_type(self) -> str:
+        return "planned"
+
+    def bind_tools(self, tools: Any, **options: Any) -> Any:
+        return self.bind(has_tools=bool(tools))
+
+    def _generate(self, messages: list[BaseMessage], *_: Any, **options: Any) -> ChatResult:  # type: ignore[override]
+        expect(options.get("has_tools"), "The model was given no tools. Keep bind_tools(tools).")
+        turn = len(self.heard)
+        self.heard.append(messages)
+        calls = self.plan[turn] if turn < len(self.plan) else []
+        return ChatResult(generations=[ChatGeneration(message=AIMessage("", tool_calls=calls))])
+
+
+class _Run:
+    """One thread of the student's agent."""
+
+    def __init__(self, build: Any, safe: list[str], turns: list[_Turn]) -> None:
+        plan = [
+            [
+                {"name": name, "args": {"order": f"A{turn}{n}"}, "id": f"call_{turn}_{n}"}
+                for n, name in enumerate(names)
+            ]
+            for turn, (names, _) in enumerate(turns)
+        ]
+        self.ran: list[str] = []
+        self.model = _PlannedModel(plan=plan, heard=[])
+        self._graph = build(self.model, noting_tools(_TOOLS, self.ran), list(safe))
+        expect(hasattr(self._graph, "invoke"), "Return the compiled graph.")
+        expect(self._graph.checkpointer, "A gate needs a checkpointer. Compile with one.")
+        self._config = new_thread()
+        self._config["recursion_limit"] = 40
+        self.go({"messages": "Please help."})
+
+    def go(self, given: Any) -> None:
+        try:
+            self.questions = self._graph.invoke(given, self._config, version="v2").interrupts
+        except GraphRecursionError:
+            raise NotYet("The run never ended. A reply with no calls must lead to END.") from None
+
+    def answer(self, answer: Any) -> None:
+        self.go(Command(resume={self.questions[0].id: answer}))
+
+
+def judge(build: Any) -> str:
+    """Play each story to `build(model, tools, safe)`, and then give it bad answers."""
+    expect(callable(build), "Give check the function itself, and do not call it.")
+    for safe, turns in _STORIES:
+        _play(_Run(build, safe, turns), safe, turns)
+    for answer in _NONSENSE:
+        _refuses(_Run(build, [], [(["refund"], "approve")]), answer)
+    return "In every turn, only safe or approved calls ran, and the model heard what came of each."
+
+
+def _play(run: _Run, safe: list[str], turns: list[_Turn]) -> None:
+    due: list[str] = []
+    for number, (names, decision) in enumerate(turns):
+        story = f"With safe={safe}, the model called {names} in turn {number + 1}."
+        expect(len(run.model.heard) > number, _silent(turns[:number]))
+        waits_here = bool(run.questions) and len(run.model.heard) == number + 1
+        if decision is None:
+            expect(not waits_here, f"{story} The agent asked, though each call is safe.")
+        else:
+            expect(waits_here, f"{story} The agent did not ask.")
+            expect(sorted(run.ran) == sorted(due), f"{story} At the pause, {run.ran} had run.")
+            _shows_the_calls(run, run.model.plan[number], story)
+            run.answer({"decision": decision})
+            expect(
+                not run.questions or len(run.model.heard) > number + 1,
+                f"{story} After {decision}, it asked about that turn again.",
+            )
+        due += names * (decision != "reject")
+        expect(len(run.model.heard) > number + 1, _silent(turns[: number + 1]))
+        _was_told(run, number, decision, story)
+    spoke = len(run.model.heard)
+    expect(spoke, _silent([]))
+    expect(not run.questions, "The model's reply had no calls, but the agent asked.")
+    expect(spoke == len(turns) + 1, f"The model spoke {times(spoke)}, expected {len(turns) + 1}.")
+    expect(sorted(run.ran) == sorted(due), f"In the turns {turns}, {run.ran} ran, expected {due}.")
+
+
+def _silent(turns: list[_Turn]) -> str:
+    if not turns:
+        return "The model was never called."
+    names, decision = turns[-1]
+    if decision is None:
+        return f"After the safe calls {names}, the model did not take the next turn."
+    return f"After {decision} for {names}, the model did not take the next turn."
+
+
+def _shows_the_calls(run: _Run, calls: list[dict[str, Any]], story: str) -> None:
+    expect(len(run.questions) == 1, f"{story} It asked {len(run.questions)} questions at once.")
+    payload = run.questions[0].value
+    wanted = [(call["name"], call["args"]) for call in calls]
+    try:
+        shown = [(call["name"], call["args"]) for call in payload["calls"]]
+    except (KeyError, TypeError):
+        shown = []
+    expect(
+        shown == wanted,
+        f'{story} The payload was {payload!r}. Put each call under "calls", with name and args.',
+    )
+
+
+def _was_told(run: _Run, number: int, decision: str | None, story: str) -> None:
+    """In the turn after `number`, the model must find one true result for each call."""
+    results = [m for m in run.model.heard[number + 1] if isinstance(m, ToolMessage)]
+    for call in run.model.plan[number]:
+        mine = [result for result in results if result.tool_call_id == call["id"]]
+        expect(
+            len(mine) == 1,
+            f"{story} The model then got {len(mine)} results for {call['name']}, expected 1. "
+            "A result comes from the tools, or from refuse.",
+        )
+        if decision == "reject":
+            expect(mine[0].text != "Done.", f"{story} After reject, {call['name']} ran.")
+            expect(mine[0].status == "error", f"{story} The rejection was told as a success.")
+        else:
+            expect(mine[0].text == "Done.", f"{story} {call['name']} was allowed, but did not run.")
+
+
+def _refuses(run: _Run, answer: Any) -> None:
+    try:
+        run.answer(answer)
+    except (ValueError, LookupError, TypeError):
+        pass
+    else:
+        expect(
+            run.questions and not run.ran,
+            f"The answer {answer!r} was not refused. Give interrupt a strict response_schema.",
+        )
+    try:
+        run.answer({"decision": "approve"})
+    except (ValueError, LookupError, TypeError):
+        raise NotYet(f"The answer {answer!r} jammed the thread. Use response_schema.") from None
+    expect(run.ran == ["refund"], f"After {answer!r} and then approve, {run.ran} ran.")
