@@ -4,7 +4,6 @@ import inspect
 import io
 import os
 import sys
-import traceback
 from collections import Counter
 from collections.abc import Callable, Generator
 from contextlib import redirect_stdout
@@ -16,25 +15,34 @@ from unittest.mock import patch
 
 import pytest
 
+from helpers.experiments.failures import why
 from helpers.views.html import View
 from helpers.views.tables import table
 
+_NOT_RUN = ("SKIPPED", "XFAIL", "XPASS", "NOT COLLECTED")
+_OF_THE_TEST = (Exception, SystemExit, pytest.fail.Exception, pytest.skip.Exception)
 _MODULE = "test_in_a_lesson"
 # Nothing of the student's own pytest set-up takes part, and nothing is left behind.
 _OPTIONS = (
     *("--disable-plugin-autoload", "--noconftest", "--import-mode=importlib", "--assert=plain"),
     *("--capture=sys", "--tb=no", "-p", "no:cacheprovider", "-p", "no:faulthandler"),
+    *("-p", "no:unraisableexception"),  # it would collect the whole kernel's garbage in each run
 )
 
 
 @dataclass(frozen=True, repr=False)
 class SuiteRun(View):
-    """The names of the tests by result, and pytest's exit code. An error counts as failed."""
+    """The names of the tests by result, and pytest's exit code. An error counts as failed.
+
+    `skipped` has each test that could not fail the run: skipped, marked xfail, or not collected.
+    `reasons` says why, by name, for each test that did not pass.
+    """
 
     passed: list[str]
     failed: list[str]
     skipped: list[str]
     exit_code: int
+    reasons: dict[str, str]
 
     def __bool__(self) -> bool:
         """True only when at least one test ran, and every test passed."""
@@ -57,8 +65,8 @@ def run_pytest(*tests: Callable[..., Any], **fixtures: Any) -> SuiteRun:
     members |= {f"_{name}": _fixture(name, value) for name, value in fixtures.items()}
     recorder = _Recorder(members)
     exit_code = _run(recorder)
-    if recorder.interrupted:
-        raise KeyboardInterrupt
+    if recorder.stopped_by:
+        raise recorder.stopped_by
     rows = recorder.rows
     collected = {name.partition("[")[0] for name in rows}
     missed = ("NOT COLLECTED", 'pytest runs only functions whose names start with "test"')
@@ -66,18 +74,17 @@ def run_pytest(*tests: Callable[..., Any], **fixtures: Any) -> SuiteRun:
         rows |= {name: missed for name in names if name not in collected}
     counts = Counter(result.lower() for result, _ in rows.values())
     summary = ", ".join(f"{number} {result}" for result, number in counts.items())
-    shown = table(
-        [{"test": name, "result": result, "why": why} for name, (result, why) in rows.items()]
-        if any(why for _, why in rows.values())
-        else [{"test": name, "result": result} for name, (result, _) in rows.items()],
-        f"pytest: {summary}. Exit code {exit_code}.",
-    )
+    reasons = {name: reason for name, (result, reason) in rows.items() if result != "PASSED"}
+    lines = [{"test": name, "result": result} for name, (result, _) in rows.items()]
+    if reasons:
+        lines = [line | {"why": reasons.get(line["test"], "")} for line in lines]
+    shown = table(lines, f"pytest: {summary}. Exit code {exit_code}.")
 
     def named(*results: str) -> list[str]:
         return [name for name, (result, _) in rows.items() if result in results]
 
-    unrun = named("SKIPPED", "XFAIL", "NOT COLLECTED")
-    return SuiteRun(shown.text, shown.html, named("PASSED"), named("FAILED"), unrun, exit_code)
+    by_result = named("PASSED"), named("FAILED"), named(*_NOT_RUN)
+    return SuiteRun(shown.text, shown.html, *by_result, exit_code, reasons)
 
 
 def _fixture(name: str, value: Any) -> Any:
@@ -105,7 +112,8 @@ class _Recorder:
     def __init__(self, members: dict[str, Any]) -> None:
         self._members = members
         self.rows: dict[str, tuple[str, str]] = {}
-        self.interrupted = self.broken = False
+        self.broken = False
+        self.stopped_by: BaseException | None = None
 
     def pytest_collectstart(self, collector: pytest.Collector) -> None:
         if isinstance(collector, pytest.Module):
@@ -121,25 +129,32 @@ class _Recorder:
         items.sort(key=lambda item: list(self._members).index(item.originalname))
 
     def pytest_keyboard_interrupt(self, excinfo: pytest.ExceptionInfo[BaseException]) -> None:
-        self.interrupted = excinfo.type is KeyboardInterrupt
+        if excinfo.type is KeyboardInterrupt:
+            self.stopped_by = excinfo.value
 
     @pytest.hookimpl(wrapper=True, tryfirst=True)
     def pytest_runtest_makereport(
         self, item: pytest.Item, call: pytest.CallInfo[None]
     ) -> Generator[None, pytest.TestReport, pytest.TestReport]:
         report = yield
+        error = call.excinfo.value if call.excinfo else None
+        if error and not isinstance(error, _OF_THE_TEST):  # such as the time limit of `check`
+            self.stopped_by, item.session.shouldfail = error, "stopped"
         if report.when == "call" or not report.passed:
-            expected = report.skipped and hasattr(report, "wasxfail")
-            result = "XFAIL" if expected else report.outcome.upper()
-            self.rows[item.name] = (result, _why(call.excinfo.value) if call.excinfo else "")
+            self.rows[_readable(item.name)] = _row(report, error)
         return report
 
 
-def _why(error: BaseException) -> str:
-    if isinstance(error, pytest.FixtureLookupError):
-        return f"The test takes {error.argname}, so give run_pytest {error.argname}=..."
-    if isinstance(error, AssertionError):
-        return str(error) or traceback.extract_tb(error.__traceback__)[-1].line or "assert failed"
-    if isinstance(error, pytest.skip.Exception | pytest.fail.Exception):
-        return str(error)
-    return f"{type(error).__name__}: {error}"
+def _row(report: pytest.TestReport, error: BaseException | None) -> tuple[str, str]:
+    if hasattr(report, "wasxfail"):
+        reason = "it is marked as expected to fail, so it cannot fail the run"
+        return "XPASS" if report.passed else "XFAIL", f"{reason}: {why(error)}" if error else reason
+    return report.outcome.upper(), why(error) if error else report.longreprtext
+
+
+def _readable(name: str) -> str:
+    """pytest writes the Korean in a parameter's id as escapes."""
+    function, bracket, parameters = name.partition("[")
+    return (
+        function + bracket + parameters.encode("ascii", "backslashreplace").decode("unicode_escape")
+    )

@@ -23,8 +23,8 @@ def test_each_result_is_reported_with_its_reason_in_the_order_given(capsys):
         "pytest: 1 passed, 2 failed, 1 skipped. Exit code 1.",
         "test | result | why",
         "test_passes | PASSED | ",
-        "test_fails | FAILED | assert 3 == 4",
-        "test_raises | FAILED | KeyError: 'x'",
+        "test_fails | FAILED | assert total == 4 (total = 3)",
+        "test_raises | FAILED | KeyError: 'x' (in test_raises, at `return {}[\"x\"]`)",
         "test_skips | SKIPPED | 서버 <없음>",
     ]
     assert (run.passed, run.skipped) == (["test_passes"], ["test_skips"])
@@ -54,6 +54,63 @@ def test_a_run_is_true_only_if_every_test_ran_and_passed(monkeypatch):
         ["test_known_bug", "tset_misspelt"],
         False,
     )
+
+
+def test_a_failure_quotes_the_whole_assert_that_failed_with_its_values_and_message():
+    def test_long():
+        paid = [{"order": "찻주전자"}]
+        assert paid
+        assert paid == [
+            1,
+            2,
+        ], "wrong payments"
+
+    assert run_pytest(test_long).reasons == {
+        "test_long": "assert paid == [1, 2] (paid = [{'order': '찻주전자'}]): wrong payments"
+    }
+
+
+def test_a_failure_with_no_source_names_its_function():
+    names = {"__name__": "cell"}
+    exec("def test_made_from_text(): assert False", names)
+    assert "AssertionError (in test_made_from_text)" in str(
+        run_pytest(names["test_made_from_text"])
+    )
+
+
+def test_each_case_of_a_parametrized_test_has_its_own_readable_result():
+    @pytest.mark.parametrize("word", ["네", "a\\b", pytest.param("x", marks=pytest.mark.skip)])
+    def test_word(word, yes):
+        assert word == yes
+
+    run = run_pytest(test_word, yes="네")
+    assert (run.passed, run.failed) == (["test_word[네]"], ["test_word[a\\b]"])
+    assert run.skipped == ["test_word[x]"]
+
+
+def test_a_test_that_is_allowed_to_fail_earns_nothing_by_passing():
+    @pytest.mark.xfail
+    def test_cannot_fail():
+        pass
+
+    run = run_pytest(test_cannot_fail)
+    assert (run.passed, run.skipped, bool(run)) == ([], ["test_cannot_fail"], False)
+
+
+def test_a_stop_from_outside_ends_the_run_and_reaches_the_caller():
+    class Stop(BaseException):
+        pass
+
+    ran = []
+
+    @pytest.mark.parametrize("number", [1, 2])
+    def test_endless(number):
+        ran.append(number)
+        raise Stop
+
+    with pytest.raises(Stop):
+        run_pytest(test_endless)
+    assert ran == [1]
 
 
 def test_a_missing_fixture_is_named():
