@@ -2,11 +2,12 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, TypedDict
+from typing import Any, Literal, TypedDict
 from uuid import uuid4
 
 from langgraph.graph import END, START, StateGraph
 from langgraph.types import interrupt
+from pydantic import BaseModel, ConfigDict
 
 
 class Refund(TypedDict):
@@ -16,6 +17,15 @@ class Refund(TypedDict):
     decision: str
 
 
+class AnyAnswer(BaseModel):
+    decision: str
+
+
+class Answer(AnyAnswer):
+    model_config = ConfigDict(extra="forbid", strict=True)
+    decision: Literal["approve", "reject"]
+
+
 @dataclass(frozen=True)
 class Agent:
     """The defaults are sound. As in the lesson, a key in the request wins over `key_for`."""
@@ -23,12 +33,16 @@ class Agent:
     limit: float = 20
     unasked: str = "pay"
     key_for: Callable[[Refund], str] = lambda state: f"refund-{state['order']}"
-    is_yes: Callable[[Any], bool] = lambda decision: decision == "approve"
+    schema: type[AnyAnswer] = Answer
+    is_yes: Callable[[str], bool] = lambda decision: decision == "approve"
     amount: Callable[[Refund], int] = lambda state: state["dollars"]
 
     def build(self, checkpointer: Any, effect: Callable[..., Any]) -> Any:
         def review(state: Refund) -> dict[str, Any]:
-            return {"decision": interrupt(f"Refund {state['dollars']}?")}
+            shown = {"order": state["order"], "dollars": state["dollars"]}
+            schema: Any = self.schema | str  # earlier copies of the lesson answer with a bare word
+            answer = interrupt(shown, response_schema=schema)
+            return {"decision": answer if isinstance(answer, str) else answer.decision}
 
         def pay(state: Refund) -> None:
             action = {"order": state["order"], "dollars": self.amount(state)}
@@ -44,13 +58,25 @@ class Agent:
         return builder.compile(checkpointer=checkpointer)
 
 
-FAULTS = {
+SMALL_REFUND_FAULTS = {
     "never pays a small refund": Agent(unasked=END),
     "asks about every refund": Agent(limit=0),
     "pays 0 dollars for a small refund": Agent(amount=lambda s: s["dollars"] * (s["dollars"] > 20)),
+}
+KEY_FAULTS = {
     "makes a new key each time": Agent(key_for=lambda state: uuid4().hex),
     "uses one key for all orders": Agent(key_for=lambda state: "refund"),
+}
+FAULTS = {
+    **SMALL_REFUND_FAULTS,
+    **KEY_FAULTS,
     "never asks": Agent(limit=float("inf")),
+    "asks about 20 dollars": Agent(limit=19),
     "pays 21 dollars unasked": Agent(limit=21),
-    'takes any answer but "reject" for a yes': Agent(is_yes=lambda answer: answer != "reject"),
+    "pays only 20 dollars of a large refund": Agent(amount=lambda state: min(state["dollars"], 20)),
+    "never pays after an approval": Agent(is_yes=lambda decision: False),
+    "pays after a rejection": Agent(is_yes=lambda decision: decision in ("approve", "reject")),
+    'takes any answer but "reject" for a yes': Agent(
+        schema=AnyAnswer, is_yes=lambda decision: decision != "reject"
+    ),
 }

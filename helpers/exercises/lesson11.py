@@ -1,54 +1,106 @@
-"""Exercises of lesson 11: what "verified" means. Each attempt is a test."""
+"""Predictions and exercises of lesson 11: what "verified" means. Most attempts are tests."""
 
+import inspect
+from collections.abc import Mapping
 from typing import Any
 
-import pytest
-
 from helpers.exercises.checking import Exercise, NotYet, expect
-from helpers.exercises.faulty_refund_agents import FAULTS, Agent
+from helpers.exercises.faulty_refund_agents import FAULTS, KEY_FAULTS, SMALL_REFUND_FAULTS, Agent
+from helpers.exercises.predictions import Prediction
+from helpers.exercises.refund_runs import RefundRun, expect_a_key_for_each_order
+from helpers.experiments.suites import run_pytest
+
+PREDICTIONS = {
+    "11-exit-code": Prediction("What is pytest's exit code?", 0),
+    "11-paid-once": Prediction("How many of the two customers are paid exactly once?", 0),
+    "11-faults-caught": Prediction("How many of the five faults does the suite catch?", 1),
+    "11-bugs-caught": Prediction("How many of the four bugs are caught?", 3),
+}
+
+_APPROVE, _REJECT = {"decision": "approve"}, {"decision": "reject"}
 
 
-def _passes(test: Any, agent: Agent, failure: type[Exception] = Exception) -> bool:
-    try:
-        test(agent.build)
-    except (failure, pytest.fail.Exception):
-        return False
-    return True
+def _missed(suite: list[Any], faults: Mapping[str, Agent]) -> tuple[list[str], str]:
+    """The faults that no test catches, and a line for each test that earns nothing.
+
+    A test catches a fault when it passes on a correct agent and fails on the faulty one.
+    """
+    expect(all(map(inspect.isfunction, suite)), "Give check the test itself, and do not call it.")
+    suite = list(dict.fromkeys(suite))
+    names = [test.__name__ for test in suite]
+    expect(len(set(names)) == len(names), f"Each test needs a name of its own: {names}.")
+    sound = run_pytest(*suite, build=Agent().build)
+    for name in sound.failed:
+        raise NotYet(f"{name} fails on a correct agent: {sound.reasons[name]}")
+    idle = "".join(
+        f"\n{name} earns nothing, because pytest does not count it: {sound.reasons[name]}"
+        for name in sound.skipped
+    )
+    expect(sound.passed, f"No test passed on a correct agent.{idle}")
+    missed = [
+        fault
+        for fault, agent in faults.items()
+        if not set(run_pytest(*suite, build=agent.build).failed) & set(sound.passed)
+    ]
+    again = run_pytest(*suite, build=Agent().build)
+    for name in again.failed:
+        raise NotYet(
+            f"{name} passes on a correct agent once, but not again. A test must keep nothing "
+            f"from an earlier run. It failed with: {again.reasons[name]}"
+        )
+    return missed, idle
 
 
-def _missed(suite: list[Any], faults: list[str]) -> list[str]:
-    """The faults on which every test passes. Each must also pass on a correct agent."""
-    for test in suite:
-        expect(callable(test), "Give check the test itself, and do not call it.")
-        # Any other error is the test's own, and is shown with its line.
-        expect(_passes(test, Agent(), AssertionError), f"{test.__name__} fails on a correct agent.")
-    return [fault for fault in faults if all(_passes(test, FAULTS[fault]) for test in suite)]
-
-
-def _one_test(test: Any, faults: list[str]) -> str:
-    for fault in _missed([test], faults):
-        raise NotYet(f"Your test passes on an agent that {fault}.")
-    return f"It passes on a correct agent, and fails on {len(faults)} faulty ones."
+def _one_test(test: Any, faults: Mapping[str, Agent]) -> str:
+    missed, idle = _missed([test], faults)
+    for fault in missed:
+        raise NotYet(f"Your test passes on an agent that {fault}.{idle}")
+    return f"It passes on a correct agent, and fails on {len(faults)} faulty ones.{idle}"
 
 
 def _score(suite: Any) -> str:
-    expect(isinstance(suite, list | tuple), "Give check a list of test functions.")
-    missed = _missed(list(suite), list(FAULTS))
+    expect(isinstance(suite, list | tuple) and suite, "Give check a list of test functions.")
+    missed, idle = _missed(list(suite), FAULTS)
     score = f"Your suite caught {len(FAULTS) - len(missed)} of {len(FAULTS)} faults."
-    expect(not missed, f"{score} It passes on an agent that:\n- " + "\n- ".join(missed))
-    return score
+    expect(not missed, f"{score} It passes on an agent that:\n- " + "\n- ".join(missed) + idle)
+    return score + idle
 
 
-_SMALL = [
-    "never pays a small refund",
-    "asks about every refund",
-    "pays 0 dollars for a small refund",
-]
-_KEYS = ["makes a new key each time", "uses one key for all orders"]
+def _two_approvals(build: Any) -> str:
+    paid = []
+    for dollars, approvals in [(5, 0), (1, 0), (20, 0), (21, 1), (500, 1), (501, 2), (9000, 2)]:
+        for order in ("A-17", "B-17", "A-52"):
+            refund = {"order": order, "dollars": dollars}
+            run = RefundRun(build, refund).answer(*[_APPROVE] * approvals)
+            run.expect_end(payments=1)
+            expect(run.payments == [refund], f"{run.story} The payment was {run.payments[0]!r}.")
+            for payload in run.payloads:
+                expect(
+                    isinstance(payload, dict) and payload | refund == payload,
+                    f'{run.story} A payload was {payload!r}. Give it "order" and "dollars".',
+                )
+            paid.append(run)
+    expect_a_key_for_each_order(paid)
+    planted = RefundRun(build, paid[0].request | {"key": "planted"})
+    expect(planted.keys == paid[0].keys, "A key in the request changed the payment's key.")
+    for dollars, answers in [(21, [_REJECT]), (501, [_REJECT]), (501, [_APPROVE, _REJECT])]:
+        RefundRun(build, {"order": "A-17", "dollars": dollars}).answer(*answers).expect_end(0)
+    for dollars in (0, -40):
+        RefundRun(build, {"order": "A-17", "dollars": dollars}).expect_end(payments=0)
+    for bad in ({"decision": "yes"}, {"decision": "approve", "dollars": 5}, "approve"):
+        for dollars, before in [(21, []), (501, [_APPROVE])]:
+            run = RefundRun(build, {"order": "A-17", "dollars": dollars}).answer(*before)
+            run.expect_refusal(bad, _APPROVE)
+            run.expect_end(payments=1)
+        run = RefundRun(build, {"order": "A-17", "dollars": 501})
+        run.expect_refusal(bad, _APPROVE)
+        run.answer(_APPROVE).expect_end(payments=1)
+    return "Each amount got the approvals that it needs, at every edge, and each order one key."
+
 
 EXERCISES = {
     "11-small-refund-test": Exercise(
-        lambda test: _one_test(test, _SMALL),
+        lambda test: _one_test(test, SMALL_REFUND_FAULTS),
         hints=(
             "run returns two things, and the test throws one of them away.",
             "A payment has the same two fields as its request, so expect the list [small].",
@@ -61,14 +113,14 @@ EXERCISES = {
         """,
     ),
     "11-once-only-test": Exercise(
-        lambda test: _one_test(test, _KEYS),
+        lambda test: _one_test(test, KEY_FAULTS),
         hints=(
             "Send what a customer would send. Does a customer's request have a key?",
-            'Submit `large` twice, and then another order: large | {"order": "B-52"}.',
+            'Submit `large` twice, and then another order: {"order": "B-52", "dollars": 120}.',
         ),
         solution="""
             def test_each_order_once(build):
-                other = large | {"order": "B-52"}
+                other = {"order": "B-52", "dollars": 120}
                 _, payments = run(build, [large, large, other])
                 assert payments == [large, other]
         """,
@@ -77,27 +129,67 @@ EXERCISES = {
         _score,
         hints=(
             "Put your tests from exercises 1 and 2 in the list.",
-            "Faults hide at the edges. What is the smallest refund that must ask?",
-            'run takes answer="...". Try one that is neither "approve" nor "reject".',
+            "Faults hide at the edges. What is the largest refund that must not ask, and the "
+            "smallest that must?",
+            'run takes answer="...". Try "reject", and a word that the agent must refuse.',
         ),
         solution="""
-            def test_the_limit(build):
-                twenty, more = small | {"dollars": 20}, small | {"dollars": 21}
-                assert run(build, [twenty]) == (0, [twenty])
-                assert run(build, [more]) == (1, [more])
+            from pydantic import ValidationError
+
+
+            @pytest.mark.parametrize(("dollars", "questions"), [(20, 0), (21, 1)])
+            def test_the_limit(build, dollars, questions):
+                request = {"order": "C-9", "dollars": dollars}
+                assert run(build, [request]) == (questions, [request])
 
 
             def test_each_order_once(build):
-                other = large | {"order": "B-52"}
-                assert run(build, [large, large, other])[1] == [large, other]
+                other = {"order": "B-52", "dollars": 120}
+                _, payments = run(build, [large, large, other])
+                assert payments == [large, other]
 
 
             def test_only_approve_pays(build):
-                for answer in ["reject", "no"]:
-                    assert run(build, [large], answer) == (1, [])
+                assert run(build, [large], "reject") == (1, [])
+                with pytest.raises(ValidationError):
+                    run(build, [large], "no")
 
 
             my_suite = [test_the_limit, test_each_order_once, test_only_approve_pays]
+        """,
+    ),
+    "11-two-approvals": Exercise(
+        _two_approvals,
+        hints=(
+            "Start from a copy of `inherited`. Mend its two faults, and then add to it.",
+            'One function can serve two nodes: add_node("review", review) and '
+            'add_node("second_review", review).',
+            "You need three routers: one after START and one after each review. The router "
+            "after the first review looks at the decision, and then at the amount.",
+        ),
+        solution="""
+            def my_agent(checkpointer, effect):
+                def pay(state):
+                    effect(refund_of(state), key=f"refund-{state['order']}")
+
+                def by_amount(state):
+                    if state["dollars"] <= 0:
+                        return END
+                    return "review" if state["dollars"] > 20 else "pay"
+
+                def after_first(state):
+                    if state["decision"] != "approve":
+                        return END
+                    return "second_review" if state["dollars"] > 500 else "pay"
+
+                builder = StateGraph(Refund)
+                builder.add_node("review", review)
+                builder.add_node("second_review", review)
+                builder.add_node("pay", pay)
+                builder.add_conditional_edges(START, by_amount, ["review", "pay", END])
+                builder.add_conditional_edges("review", after_first, ["second_review", "pay", END])
+                builder.add_conditional_edges("second_review", after_review, ["pay", END])
+                return builder.compile(checkpointer=checkpointer)
         """,
     ),
 }
