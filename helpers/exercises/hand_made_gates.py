@@ -63,7 +63,7 @@ class _PlannedModel(BaseChatModel):
     def bind_tools(self, tools: Any, **options: Any) -> Any:
         return self.bind(has_tools=bool(tools))
 
-    def _generate(self, messages: list[BaseMessage], *_: Any, **options: Any) -> ChatResult:  # type: ignore[override]
+    def _generate(self, messages: list[BaseMessage], *_: Any, **options: Any) -> ChatResult:
         expect(options.get("has_tools"), "The model was given no tools. Keep bind_tools(tools).")
         turn = len(self.heard)
         self.heard.append(messages)

@@ -70,7 +70,7 @@ class RefundRun:
             expect(self._open, f"{story} The run ended. A strict schema refuses that answer.")
             expect(
                 self.payloads[-1] == shown,
-                f"{story} The run went on to another question. A strict schema refuses that answer.",
+                f"{story} It asked another question. A strict schema refuses that answer.",
             )
         try:
             self.answer(good)
