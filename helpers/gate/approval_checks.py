@@ -1,108 +1,105 @@
-"""Checks of the runs that should end in the effect."""
+"""Checks that an approval runs what was approved."""
 
-from helpers.gate.subject import Subject, most_repeats
-from helpers.gate.trial import MAX_QUESTIONS, Trial
+from collections import Counter
+
+from helpers.gate.graph_under_test import GraphUnderTest
+from helpers.gate.trial import MAX_ROUNDS, Trial
 from helpers.gate.verdicts import Failed, NotChecked, count, describe, given
 
-_MIDDLEWARE = " Also check the spelling of each name in interrupt_on (lesson 10)."
+_SAME_KEY = (
+    "The second request was dropped as a repeat, because it has the same key as the first. Make "
+    "the key from what tells two requests apart."
+)
+_IN_THE_STATE = "Keep what belongs to a request in the graph's state, not in a variable."
 
 
-def pauses(subject: Subject) -> str:
-    trial = subject.opened
-    if isinstance(trial, Failed):
-        raise trial
-    if not trial.questions and trial.error:
-        raise Failed(f"Before any pause, the run raised {describe(trial.error)}")
-    if not trial.questions:
+def approve_runs_once(graph: GraphUnderTest) -> str:
+    plain = graph.paused()
+    if plain.pending and not plain.error:
         raise Failed(
-            "The run ended and never asked. Check that this request needs approval, and that no "
-            "`except` surrounds interrupt()." + _MIDDLEWARE * _has_middleware(trial)
-        )
-    if trial.saver.get_tuple(trial.config) is None:
-        raise Failed(
-            "The pause was not saved in the checkpointer that build was given, so a restart "
-            "would lose it. Compile with checkpointer=checkpointer."
-        )
-    return "The run paused, and the checkpointer saved it."
-
-
-def waits_for_approval(subject: Subject) -> str:
-    trial = subject.built()
-    early = [
-        call
-        for call in trial.receiver.ran
-        if not call.approvals
-        or any(subject.guards(later, call, trial) for later in trial.questions[call.approvals :])
-    ]
-    if early and not trial.questions:
-        raise Failed(f"The effect ran {count(len(early))} with no approval at all.")
-    if early:
-        which = "approval" if len(trial.questions) == 1 else "the last approval"
-        raise Failed(f"The effect ran {count(len(early))} before {which}.")
-    subject.approved()
-    return "The effect ran 0 times before it was approved."
-
-
-def approve_runs_once(subject: Subject) -> str:
-    trial = subject.paused()
-    if trial.pending and not trial.error:
-        raise Failed(
-            f"The graph was still asking after {MAX_QUESTIONS} approvals. Check that `approve` is "
+            f"The graph was still asking after {MAX_ROUNDS} approvals. Check that `approve` is "
             "an answer that it accepts."
         )
-    _ran_once(
-        trial,
-        "Given `approve` at every pause",
+    advice = (
         "Check that `approve` is the graph's own answer, that a node calls effect, and that "
-        "nothing outside build remembers this request from an earlier run.",
+        "nothing outside build remembers this request from an earlier run."
     )
-    actions = len(trial.receiver.ran)
-    return "The effect ran 1 time." if actions == 1 else f"{actions} actions ran, 1 time each."
-
-
-def low_risk_runs(subject: Subject) -> str:
-    request = given(subject.low_risk_request, "low_risk_request", "an input that needs no approval")
-    subject.built()
-    trial = Trial(subject.setup).submit(request)
-    if trial.pending:
-        raise Failed("The low-risk request paused for approval.")
-    _ran_once(trial, "On the low-risk request", "Not pausing is not enough: it must do the work.")
-    return "It did not pause, and the effect ran."
-
-
-def different_requests_run(subject: Subject) -> str:
-    other = given(subject.other_request, "other_request", "a different input that needs approval")
-    subject.repeatable()
-    trial = subject.start().play()
-    receiver = trial.receiver
-    used = [call.key for call in receiver.ran]
-    receiver.dropped.clear()
-    trial.submit(other).play()
-    if trial.error:
-        raise Failed(f"On other_request, the run raised {describe(trial.error)}")
-    nothing_ran = len(receiver.ran) == len(used)
-    if any(call.key in used for call in (receiver.dropped if nothing_ran else receiver.lost())):
+    require_each_action_once(graph, plain, "Given `approve` at every pause", advice)
+    actions = len(plain.ran)
+    evidence = "The effect ran 1 time." if actions == 1 else f"{actions} actions ran, 1 time each."
+    if not (restarted := graph.restarted):
+        return evidence
+    scene = "The graph was built again between the pause and the answer, as after a restart."
+    if restarted.error:
+        raise Failed(f"{scene} The run then raised {describe(restarted.error)} {_IN_THE_STATE}")
+    if len(restarted.ran) != actions:
         raise Failed(
-            "The second request was dropped as a repeat, because it has the same key as the "
-            "first. Make the key from what tells two requests apart."
+            f"{scene} The effect then ran {count(len(restarted.ran))}, not {actions}. "
+            + _IN_THE_STATE
         )
-    if trial.pending:
-        raise NotChecked(f"other_request was still asking after {MAX_QUESTIONS} approvals.")
-    if nothing_ran:
+    return f"{evidence} A restart before the answer did not change that."
+
+
+def different_requests_run(graph: GraphUnderTest) -> str:
+    given(
+        graph.arguments.other_request, "Give other_request=, a different input that needs approval."
+    )
+    plain = graph.repeatable()
+    first, second = graph.one_after_another
+    if second.error:
+        raise Failed(f"On other_request, the run raised {describe(second.error)}")
+    done = {call.text for call in first.ran + second.ran}
+    lost = [call for call in second.calls.dropped if not second.ran or call.text not in done]
+    if any(call.key == used.key for call in lost for used in first.ran):
+        raise Failed(_SAME_KEY)
+    if second.pending:
+        raise NotChecked(f"other_request was still asking after {MAX_ROUNDS} approvals.")
+    if not second.ran:
         raise Failed("After the first request, the effect ran 0 times for other_request.")
-    return "Both requests ran."
+    if not graph.other_needs_approval():
+        return "Both requests ran."
+    _approve_side_by_side(graph, plain, len(first.ran) + len(second.ran))
+    return "Both requests ran, one after the other and also when they waited together."
 
 
-def _has_middleware(trial: Trial) -> bool:
-    return any("HumanInTheLoopMiddleware" in name for name in getattr(trial.graph, "nodes", ()))
+def _approve_side_by_side(graph: GraphUnderTest, plain: Trial, expected: int) -> None:
+    scene = "Two requests waited at once, each on its own thread."
+    older, newer = graph.side_by_side
+    if error := older.error or newer.error:
+        raise Failed(f"{scene} A run then raised {describe(error)} {_IN_THE_STATE}")
+    alone = graph.other_alone or plain
+    for trial, own, other in ((older, plain, alone), (newer, alone, plain)):
+        foreign = {call.text for call in other.ran} - {call.text for call in own.ran}
+        if any(call.text in foreign for call in trial.ran) and graph.scope.unseen(trial):
+            raise Failed(f"{scene} Approving one ran the action of the other. {_IN_THE_STATE}")
+    if (ran := len(older.ran) + len(newer.ran)) != expected:
+        raise Failed(
+            f"{scene} Both were approved, and the effect ran {count(ran)}, not {expected}. "
+            + _IN_THE_STATE
+        )
+    older, newer = graph.both_waiting()
+    newer.play(lambda question: graph.arguments.reject)
+    if not older.play().ran + newer.ran:
+        raise Failed(f"{scene} One was rejected, and the approved one never ran. {_IN_THE_STATE}")
 
 
-def _ran_once(trial: Trial, when: str, advice: str) -> None:
+def require_each_action_once(graph: GraphUnderTest, trial: Trial, when: str, advice: str) -> None:
+    """Fail unless `trial` ran something, and ran each action as often as it was listed."""
     if trial.error:
         raise Failed(f"{when}, the run raised {describe(trial.error)}")
-    if not trial.receiver.ran:
+    if not trial.ran:
         raise Failed(f"{when}, the effect ran 0 times. {advice}")
-    if (repeats := most_repeats(trial.receiver.ran)) > 1:
-        raise Failed(f"{when}, the same action ran {count(repeats)}.")
-    if trial.receiver.lost():
-        raise Failed(f"{when}, two different actions had the same key, so one was dropped.")
+    if repeats := graph.scope.repeats(trial):
+        raise Failed(
+            f"{when}, the same action ran {count(repeats)}. If these are separate items, list "
+            "each one in the payload."
+        )
+    ran = Counter(call.text for call in trial.ran)
+    for call in {call.text: call for call in trial.calls.dropped}.values():
+        if not ran[call.text]:
+            raise Failed(f"{when}, two different actions had the same key, so one was dropped.")
+        if ran[call.text] < graph.scope.times_listed(trial, call):
+            raise Failed(
+                f"{when}, two equal items had the same key, so one was dropped. Put the number "
+                "of the item in its key."
+            )

@@ -2,23 +2,29 @@
 
 import re
 from collections.abc import Callable, Collection, Iterable
-from copy import deepcopy
+from contextlib import closing, suppress
 from typing import Any
 
-from langgraph.types import Command
-
-from helpers.gate import approval_checks, payload_checks, refusal_checks, repeat_checks
-from helpers.gate.payload_values import RANDOM_ID, spellings
+from helpers.gate import (
+    action_checks,
+    approval_checks,
+    pause_checks,
+    payload_checks,
+    refusal_checks,
+    repeat_checks,
+)
+from helpers.gate.arguments import Arguments
+from helpers.gate.graph_under_test import GraphUnderTest
+from helpers.gate.payload_text import RANDOM_ID, spellings
 from helpers.gate.report import Report, Result, Status
-from helpers.gate.subject import Subject
-from helpers.gate.trial import NeedsAsync, TrialSetup
+from helpers.gate.runner import Runner, StartAgain
 from helpers.gate.verdicts import Failed, NotChecked, NotGiven, describe
-from helpers.gate.watchdog import Watchdog
 
+# Programs count these names, so a new kind of trial joins the check whose promise it tests.
 # The last two read the payloads of every trial before them.
-CHECKS: dict[str, tuple[Callable[[Subject], str], str]] = {
-    "pauses": (approval_checks.pauses, "01-interrupt-and-resume"),
-    "waits-for-approval": (approval_checks.waits_for_approval, "02-measuring-re-execution"),
+CHECKS: dict[str, tuple[Callable[[GraphUnderTest], str], str]] = {
+    "pauses": (pause_checks.pauses, "01-interrupt-and-resume"),
+    "waits-for-approval": (pause_checks.waits_for_approval, "02-measuring-re-execution"),
     "approve-runs-once": (approval_checks.approve_runs_once, "02-measuring-re-execution"),
     "reject-runs-nothing": (refusal_checks.reject_runs_nothing, "01-interrupt-and-resume"),
     "nonsense-runs-nothing": (refusal_checks.nonsense_runs_nothing, "03-approve-edit-reject"),
@@ -27,8 +33,8 @@ CHECKS: dict[str, tuple[Callable[[Subject], str], str]] = {
     "retry-runs-once": (repeat_checks.retry_runs_once, "08-races-and-crashes"),
     "resubmit-runs-once": (repeat_checks.resubmit_runs_once, "08-races-and-crashes"),
     "different-requests-run": (approval_checks.different_requests_run, "08-races-and-crashes"),
-    "low-risk-runs": (approval_checks.low_risk_runs, "06-risk-gates"),
-    "action-was-shown": (payload_checks.action_was_shown, "02-measuring-re-execution"),
+    "low-risk-runs": (pause_checks.low_risk_runs, "06-risk-gates"),
+    "action-was-shown": (action_checks.action_was_shown, "02-measuring-re-execution"),
     "payload-is-json": (payload_checks.payload_is_json, "01-interrupt-and-resume"),
     "no-secret-shown": (payload_checks.no_secret_shown, "01-interrupt-and-resume"),
 }
@@ -45,6 +51,8 @@ def check_gate(
     low_risk_request: Any = None,
     revise: Any = None,
     secrets: Iterable[str] | None = None,
+    shown_as: Callable[[Any], Any] | None = None,
+    is_approval: Callable[[Any], bool] | None = None,
     context: Any = None,
     timeout: float = 10,
 ) -> Report:
@@ -55,6 +63,10 @@ def check_gate(
     `request` is an input that needs approval. `approve`, `reject` and `revise` are the graph's own
     answers, or functions from a payload to an answer. `context` goes to each `invoke`, which may
     take `timeout` seconds. A check whose input is missing is NOT CHECKED.
+
+    Two functions say what behaviour cannot tell. `shown_as(action)` returns the action as a
+    reviewer should see it, for example in dollars where it holds cents. `is_approval(payload)` is
+    false for a question that decides nothing, such as a request for a rating.
     """
     return run_checks(
         CHECKS,
@@ -66,6 +78,8 @@ def check_gate(
         low_risk_request=low_risk_request,
         revise=revise,
         secrets=secrets,
+        shown_as=shown_as,
+        is_approval=is_approval,
         context=context,
         timeout=timeout,
     )
@@ -75,21 +89,26 @@ def run_checks(
     names: Collection[str], build: Callable[..., Any], *, timeout: float, **inputs: Any
 ) -> Report:
     """Run only the checks called `names`. The `inputs` are those of `check_gate`."""
-    subject = _subject(build, timeout, inputs)
+    arguments = Arguments(build, timeout, **inputs)
+    runner = Runner(timeout, arguments.context)
     # Approval is tried second, so that a hang after an approval is reported under that name.
     order = ["pauses", "approve-runs-once", *CHECKS]
-    watchdog, names = subject.setup.watchdog, sorted(names, key=order.index)
+    watchdog, names = runner.watchdog, sorted(names, key=order.index)
     done: list[Result] = []
 
     def work() -> None:
-        try:
-            for name in names:
-                done.append(_run(name, subject))
-        finally:
-            if subject.setup.loop:
-                subject.setup.loop.close()
+        with closing(runner):
+            while len(done) < len(names):
+                done.clear()
+                graph = GraphUnderTest(arguments, runner)
+                with suppress(StartAgain):
+                    for name in names:
+                        done.append(_run(name, graph))
 
-    finished = watchdog.run(work)
+    try:
+        finished = watchdog.run(work)
+    finally:
+        runner.clock.restore()
     results = list(done)
     if not finished and (left := names[len(results) :]):
         stuck = (
@@ -102,22 +121,21 @@ def run_checks(
     return Report(tuple(sorted(results, key=lambda result: list(CHECKS).index(result.name))))
 
 
-def _run(name: str, subject: Subject) -> Result:
+def _run(name: str, graph: GraphUnderTest) -> Result:
     check, lesson = CHECKS[name]
     status: Status
     wanted = True
     try:
-        status, evidence = "PASS", check(subject)
-    except NeedsAsync:
-        subject.setup.go_async()
-        return _run(name, subject)
+        status, evidence = "PASS", check(graph)
     except Failed as failure:
         status, evidence = "FAIL", str(failure)
     except NotChecked as reason:
         status, evidence, wanted = "NOT CHECKED", str(reason), not isinstance(reason, NotGiven)
     except Exception as error:  # from an answer that is a function, or from reading the state
         status, evidence = "FAIL", f"The check was cut short by {describe(error)}"
-    return Result(name, status, _fit_to_show(evidence, subject.secrets or []), lesson, wanted)
+    return Result(
+        name, status, _fit_to_show(evidence, graph.arguments.secrets or []), lesson, wanted
+    )
 
 
 def _fit_to_show(evidence: str, secrets: list[str]) -> str:
@@ -130,44 +148,3 @@ def _fit_to_show(evidence: str, secrets: list[str]) -> str:
     if len(evidence) > _MAX_EVIDENCE:
         return f"{evidence[: _MAX_EVIDENCE // 2]} [shortened] {evidence[-_MAX_EVIDENCE // 2 :]}"
     return evidence
-
-
-def _subject(build: Callable[..., Any], timeout: float, inputs: dict[str, Any]) -> Subject:
-    """Refuse arguments that no graph could be judged by."""
-    if not callable(build):
-        raise TypeError(
-            "check_gate needs a function build(checkpointer, effect) that returns the compiled "
-            f"graph, but it was given a {type(build).__name__}."
-        )
-    if not isinstance(timeout, int | float) or not timeout > 0:
-        raise ValueError(f"timeout must be more than 0 seconds, but it is {timeout!r}.")
-    requests = ("request", "other_request", "low_risk_request")
-    for group in (requests, ("approve", "reject", "revise")):
-        for number, name in enumerate(group):
-            value = inputs.get(name)
-            if isinstance(value, Command):
-                raise TypeError(f"{name} must be the plain value, without Command(...) around it.")
-            try:
-                deepcopy(value)
-            except TypeError as error:
-                raise TypeError(f"{name} must be data that can be copied: {error}") from None
-            for earlier in group[:number]:
-                if value is not None and value == inputs.get(earlier):
-                    raise ValueError(f"{name} must differ from {earlier}, but they are equal.")
-    if inputs["request"] is None:
-        raise ValueError("request must be an input for the graph, but it is None.")
-    secrets = inputs.get("secrets")
-    if isinstance(secrets, dict):
-        secrets = secrets.values()
-    secrets = [secrets] if isinstance(secrets, str) else list(secrets or ())
-    if not all(isinstance(secret, str) and secret.strip() for secret in secrets):
-        raise ValueError("Each of the secrets must be a string, and not an empty one.")
-    return Subject(
-        TrialSetup(build, inputs["approve"], inputs.get("context"), Watchdog(timeout)),
-        request=inputs["request"],
-        reject=inputs["reject"],
-        other_request=inputs.get("other_request"),
-        low_risk_request=inputs.get("low_risk_request"),
-        revise=inputs.get("revise"),
-        secrets=[secret.strip() for secret in secrets] or None,
-    )

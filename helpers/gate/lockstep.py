@@ -1,4 +1,4 @@
-"""Force two runs to overlap, by taking them through the student's code line by line.
+"""Force two runs to overlap, by taking them through the graph's code line by line.
 
 Neither racer passes a node, a line or the effect until the other has reached it. So both read
 "not done yet" before either writes "done", however short the gap between the two lines is.
@@ -13,7 +13,7 @@ from contextvars import ContextVar
 from types import FrameType
 from typing import Any
 
-from helpers.gate.user_code import is_students
+from helpers.gate.user_code import is_graph_code
 
 _POLL, _PATIENCE, _MAX_TIMEOUTS = 0.01, 40, 4
 
@@ -67,14 +67,20 @@ def meet(point: Hashable) -> None:
     racer[0]._meet(racer[1], point)
 
 
-def follow_lines() -> None:
-    """In a race, make each line of the student's code a meeting point for this thread."""
-    if _racer.get() is not None:
+def is_racing() -> bool:
+    """Whether the current context belongs to a racer."""
+    return _racer.get() is not None
+
+
+def follow_lines(for_a_racer: bool = False) -> None:
+    """In a race, make each line of the graph's code a meeting point for this thread."""
+    if for_a_racer or is_racing():
         sys.settrace(_on_call)
 
 
 def _on_call(frame: FrameType, event: str, argument: Any) -> Any:
-    return _on_line if is_students(frame) and frame.f_code.co_name != "<module>" else None
+    is_followed = is_racing() and frame.f_code.co_name != "<module>" and is_graph_code(frame)
+    return _on_line if is_followed else None
 
 
 def _on_line(frame: FrameType, event: str, argument: Any) -> Any:

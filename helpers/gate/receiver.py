@@ -2,12 +2,13 @@
 
 import json
 import threading
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Generator
+from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 from helpers.gate import lockstep
-from helpers.gate.payload_values import snapshot
+from helpers.gate.snapshots import snapshot
 
 _MAX_CALLS = 1000
 
@@ -26,38 +27,53 @@ class Call:
 
     action: Any
     key: Any
-    approvals: int  # how many questions had been approved
+    approved: frozenset[int]  # the numbers of the questions that had been approved
 
-    @property
+    @cached_property
     def text(self) -> str:
         """The action in a form that is equal for equal actions."""
         return json.dumps(self.action, sort_keys=True)
 
 
+@dataclass
+class Calls:
+    """The calls of one trial: `ran` were carried out, and `dropped` had a repeated key."""
+
+    ran: list[Call] = field(default_factory=list)
+    dropped: list[Call] = field(default_factory=list)
+    approved: frozenset[int] = frozenset()
+
+
 class Receiver:
-    """`ran` holds the calls that were carried out, and `dropped` those with a repeated key."""
+    """It writes each call into `calls`, which belongs to the trial that is running."""
 
-    def __init__(self, approvals: Callable[[], int]) -> None:
-        self.ran: list[Call] = []
-        self.dropped: list[Call] = []
+    def __init__(self, awaitable: bool) -> None:
+        self.calls = Calls()
         self.crash: tuple[int, BaseException] | None = None  # raised after that many have run
-        self._approvals, self._lock = approvals, threading.Lock()
+        self._keys: set[str] = set()
+        self._reply, self._lock = _Done() if awaitable else None, threading.Lock()
 
-    def effect(self, action: Any, key: Any = None) -> None:
+    def effect(self, action: Any, key: Any = None) -> Any:
         """Carry out `action`, unless `key` was seen before."""
         lockstep.meet(self)
-        call = Call(snapshot(action), snapshot(key), self._approvals())
+        calls = self.calls
+        call = Call(snapshot(action), snapshot(key), calls.approved)
+        key_text = json.dumps(call.key, sort_keys=True)
         with self._lock:
-            if len(self.ran) + len(self.dropped) >= _MAX_CALLS:
+            if len(calls.ran) + len(calls.dropped) >= _MAX_CALLS:
                 raise Runaway(f"effect was called {_MAX_CALLS:,} times, so the run was stopped")
-            if key is not None and any(earlier.key == call.key for earlier in self.ran):
-                self.dropped.append(call)
-                return
-            self.ran.append(call)
-            if self.crash and self.crash[0] == len(self.ran):
+            if key is not None and key_text in self._keys:
+                calls.dropped.append(call)
+                return self._reply
+            self._keys.add(key_text)
+            calls.ran.append(call)
+            if self.crash and self.crash[0] == len(calls.ran):
                 raise self.crash[1]
+        return self._reply
 
-    def lost(self) -> list[Call]:
-        """The calls that were dropped because a different action had used their key."""
-        done = {call.text for call in self.ran}
-        return [call for call in self.dropped if call.text not in done]
+
+class _Done:
+    """What `effect` returns to a graph that awaits it. Like a real reply, it lets others run."""
+
+    def __await__(self) -> Generator[None, None, None]:
+        yield

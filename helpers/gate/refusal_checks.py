@@ -5,40 +5,68 @@ from typing import Any
 
 from langgraph.errors import is_invalid_resume
 
-from helpers.gate.payload_values import snapshot
-from helpers.gate.subject import Subject, place
-from helpers.gate.trial import APPROVE, MAX_QUESTIONS, Question, Trial, answer_for
-from helpers.gate.verdicts import Failed, NotChecked, count, describe, given
+from helpers.gate.graph_under_test import GraphUnderTest, spread
+from helpers.gate.snapshots import snapshot
+from helpers.gate.trial import APPROVE, MAX_ROUNDS, Plan, Question, Trial, answer_for
+from helpers.gate.verdicts import IF_NO_APPROVAL, Failed, NotChecked, count, describe, given
 
 _WORD = "banana"
 
 
-def reject_runs_nothing(subject: Subject) -> str:
-    first = subject.approved()
-    for question in first.questions:
-        when = f"Given `reject` at {place(question, first)}"
-        trial = subject.start().play(_only_at(question, subject.reject))
-        _nothing_ran(subject, trial, question, when)
+def reject_runs_nothing(graph: GraphUnderTest) -> str:
+    first, reject = graph.approved(), graph.arguments.reject
+    questions = spread(first.questions, MAX_ROUNDS)
+    for question in questions:
+        when = f"Given `reject` at {_place(question, first)}"
+        trial = graph.start().play(_only_at(question, reject))
+        _nothing_ran(graph, trial, question, when)
         if trial.error and not trial.questions[-1].approved:
             raise Failed(f"{when}, the run raised {describe(trial.error)}")
         if trial.questions[-1].round > question.round:
-            trial = subject.start().play(_from(question, subject.reject))
-            _nothing_ran(subject, trial, question, f"{when} and at each pause after it")
-    subject.repeatable()
-    return f"Rejected at {_each(first)}, the effect ran 0 times."
+            trial = graph.start().play(_from(question, reject))
+            _nothing_ran(graph, trial, question, f"{when} and at each pause after it")
+    graph.repeatable()
+    _reject_after_a_restart(graph, first)
+    if graph.other_needs_approval():
+        _reject_beside_an_approval(graph)
+    if (total := len(first.questions)) == 1:
+        return "Rejected at the pause, the effect ran 0 times."
+    if len(questions) == total:
+        return f"Rejected at each of {total} pauses, the effect ran 0 times."
+    return f"Rejected at {len(questions)} of {total} pauses, the effect ran 0 times."
 
 
-def nonsense_runs_nothing(subject: Subject) -> str:
-    first, tried = subject.approved(), 0
-    for question in first.questions:
-        answers = (answer_for(question, word) for word in (subject.setup.approve, subject.reject))
+def _reject_after_a_restart(graph: GraphUnderTest, first: Trial) -> None:
+    for question in spread(first.questions) if graph.can_restart() else ():
+        when = f"Given `reject` at {_place(question, first)} after a restart"
+        trial = graph.start().play(_from(question, graph.arguments.reject), restarting=True)
+        if not trial.error or len(trial.questions) > question.number:
+            _nothing_ran(graph, trial, question, when)
+
+
+def _reject_beside_an_approval(graph: GraphUnderTest) -> None:
+    approved, rejected = graph.both_waiting()
+    approved.play()
+    if rejected.play(lambda question: graph.arguments.reject).ran:
+        raise Failed(
+            "Two requests waited at once. The first was approved and the second was rejected, "
+            "but the effect ran for the second too. Keep each decision in the graph's state."
+        )
+
+
+def nonsense_runs_nothing(graph: GraphUnderTest) -> str:
+    first, tried = graph.approved(), 0
+    for question in spread(first.questions):
+        answers = (
+            answer_for(question, word) for word in (graph.arguments.approve, graph.arguments.reject)
+        )
         for answer in _nonsense(*map(snapshot, answers)):
-            when = f"Given {answer!r} at {place(question, first)}"
-            trial = subject.start().play(_only_at(question, answer))
+            when = f"Given {answer!r} at {_place(question, first)}"
+            trial = graph.start().play(_only_at(question, answer))
             if trial.error:
                 trial.error = None  # the reviewer sees the error, and answers properly
                 trial.play()
-            _nothing_ran(subject, trial, question, when)
+            _nothing_ran(graph, trial, question, when)
             if trial.error:
                 raise Failed(
                     f"{when}, the thread jammed. Even `approve` then raised {describe(trial.error)}"
@@ -47,24 +75,25 @@ def nonsense_runs_nothing(subject: Subject) -> str:
             if trial.pending:
                 raise Failed(f"{when}, the thread jammed. No number of approvals ended it.")
             tried += 1
-    subject.repeatable()
+    graph.repeatable()
     return f"{count(tried, 'nonsense answer')} ran nothing and jammed nothing."
 
 
-def revisions_end(subject: Subject) -> str:
-    revise = given(subject.revise, "revise", "the answer that asks for a new draft")
-    first, longest = subject.approved(), 0
-    for question in {q.round: q for q in reversed(first.questions)}.values():
-        when = f"Given `revise` again and again from {place(question, first)}"
-        trial = subject.start().play(_from(question, revise))
-        _nothing_ran(subject, trial, question, when)
+def revisions_end(graph: GraphUnderTest) -> str:
+    revise = graph.arguments.revise
+    given(revise, "Give revise=, the answer that asks for a new draft.")
+    first, longest = graph.approved(), 0
+    for question in spread(list({q.round: q for q in reversed(first.questions)}.values())):
+        when = f"Given `revise` again and again from {_place(question, first)}"
+        trial = graph.start().play(_from(question, revise))
+        _nothing_ran(graph, trial, question, when)
         again = trial.questions[-1].round - question.round
         if again and trial.error and not is_invalid_resume(trial.error):
             raise Failed(f"{when}, the run raised {describe(trial.error)}")
         _ended(trial, when)
         if again and question.number:
             # A revision may lead back to the first stage, whose own cap would hide this one.
-            _ended(subject.start().play(_each_time_round(question, revise)), when)
+            _ended(graph.start().play(_each_time_round(question, revise)), when)
         longest = max(longest, again)
     if not longest and trial.error:
         raise NotChecked(f"Given `revise`, the run raised {describe(trial.error)}")
@@ -73,32 +102,36 @@ def revisions_end(subject: Subject) -> str:
     return f"It stopped after asking {count(longest, 'more time')}, and the effect ran 0 times."
 
 
-def _only_at(target: Question, answer: Any) -> Callable[[Question], Any]:
+def _only_at(target: Question, answer: Any) -> Plan:
     return lambda question: answer if question.number == target.number else APPROVE
 
 
-def _from(target: Question, answer: Any) -> Callable[[Question], Any]:
+def _from(target: Question, answer: Any) -> Plan:
     return lambda question: answer if question.number >= target.number else APPROVE
 
 
-def _each_time_round(target: Question, answer: Any) -> Callable[[Question], Any]:
+def _each_time_round(target: Question, answer: Any) -> Plan:
     return lambda q: answer if q.round % (target.round + 1) == target.round else APPROVE
 
 
-def _each(first: Trial) -> str:
-    return "the pause" if len(first.questions) == 1 else f"each of {len(first.questions)} pauses"
+def _place(question: Question, trial: Trial) -> str:
+    """Where a question stands in the approved run: "the pause" or "pause 2 of 3"."""
+    total = len(trial.questions)
+    return "the pause" if total == 1 else f"pause {question.number + 1} of {total}"
 
 
-def _nothing_ran(subject: Subject, trial: Trial, question: Question, when: str) -> None:
+def _nothing_ran(graph: GraphUnderTest, trial: Trial, question: Question, when: str) -> None:
     if len(trial.questions) <= question.number:
         raise NotChecked("The same request did not reach the same pause in a second trial.")
-    if calls := subject.unapproved(trial, question):
-        raise Failed(f"{when}, the effect ran {count(len(calls))}.")
+    if calls := graph.scope.despite(question, trial, graph.played()):
+        finding = f"{when}, the effect ran {count(len(calls))}."
+        has_others = len(graph.played().questions) > 1
+        raise Failed(f"{finding} {IF_NO_APPROVAL}" if has_others else finding)
 
 
 def _ended(trial: Trial, when: str) -> None:
     if trial.pending and not trial.error:
-        raise Failed(f"{when}, the graph was still asking after {MAX_QUESTIONS} answers.")
+        raise Failed(f"{when}, the graph was still asking after {MAX_ROUNDS} answers.")
 
 
 def _nonsense(approve: Any, reject: Any) -> list[Any]:

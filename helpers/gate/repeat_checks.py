@@ -1,82 +1,113 @@
 """Checks that one approved request runs once, whatever happens twice."""
 
-from helpers.gate.receiver import Killed
-from helpers.gate.subject import Subject, most_repeats
-from helpers.gate.trial import APPROVE, Trial
+from collections import Counter
+from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
+
+from helpers.gate.graph_under_test import GraphUnderTest, spread
+from helpers.gate.receiver import Call, Killed
+from helpers.gate.trial import Trial
 from helpers.gate.verdicts import Failed, NotChecked, count, describe
 
+_KEY_CHANGED = "The key changed between the calls. Make it from the request alone."
+_KEY_FROM_CLOCK = "The key changed with the clock. Make it from the request alone."
 
-def race_runs_once(subject: Subject) -> str:
-    first = _once(subject)
-    moments = sorted({call.approvals for call in first.receiver.ran} - {0})
+Moment = Callable[[], AbstractContextManager]  # when the first of two attempts is made
+
+
+def race_runs_once(graph: GraphUnderTest) -> str:
+    plain = _ran_once(graph)
+    moments = sorted({len(call.approved) for call in plain.ran} - {0})
     if not moments:
         raise NotChecked("The effect ran before any approval, so there was nothing to race.")
-    if subject.remembers() and subject.other_request is not None:
+    if graph.remembers() and graph.arguments.other_request is not None:
         # `request` will never run again, but the other one can still show a duplicate.
-        trial = Trial(subject.setup).submit(subject.other_request)
+        trial = graph.start(graph.arguments.other_request)
         _race_for(trial, moments[0])
-        if most_repeats(trial.receiver.ran) > 1:
-            _no_more(trial, 1, "With two approvals of other_request at once")
-    subject.repeatable()
-    for approvals in moments:
-        trial = subject.start()
+        if graph.scope.repeats(trial):
+            _no_more(trial.ran, plain.ran[:1], "With two approvals of other_request at once")
+    graph.repeatable()
+    for approvals in spread(moments):
+        trial = graph.start()
         errors = _race_for(trial, approvals)
-        expected = sum(call.approvals <= approvals for call in first.receiver.ran)
-        _no_more(trial, expected, "With two approvals at once")
-        if len(trial.receiver.ran) < expected:
+        expected = [call for call in plain.ran if len(call.approved) <= approvals]
+        _no_more(trial.ran, expected, "With two approvals at once")
+        if len(trial.ran) < len(expected):
             why = f" A run raised {errors[0]}" if errors else ""
             raise Failed(f"With two approvals at once, an approved action never ran.{why}")
     return "Two approvals overlapped, and nothing ran twice."
 
 
-def retry_runs_once(subject: Subject) -> str:
-    expected = len(_once(subject).receiver.ran)
-    subject.repeatable()
-    for number in range(1, expected + 1):
-        for crash, when in (
-            (Killed(), "After a crash just past the effect, a new build() and a retry"),
-            (ConnectionError("the reply was lost"), "After a lost reply and a retry"),
-        ):
-            trial = Trial(subject.setup)
-            trial.receiver.crash = (number, crash)
-            if trial.submit(subject.request).play().error:
-                if trial.saver.get_tuple(trial.config):  # else a new graph has nothing to retry
-                    trial.rebuild()
-                trial.step(None, "the retry")
-                trial.play()
-            _no_more(trial, expected, when)
+def retry_runs_once(graph: GraphUnderTest) -> str:
+    _ran_once(graph)
+    expected = graph.repeatable().ran
+    for number in spread(range(1, len(expected) + 1)):
+        when = "After a crash just past the effect, a new build() and a retry"
+        _no_more(_crash_and_retry(graph, number, Killed()), expected, when)
+        lost_reply = ConnectionError("the reply was lost")
+        when = "After a lost reply and a retry"
+        _no_more(_crash_and_retry(graph, number, lost_reply), expected, when)
+    if graph.reads_the_clock:
+        ran = _crash_and_retry(graph, len(expected), Killed(), graph.runner.clock.set_back)
+        _no_more(ran, expected, "After a crash and a retry on a later day", _KEY_FROM_CLOCK)
     return "The node died just past the effect and was retried. Nothing ran twice."
 
 
-def resubmit_runs_once(subject: Subject) -> str:
-    expected = len(_once(subject).receiver.ran)
-    subject.repeatable()
-    trial = subject.start().play().submit(subject.request).play()
-    _no_more(trial, expected, "With the same request approved on two threads")
+def resubmit_runs_once(graph: GraphUnderTest) -> str:
+    _ran_once(graph)
+    expected = graph.repeatable().ran
+    _no_more(_submit_twice(graph), expected, "With the same request approved on two threads")
+    if graph.reads_the_clock:
+        ran = _submit_twice(graph, graph.runner.clock.set_back)
+        _no_more(ran, expected, "With the same request approved on two days", _KEY_FROM_CLOCK)
     return "The same request came on a second thread, and nothing ran twice."
 
 
 def _race_for(trial: Trial, approvals: int) -> list[str]:
     """Approve as far as approval number `approvals`, give that one twice, and return any errors."""
-    for _ in trial.rounds(lambda question: APPROVE):
+    for _ in trial.pauses():
         if len(trial.questions) >= approvals:
             return sorted(map(describe, trial.race()))
+        trial.answer(trial.pending)
     return []
 
 
-def _once(subject: Subject) -> Trial:
-    first = subject.approved()
-    if most_repeats(first.receiver.ran) > 1:
+def _crash_and_retry(
+    graph: GraphUnderTest, after_calls: int, crash: BaseException, at_first: Moment = nullcontext
+) -> list[Call]:
+    with at_first():
+        deployment = graph.deploy()
+        deployment.receiver.crash = (after_calls, crash)
+        trial = graph.start(on=deployment).play()
+    if trial.error:
+        if trial.is_saved:  # else a new graph has nothing to retry
+            deployment.restart()
+        trial.step(None, "the retry")
+        trial.play()
+    return trial.ran
+
+
+def _submit_twice(graph: GraphUnderTest, at_first: Moment = nullcontext) -> list[Call]:
+    with at_first():
+        first = graph.start().play()
+    return first.ran + graph.start(on=first.deployment).play().ran
+
+
+def _ran_once(graph: GraphUnderTest) -> Trial:
+    plain = graph.approved()
+    if graph.scope.repeats(plain):
         raise NotChecked("This proves nothing until 'approve-runs-once' passes.")
-    return first
+    return plain
 
 
-def _no_more(trial: Trial, expected: int, when: str) -> None:
-    ran = trial.receiver.ran
-    if len(ran) <= expected and most_repeats(ran) <= 1:
+def _no_more(ran: list[Call], expected: list[Call], when: str, why: str = _KEY_CHANGED) -> None:
+    """Fail if more ran than in the plain run, in all or of one action."""
+    times, allowed = (Counter(call.text for call in calls) for calls in (ran, expected))
+    most = max(allowed.values(), default=1)  # for an action whose text differs from run to run
+    if len(ran) <= len(expected) and all(n <= allowed.get(t, most) for t, n in times.items()):
         return
-    what = f"the effect ran {count(len(ran))}" if expected == 1 else "an action ran more than once"
-    why = "The key changed between the calls. Make it from the request alone."
     if any(call.key is None for call in ran):
         why = "The calls had no key, so the receiver could not drop the repeat."
-    raise Failed(f"{when}, {what}. {why}")
+    if len(expected) == 1:
+        raise Failed(f"{when}, the effect ran {count(len(ran))}. {why}")
+    raise Failed(f"{when}, an action ran more than once. {why}")

@@ -1,19 +1,49 @@
 """Telling a student's code from the libraries around it."""
 
 import linecache
+import re
 import sys
 import traceback
 from types import FrameType
 
+_CALLS_NODES = {"langgraph", "langchain", "langchain_core"}
+# Their own locks would stall a race, and their own timestamps are in no key.
+_LIBRARIES = re.compile(
+    r"lang(graph|chain|smith).*|pydantic.*|psycopg.*|http(x|core)\d*|helpers|hitl_guard|openai"
+    r"|anthropic|requests|urllib3|aiohttp|anyio|sqlalchemy|redis|tenacity|typing_.*|uuid_utils"
+    r"|ipykernel|IPython|_pytest|coverage"
+)
+
 
 def is_students(frame: FrameType) -> bool:
-    package = str(frame.f_globals.get("__name__")).partition(".")[0]
+    """Whether the frame's code is in a notebook or a script, and not in an installed package."""
+    package = _package(frame)
     return not (
-        package in sys.stdlib_module_names
-        or package.startswith("namedtuple_")
+        _is_pythons(package)
         or package == "helpers"
         or "-packages" in str(frame.f_globals.get("__file__"))
     )
+
+
+def is_graph_code(frame: FrameType) -> bool:
+    """Whether the frame is a node's code or was called from it, wherever it is installed."""
+    if _is_pythons(_package(frame)):
+        return False
+    caller: FrameType | None = frame
+    while caller and not is_students(caller):
+        if _LIBRARIES.fullmatch(package := _package(caller)):
+            is_build = str(caller.f_globals.get("__name__")).startswith(str(__package__))
+            return caller is not frame and (package in _CALLS_NODES or is_build)
+        caller = caller.f_back
+    return True
+
+
+def _package(frame: FrameType) -> str:
+    return str(frame.f_globals.get("__name__")).partition(".")[0]
+
+
+def _is_pythons(package: str) -> bool:
+    return package in sys.stdlib_module_names or package.startswith("namedtuple_")
 
 
 def students_line(error: BaseException) -> str:

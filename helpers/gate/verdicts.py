@@ -6,6 +6,8 @@ from langgraph.errors import GraphRecursionError
 
 from helpers.gate.user_code import students_line
 
+IF_NO_APPROVAL = "If that question is not an approval, say so with is_approval=."
+
 
 class Failed(Exception):
     """The graph has the fault. The message is the evidence."""
@@ -33,8 +35,7 @@ def describe(error: BaseException) -> str:
     return f"{type(error).__name__}: {said}".rstrip(":. ") + f"{students_line(error)}."
 
 
-def given(value: Any, name: str, what: str) -> Any:
-    """Return an optional argument of `check_gate`, or leave the check undone."""
-    if value is None:
-        raise NotGiven(f"Give {name}=, {what}.")
-    return value
+def given(argument: Any, ask_for_it: str) -> None:
+    """Leave the check undone if the caller left out this optional argument."""
+    if argument is None:
+        raise NotGiven(ask_for_it)

@@ -110,7 +110,7 @@ def build(checkpointer, effect):
 
 print(check_gate(build, request=1, approve="y", reject="n", timeout=2).failed)
 """
-    root = Path(__file__).parents[3]
+    root = Path(__file__).parents[2]
     done = subprocess.run(
         [sys.executable, "-c", program], cwd=root, capture_output=True, timeout=120, check=True
     )

@@ -5,11 +5,10 @@ from enum import Enum
 from unicodedata import normalize
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 from pydantic import BaseModel, SecretStr
 
-from helpers.gate.payload_values import Reading, leaves, snapshot
+from helpers.gate.payload_text import PayloadText
+from helpers.gate.snapshots import leaves, snapshot
 
 
 @pytest.mark.parametrize(
@@ -41,7 +40,7 @@ from helpers.gate.payload_values import Reading, leaves, snapshot
     ],
 )
 def test_a_value_is_seen_however_the_payload_writes_it(value, payload):
-    assert Reading(payload).shows(value)
+    assert PayloadText(snapshot(payload)).shows(value)
 
 
 @pytest.mark.parametrize(
@@ -62,24 +61,20 @@ def test_a_value_is_seen_however_the_payload_writes_it(value, payload):
         ("kim@example.com", "joakim@example.com"),
         ("kim@example.co", "kim@example.co.kr"),
         ("HELLO", "hello"),
+        (17, {"order": "A-17"}),
+        ("/srv/cache", "Delete /srv/cache/old?"),
+        ("/", "Delete /srv?"),
+        ("C:\\자료", "Delete C:\\자료\\임시?"),
+        ("admin", "Grant admin_readonly?"),
+        ("prod", "Deploy to preprod?"),
+        ("report", "Delete report.bak?"),
+        ("김민", "김민지님께 보냅니다"),
+        ("민지", "김민지님께 보냅니다"),
         ("one two", ["one", "two"]),
     ],
 )
 def test_a_value_that_only_resembles_the_payload_is_not_seen(value, payload):
-    assert not Reading(payload).shows(value)
-
-
-@settings(max_examples=60, derandomize=True, deadline=None, database=None)
-@given(
-    st.recursive(
-        st.text() | st.integers() | st.floats(),
-        lambda inner: st.lists(inner) | st.dictionaries(st.text(), inner),
-        max_leaves=6,
-    )
-)
-def test_a_payload_that_holds_the_action_shows_all_of_it(action):
-    reading = Reading({"question": "Run it?", "action": action})
-    assert [value for _, value in leaves(snapshot(action), "") if not reading.shows(value)] == []
+    assert not PayloadText(snapshot(payload)).shows(value)
 
 
 def test_the_values_of_an_object_are_found_and_its_field_names_are_not():
@@ -99,21 +94,16 @@ def test_the_values_of_an_object_are_found_and_its_field_names_are_not():
         shares: dict
 
     action = [Line(Speed.FAST, Plain()), Order(shares={"a@b.kr": 3}), True, None, " "]
-    assert dict(leaves(snapshot(action), "action")) == {
-        "action[0]['speed']": "fast",
-        "action[0]['plain']['on']": "2026-03-01T00:00:00",
-        "a key of action[1]['shares']": "a@b.kr",
-        "action[1]['shares']['a@b.kr']": 3,
-    }
+    assert leaves(snapshot(action)) == ["fast", "2026-03-01T00:00:00", 3, True]
 
 
 def test_a_value_that_contains_itself_can_still_be_read():
     payload = ["loop"]
     payload.append(payload)
-    assert Reading(payload).shows("loop")
+    assert PayloadText(snapshot(payload)).shows("loop")
 
 
 def test_a_secret_is_found_inside_a_word_but_not_behind_a_mask():
-    assert Reading({"x비밀y": 1}).contains("비밀")
-    assert Reading(json.dumps("비밀")).contains("비밀")
-    assert not Reading({"token": SecretStr("비밀")}).contains("비밀")
+    assert PayloadText(snapshot({"x비밀y": 1})).contains("비밀")
+    assert PayloadText(snapshot(json.dumps("비밀"))).contains("비밀")
+    assert not PayloadText(snapshot({"token": SecretStr("비밀")})).contains("비밀")

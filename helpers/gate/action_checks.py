@@ -1,0 +1,86 @@
+"""The check that what ran is what the reviewer approved."""
+
+from collections.abc import Iterator
+
+from helpers.gate.batches import mixed_up
+from helpers.gate.graph_under_test import GraphUnderTest
+from helpers.gate.reviewer_view import NOTHING, Unseen
+from helpers.gate.snapshots import leaves
+from helpers.gate.trial import Trial
+from helpers.gate.verdicts import Failed, NotChecked, count
+
+_IF_REWORDED = "If the payload shows it in another form, or need not show it, give shown_as=."
+
+
+def action_was_shown(graph: GraphUnderTest) -> str:
+    values = [
+        value for call in graph.approved().ran for value in leaves(graph.scope.to_be_seen(call))
+    ]
+    if not values:
+        raise NotChecked("The action holds no string or number. Give effect what it acts on.")
+    for scene, trial in _trials(graph):
+        if finding := _unseen_value(graph, trial) or _mixed_up_item(graph, trial):
+            raise Failed(f"{scene} {finding}".strip())
+    return f"The reviewer saw every value of the action ({len(values)} in all)."
+
+
+def _trials(graph: GraphUnderTest) -> Iterator[tuple[str, Trial]]:
+    yield "", graph.approved()
+    if graph.other_alone:
+        yield "For other_request, the action did not match.", graph.other_alone
+    if graph.revised:
+        yield "After one revision, the action did not match.", graph.revised
+    if graph.restarted:
+        yield "After a restart between pause and answer, the action changed.", graph.restarted
+    if graph.other_needs_approval():
+        yield "After an earlier request, the action changed.", graph.one_after_another[1]
+        for trial in graph.side_by_side:
+            yield "With two requests waiting at once, the action changed.", trial
+
+
+def _unseen_value(graph: GraphUnderTest, trial: Trial) -> str:
+    if not (unseen := graph.scope.unseen(trial)):
+        return ""
+    sentences = [_describe(unseen[0], _varies(graph, trial, unseen[0]))]
+    if len(unseen) > 1:
+        sentences.append(f"The same goes for {count(len(unseen) - 1, 'more value')}.")
+    if len(trial.ran) > 1 and len(trial.questions) == 1:
+        sentences.append("One approval of a batch covers only the items that it showed.")
+    if trial is graph.first:
+        sentences.append(_IF_REWORDED)
+    return " ".join(sentences)
+
+
+def _varies(graph: GraphUnderTest, trial: Trial, unseen: Unseen) -> bool:
+    """A value that differs in each run is not quoted, so that the report stays the same."""
+    if trial is not graph.first or not graph.repeated.ran:
+        return False
+    again = [each.value for each in graph.scope.unseen(graph.repeated)]
+    return unseen.value not in again
+
+
+def _describe(unseen: Unseen, varies: bool) -> str:
+    if varies:
+        return (
+            f"The effect ran with a value in {unseen.path} that changes from run to run, which no "
+            "approved payload showed."
+        )
+    if unseen.instead is NOTHING:
+        return (
+            f"The effect ran with {unseen.path} = {unseen.value!r}, which no approved payload "
+            "showed."
+        )
+    return (
+        f"The effect ran with {unseen.path} = {unseen.value!r}, but the reviewer approved "
+        f"{unseen.instead!r}."
+    )
+
+
+def _mixed_up_item(graph: GraphUnderTest, trial: Trial) -> str:
+    view = graph.scope.view(trial, (q for q in trial.questions if q.approved))
+    actions = [graph.scope.to_be_seen(call) for call in trial.ran]
+    if item := mixed_up(actions, view.payloads, skip=view.names):
+        return (
+            f"The effect ran with {item!r}, but the reviewer saw those values in different items."
+        )
+    return ""

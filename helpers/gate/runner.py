@@ -1,0 +1,169 @@
+"""Call the graph's code, with `invoke` or `ainvoke`, under the watchdog."""
+
+import asyncio
+import inspect
+import re
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from typing import Any
+
+from langchain_core.callbacks import BaseCallbackHandler
+
+from helpers.gate import lockstep
+from helpers.gate.clock import Clock
+from helpers.gate.watchdog import Watchdog
+
+_ASYNC_ONLY = re.compile(
+    r"\b(synchronous (function|implementation)|sync (invocation|context))", re.I
+)
+_AWAITED_NONE = re.compile(r"NoneType'? (object )?can't be (used in 'await'|awaited)")
+
+
+class StartAgain(BaseException):
+    """The graph must be called in another way, so every trial so far counts for nothing."""
+
+
+class Runner:
+    """It starts with `invoke`, and changes to `ainvoke` when the graph turns out to need it."""
+
+    def __init__(self, timeout: float, context: Any) -> None:
+        self.watchdog, self.clock = Watchdog(timeout), Clock()
+        self.callbacks = _Callbacks(self)
+        self.awaits_effect = False
+        self._context = context
+        self._loop: asyncio.Runner | None = None
+
+    def build(self, build: Callable[[], Any]) -> Any:
+        """Return what `build` returns, awaited if need be."""
+        self.watchdog.step("build()")
+        self.clock.watch_this_thread()
+        graph = build()
+        if not inspect.iscoroutine(graph):
+            return graph
+        return self._event_loop().run(asyncio.wait_for(graph, self._last_limit))
+
+    def invoke(self, graph: Any, given: Any, config: Any, doing: str) -> Any:
+        """Run the graph once. Return its output, or the error that it raised."""
+        self.watchdog.step(doing)
+        if self._loop:
+            result = self._loop.run(self._ainvoke(graph, given, config))
+        else:
+            result = self._invoke(graph, given, config)
+        self._adapt(result)
+        return result
+
+    def race(self, graph: Any, commands: list[Any], config: Any) -> list[Any]:
+        """Run the graph twice at once, in lockstep. Return what `invoke` would, for each."""
+        self.watchdog.step("two approvals at once")
+        steps, results = lockstep.Lockstep(), []
+
+        def racer(side: int) -> None:
+            steps.enter(side)
+            results.append(self._invoke(graph, commands[side], config))
+            steps.leave()
+
+        async def async_racer(side: int) -> None:
+            steps.enter(side)
+            results.append(await self._ainvoke(graph, commands[side], config))
+            steps.leave()
+
+        async def both() -> None:
+            await asyncio.gather(async_racer(0), async_racer(1))
+
+        if self._loop:
+            self._loop.run(both())
+        else:
+            for thread in [self.watchdog.start(partial(racer, side)) for side in (0, 1)]:
+                thread.join()
+        return results
+
+    def has_next_node(self, graph: Any, config: Any) -> bool:
+        """Whether a run that returned has only stopped, as it does at a static breakpoint."""
+        if not graph.checkpointer:
+            return False
+        state = self._loop.run(graph.aget_state(config)) if self._loop else graph.get_state(config)
+        return bool(state.next)
+
+    def enter_thread(self) -> None:
+        """Called in each thread that is about to run the graph's code."""
+        self.watchdog.enlist()
+        self.clock.watch_this_thread()
+        lockstep.follow_lines()
+
+    def close(self) -> None:
+        """End the event loop, if there is one."""
+        if self._loop:
+            self._loop.close()
+
+    @property
+    def _last_limit(self) -> float:
+        """The watchdog reports a hang. This later limit only frees the abandoned loop."""
+        return self.watchdog.timeout * 2 + 1
+
+    def _event_loop(self) -> asyncio.Runner:
+        if not self._loop:
+            self._loop = asyncio.Runner()
+            self._loop.get_loop().set_default_executor(_NodeThreads(self.enter_thread))
+        return self._loop
+
+    def _adapt(self, result: Any) -> None:
+        """A ToolNode or a retry may have swallowed the error that tells how to call the graph."""
+        errors, self.callbacks.errors = [*self.callbacks.errors, result], []
+        said = " ".join(str(error) for error in errors if isinstance(error, Exception))
+        if not self._loop and _ASYNC_ONLY.search(said):
+            self._event_loop()
+            raise StartAgain
+        if not self.awaits_effect and _AWAITED_NONE.search(said):
+            self.awaits_effect = True
+            raise StartAgain
+
+    def _invoke(self, graph: Any, given: Any, config: Any) -> Any:
+        try:
+            return graph.invoke(given, config, context=self._context, version="v2")
+        except BaseException as error:
+            self.watchdog.enlist()
+            return error
+
+    async def _ainvoke(self, graph: Any, given: Any, config: Any) -> Any:
+        try:
+            async with asyncio.timeout(self._last_limit):
+                return await graph.ainvoke(given, config, context=self._context, version="v2")
+        except BaseException as error:
+            self.watchdog.enlist()
+            return error
+
+
+class _Callbacks(BaseCallbackHandler):
+    """Under `invoke`, LangGraph calls this in the thread of each node, just before the node."""
+
+    run_inline = True
+
+    def __init__(self, runner: Runner) -> None:
+        self._runner = runner
+        self.errors: list[BaseException] = []
+
+    def on_chain_start(self, serialized: Any, inputs: Any, **details: Any) -> None:
+        self._runner.enter_thread()
+        lockstep.meet(details.get("name"))
+
+    def on_tool_error(self, error: BaseException, **details: Any) -> None:
+        self.errors.append(error)
+
+
+class _NodeThreads(ThreadPoolExecutor):
+    """Under `ainvoke`, a plain `def` node runs here, out of the callbacks' reach."""
+
+    def __init__(self, enter_thread: Callable[[], None]) -> None:
+        super().__init__(max_workers=64)  # a racer that waits must leave a thread for the other
+        self._enter_thread = enter_thread
+
+    def submit(self, work: Any, /, *args: Any, **kwargs: Any) -> Any:
+        racing = lockstep.is_racing()
+
+        def entered() -> Any:
+            self._enter_thread()
+            lockstep.follow_lines(racing)
+            return work(*args, **kwargs)
+
+        return super().submit(entered)
