@@ -11,6 +11,7 @@ from IPython.display import DisplayHandle
 from markupsafe import Markup
 
 from helpers.views.html import View, visible, words
+from helpers.views.live import LiveBox, Notice
 from helpers.views.tables import as_html, as_text, cell, grid, header
 
 _FRAME_SECONDS = 0.05
@@ -19,9 +20,12 @@ _FRAMES_A_SECOND = 100  # Jupyter drops output, the last frame included, past 1,
 
 
 class StreamView:
-    """Shows `version="v2"` stream parts in one `display_id` area.
+    """Shows `version="v2"` stream parts as they arrive.
 
-    Give it a whole stream with `watch`, or display it and pass it as `on_part`.
+    Give it a whole stream with `watch`. Or pass it as `on_part`, and show it with `beside`:
+
+        view = StreamView()
+        view.beside(ReviewPanel(graph, job, on_part=view))
     """
 
     def __init__(self) -> None:
@@ -31,6 +35,7 @@ class StreamView:
         self._tokens: dict[str | None, list[str]] = {}  # by message, since nodes can run at once
         self._step_ended = False
         self._handle: DisplayHandle | None = None
+        self._notice: Notice | None = None
         self._timer: threading.Timer | None = None
         self._drawn_at = deque([float("-inf")], maxlen=_FRAMES_A_SECOND)
         self._lock = threading.RLock()
@@ -43,6 +48,21 @@ class StreamView:
                 self(part)
         finally:
             self._draw()
+
+    def beside(self, panel: LiveBox) -> LiveBox:
+        """One widget: `panel`, with the progress and the text next to its newest question."""
+        if not isinstance(panel, LiveBox):
+            raise TypeError(
+                "beside() needs a panel, such as ReviewPanel(graph, job, on_part=view)."
+            )
+        with self._lock:
+            self._notice = Notice(layout={"flex": "2 1 0", "min_width": "0", "margin": "0 1em"})
+            self._draw()
+        column = LiveBox(
+            [panel], layout={"flex": "3 1 0", "min_width": "0", "align_self": "flex-start"}
+        )
+        layout = {"flex_flow": "row", "align_items": "flex-end"}
+        return LiveBox([column, self._notice], layout=layout)
 
     def __call__(self, part: Mapping[str, Any]) -> None:
         """Take one part. The end of a step shows at once, and the rest with the next frame."""
@@ -63,7 +83,7 @@ class StreamView:
                 self._step_ended, self._state = True, data
             if mode in ("updates", "values") and self._has_room():
                 self._draw()
-            elif self._timer is None and self._handle is not None:
+            elif self._timer is None and (self._handle or self._notice):
                 self._timer = threading.Timer(_FRAME_SECONDS, copy_context().run, [self._draw])
                 self._timer.start()
 
@@ -87,11 +107,13 @@ class StreamView:
             if self._timer is not None:
                 self._timer.cancel()
                 self._timer = None
+            self._drawn_at.append(time.monotonic())
             if self._handle is not None:
-                self._drawn_at.append(time.monotonic())
                 self._handle.update(self._frame())
+            if self._notice is not None:
+                self._notice.show(self._frame(with_state=False))  # the panel shows the state
 
-    def _frame(self) -> View:
+    def _frame(self, with_state: bool = True) -> View:
         earlier = self._events - len(self._progress)
         progress = " → ".join([f"({earlier:,} earlier)"] * bool(earlier) + list(self._progress))
         text = "\n\n".join("".join(tokens) for tokens in self._tokens.values())
@@ -99,8 +121,9 @@ class StreamView:
         areas: dict[str, tuple[str, Markup]] = {
             "progress": (progress, words(progress or "nothing yet")),
             "text": (text, words(text)),
-            "state": (as_text(state), as_html(state)),
         }
+        if with_state:
+            areas["state"] = (as_text(state), as_html(state))
         return View(
             visible("\n".join(f"{name}: {line}" for name, (line, _) in areas.items())),
             grid([header(name), cell(html)] for name, (_, html) in areas.items()),

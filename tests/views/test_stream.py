@@ -2,9 +2,12 @@ import threading
 
 import pytest
 from langchain_core.messages import AIMessageChunk, ToolMessage
+from langgraph.checkpoint.memory import InMemorySaver
 
-from helpers import StreamView
+from helpers import ReviewPanel, StreamView, new_thread
 from helpers.views import stream
+from tests.approvals.graphs import asks, chain
+from tests.views.screen import click, html
 
 
 @pytest.fixture
@@ -93,3 +96,14 @@ def test_dropped_progress_lines_are_counted(frames):
 def test_a_v1_stream_is_named_as_the_cause(frames, old_part):
     with pytest.raises(TypeError, match='version="v2"'):
         StreamView().watch([old_part])
+
+
+def test_beside_a_panel_it_shows_what_a_click_streams():
+    graph, job, view = chain(InMemorySaver(), review=asks("Post?")), new_thread(), StreamView()
+    graph.invoke({}, job)
+    both = view.beside(ReviewPanel(graph, job, choices=["approve"], on_part=view))
+    assert "[approve]" in repr(both) and "nothing yet" in html(both)
+    click(both, "approve")
+    assert "progress: review finished" in repr(both)
+    with pytest.raises(TypeError, match="needs a panel"):
+        view.beside(graph)
