@@ -1,69 +1,172 @@
-"""Exercises of lesson 04: two-stage approval."""
+"""Predictions and exercises of lesson 04: two-stage approval."""
 
-from collections.abc import Callable
 from typing import Any
 
+from langgraph.checkpoint.memory import InMemorySaver
+from langgraph.config import get_config
 from langgraph.types import interrupt
 
 from helpers.exercises.checking import Exercise, expect
+from helpers.exercises.conversation import built
+from helpers.exercises.predictions import Prediction
 from helpers.exercises.small_graph import chain
+from helpers.exercises.strict_gate import APPROVE, NOT_VERDICTS, REJECT, StrictGate
 from helpers.experiments.threads import new_thread
 
-
-def _paused_job(parallel: bool = False) -> tuple[Any, Any, dict[str, Any]]:
-    """A graph with two stages, its waiting thread, and the answers that its gates receive."""
-    received: dict[str, Any] = {}
-
-    def gate(stage: str) -> Callable[[Any], None]:
-        def node(state: Any) -> None:
-            received[stage] = interrupt(stage)
-
-        node.__name__ = stage
-        return node
-
-    first, second = gate("content"), gate("publish")
-    graph, job = chain(first, beside=second) if parallel else chain(first, second), new_thread()
-    graph.invoke({}, job)
-    return graph, job, received
+PREDICTIONS = {
+    "04-double-click": Prediction("How many postings are published by the editor's two clicks?", 1),
+    "04-same-id": Prediction("Does a question keep its interrupt id after a revision?", False),
+    "04-closed-id": Prediction("Does an answer to a closed question raise an error?", False),
+    "04-one-node": Prediction("How many questions are open after two clicks with one id?", 0),
+}
 
 
-def _expect_only_stage_one(received: dict[str, Any]) -> None:
-    expect("publish" not in received, "The second click answered the second stage too.")
-    expect(received, "The question was open, but your code did not answer it.")
-    expect(received == {"content": "approve"}, f"The gates received {received}, not one 'approve'.")
+class _PausedJob:
+    """A thread that waits in a graph with two stages, and the answers that its gates receive."""
+
+    def __init__(self, parallel: bool = False) -> None:
+        self.received: dict[str, Any] = {}
+        self.node_runs = 0
+
+        def content(state: Any) -> None:
+            self._ask("content")
+
+        def publish(state: Any) -> None:
+            self._ask("publish")
+
+        self.graph = chain(content, beside=publish) if parallel else chain(content, publish)
+        self.config = new_thread()
+        self.questions = self.graph.invoke({}, self.config, version="v2").interrupts
+
+    def _ask(self, stage: str) -> None:
+        self.node_runs += 1
+        self.received[stage] = interrupt(stage)
+
+    def expect_only_stage_one(self) -> None:
+        expect("publish" not in self.received, "The second click answered the second stage too.")
+        expect(self.received, "The question was open, but your code did not answer it.")
+        expect(
+            self.received == {"content": "approve"},
+            f"The answer was 'approve', but the gate received {self.received['content']!r}.",
+        )
 
 
 def _answer_by_id(answer_if_open: Any) -> str:
-    graph, job, received = _paused_job()
-    shown = graph.get_state(job).interrupts[0].id
-    first, second = (answer_if_open(graph, job, shown, "approve") for _ in range(2))
-    _expect_only_stage_one(received)
+    job = _PausedJob()
+    shown = job.questions[0].id
+    first = answer_if_open(job.graph, job.config, shown, "approve")
+    runs = job.node_runs
+    second = answer_if_open(job.graph, job.config, shown, "approve")
+    job.expect_only_stage_one()
     expect(first is True, f"For an open question it returned {first!r}, expected True.")
     expect(second is False, f"For a closed question it returned {second!r}, expected False.")
+    expect(job.node_runs == runs, "For a closed question it still ran the graph. Run nothing.")
 
-    graph, job, received = _paused_job(parallel=True)
-    for question in reversed(graph.get_state(job).interrupts):
-        answer_if_open(graph, job, question.id, "reject")
-        expect(question.value in received, "With two open questions, one could not be answered.")
-    late = answer_if_open(graph, job, question.id, "approve")
+    other = _PausedJob()
+    for name, wrong_id in [("another thread's id", shown), ("an empty id", "")]:
+        result = answer_if_open(other.graph, other.config, wrong_id, "approve")
+        expect(result is False, f"For {name} it returned {result!r}, expected False.")
+        expect(other.node_runs == 1, f"For {name} it still ran the graph. Run nothing.")
+
+    for place in (0, 1):
+        job = _PausedJob(parallel=True)
+        answered = {}
+        for question in (job.questions[place], job.questions[1 - place]):
+            result = answer_if_open(job.graph, job.config, question.id, "reject")
+            answered[question.value] = "reject"
+            expect(
+                job.received == answered and result is True,
+                f"With two open questions, 'reject' was sent to the id of {question.value!r}. "
+                f"The gates then had {job.received}, and your function returned {result!r}.",
+            )
+    late = answer_if_open(job.graph, job.config, question.id, "approve")
     expect(late is False, f"For a finished thread it returned {late!r}, expected False.")
-    return "It answered each open question, and refused a closed one."
+    return "It answered each open question, and ran nothing for a closed one."
 
 
 def _button_keeps_its_id(make_handler: Any) -> str:
-    graph, job, received = _paused_job()
-    first_button, other_window = make_handler(graph, job), make_handler(graph, job)
+    job = _PausedJob()
+    first_button, other_window = (make_handler(job.graph, job.config) for _ in range(2))
+    expect(callable(first_button), "make_handler must return the function on_click.")
+    expect(not job.received, "The question was answered before anybody clicked.")
     first_button("approve")
     first_button("approve")
-    _expect_only_stage_one(received)
+    job.expect_only_stage_one()
     other_window("approve")
-    expect("publish" not in received, "A second window's button for stage one answered stage two.")
-    second_button = make_handler(graph, job)
+    expect("publish" not in job.received, "A second window's old button answered stage two.")
+    second_button = make_handler(job.graph, job.config)
     first_button("approve")
-    expect("publish" not in received, "The old button answered the new question.")
+    expect("publish" not in job.received, "The old button answered the new question.")
     second_button("reject")
-    expect(received.get("publish") == "reject", "The second stage's own button did not answer it.")
+    expect("publish" in job.received, "The second stage's own button did not answer it.")
+    expect(
+        job.received["publish"] == "reject",
+        f"The click was 'reject', but the gate received {job.received['publish']!r}.",
+    )
     return "A double click answered one stage, and the next button answered the next."
+
+
+_MANAGERS_LIMIT = 500
+
+
+def _second_stage(expense_graph: Any) -> str:
+    paid: list[tuple[Any, Any]] = []
+    paying_nodes: set[str] = set()
+
+    def pay(item: Any, dollars: Any) -> None:
+        paid.append((item, dollars))
+        paying_nodes.add(get_config()["metadata"]["langgraph_node"])
+
+    graph = built(expense_graph, InMemorySaver(), pay)
+    for item, dollars in [("laptop", 1400), ("의자", 501), ("desk", 500), ("pen", 1)]:
+        stages = ["manager", "finance"] if dollars > _MANAGERS_LIMIT else ["manager"]
+        for rejecting in [None, *stages]:
+            paid.clear()
+            expense = {"item": item, "dollars": dollars}
+            job = StrictGate(graph, expense)
+            gates = _decide(job, expense, stages, rejecting, paid)
+            story = f"Everyone who was needed approved {dollars} dollars."
+            if rejecting:
+                story = f"The {rejecting} stage rejected {dollars} dollars."
+            expect(not job.questions, f"{story} The graph then still asked {job.questions}.")
+            wanted = [] if rejecting else [(item, dollars)]
+            expect(paid == wanted, f"{story} The payments were {paid}, expected {wanted}.")
+            expect(
+                len(set(gates)) == len(gates) and paying_nodes.isdisjoint(gates),
+                "The finance gate shares its node with another step. Give it a node of its own.",
+            )
+            decisions = {stage: job.state.get(f"{stage}_decision") or None for stage in stages}
+            decisions.setdefault("finance", job.state.get("finance_decision") or None)
+            for stage, saved in decisions.items():
+                made = "reject" if stage == rejecting else "approve"
+                given = made if stage in stages[: len(gates)] else None
+                expect(
+                    saved == given,
+                    f"{story} The state's {stage}_decision was {saved!r}, expected {given!r}.",
+                )
+    return "Up to 500 dollars took one approval, and more took two. No rejection was paid."
+
+
+def _decide(
+    job: StrictGate,
+    expense: dict[str, Any],
+    stages: list[str],
+    rejecting: str | None,
+    paid: list[Any],
+) -> list[str]:
+    """Approve each stage in turn, until the one that rejects. Return the nodes that asked."""
+    gates, dollars = [], expense["dollars"]
+    for stage in stages:
+        expect(not paid, f"{dollars} dollars were paid before the {stage} stage was answered.")
+        expect(job.questions, f"For {dollars} dollars, the run ended with no {stage} question.")
+        job.expect_payload({"stage": stage, **expense})
+        gates.append(job.node())
+        if dollars == _MANAGERS_LIMIT + 1 and rejecting is None:
+            job.expect_refusal_of(*NOT_VERDICTS, {"decision": "revise", "feedback": "cheaper"})
+        job.answer(REJECT if stage == rejecting else APPROVE)
+        if stage == rejecting:
+            break
+    return gates
 
 
 EXERCISES = {
@@ -96,6 +199,54 @@ EXERCISES = {
                     graph.invoke(Command(resume={question.id: answer}), config)
 
                 return on_click
+        """,
+    ),
+    "04-second-stage": Exercise(
+        _second_stage,
+        hints=(
+            "Copy the manager's node as a new one, with its own stage and its own field.",
+            'after_manager now has three ways to go: END, "payment" and your new node. '
+            "Its list in add_conditional_edges must name all three.",
+            "The new node needs a conditional edge too. A plain edge would pay after a rejection.",
+        ),
+        solution="""
+            class Expense(TypedDict):
+                item: str
+                dollars: int
+                manager_decision: str
+                finance_decision: str
+
+
+            def expense_graph(checkpointer, pay):
+                def ask(stage, state):
+                    payload = {"stage": stage, "item": state["item"], "dollars": state["dollars"]}
+                    return interrupt(payload, response_schema=Verdict).decision
+
+                def manager(state):
+                    return {"manager_decision": ask("manager", state)}
+
+                def after_manager(state):
+                    if state["manager_decision"] != "approve":
+                        return END
+                    return "finance" if state["dollars"] > 500 else "payment"
+
+                def finance(state):
+                    return {"finance_decision": ask("finance", state)}
+
+                def after_finance(state):
+                    return "payment" if state["finance_decision"] == "approve" else END
+
+                def payment(state):
+                    pay(state["item"], state["dollars"])
+
+                builder = StateGraph(Expense)
+                builder.add_node(manager)
+                builder.add_node(finance)
+                builder.add_node(payment)
+                builder.add_edge(START, "manager")
+                builder.add_conditional_edges("manager", after_manager, ["finance", "payment", END])
+                builder.add_conditional_edges("finance", after_finance, ["payment", END])
+                return builder.compile(checkpointer=checkpointer)
         """,
     ),
 }

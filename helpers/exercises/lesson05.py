@@ -1,14 +1,41 @@
-"""Exercises of lesson 05: stream modes."""
+"""Predictions and exercises of lesson 05: stream modes."""
 
 from typing import Any
 
+from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.config import get_stream_writer
 from langgraph.types import interrupt
 
 from helpers.exercises.checking import Exercise, expect, times
+from helpers.exercises.conversation import built
+from helpers.exercises.predictions import Prediction
 from helpers.exercises.small_graph import chain
+from helpers.exercises.strict_gate import APPROVE, NOT_VERDICTS, REJECT, StrictGate
 from helpers.experiments.threads import new_thread
 from helpers.model.chat import chat_model
+
+_NOTES = ("asking the model", "waiting for a reviewer", "posting to the status page")
+
+PREDICTIONS = {
+    "05-tokens": Prediction(
+        "What arrives in the messages mode, when the node calls model.invoke?",
+        "pieces",
+        {"nothing": "Nothing", "whole": "The whole reply at once", "pieces": "Many small pieces"},
+    ),
+    "05-four-streams": Prediction("How many model calls do four streams on one thread make?", 4),
+    "05-first-note": Prediction(
+        "What is the first note after an approval?", _NOTES[1], {note: note for note in _NOTES}
+    ),
+    "05-leave-early": Prediction(
+        "How far does a job get when its stream is closed after the first note?",
+        "draft",
+        {
+            "nothing": "It stops before the draft",
+            "draft": "It saves a draft, and asks nothing",
+            "question": "It goes on to the question",
+        },
+    ),
+}
 
 
 def _draft_tokens(draft_text: Any) -> str:
@@ -21,37 +48,122 @@ def _draft_tokens(draft_text: Any) -> str:
     def write(state: Any) -> dict[str, str]:
         return {"draft": model.invoke("Write an email.\nFacts:\n환불 is on its way").text}
 
-    graph, job = chain(classify, write), new_thread()
+    def write_remark(state: Any) -> None:
+        model.invoke("Facts:\nnever trust him")
+
+    graph, job = chain(classify, write, write_remark), new_thread()
     modes = ["updates", "values", "messages", "custom"]
     parts = list(graph.stream({}, job, stream_mode=modes, version="v2"))
     text = draft_text(list(parts))
     draft = graph.get_state(job).values["draft"]
     expect(isinstance(text, str), f"It returned a {type(text).__name__}, expected one string.")
-    expect("difficult" not in text, "The text includes the private notes from classify.")
+    for word, node in [("difficult", "classify"), ("trust", "write_remark")]:
+        expect(word not in text, f"The text includes the private notes from the node {node}.")
     expect(text == draft, f"It returned {text!r}, but the draft is {draft!r}.")
-    last_token = max(n for n, part in enumerate(parts) if part["type"] == "messages")
-    early = draft_text(parts[: last_token + 1])
-    expect(early == draft, "It gave no text until write had finished. Read the tokens.")
-    return "It returned the draft, and none of the private notes."
+    so_far = ""
+    for count, part in enumerate(parts):
+        early = draft_text(parts[:count])
+        expect(
+            early == so_far,
+            f"When write had got as far as {so_far!r}, it returned {early!r}. Read the tokens.",
+        )
+        if part["type"] == "messages" and part["data"][1]["langgraph_node"] == "write":
+            so_far += part["data"][0].text
+    return "It returned the draft as it grew, and none of the private notes."
 
 
 def _run_once(notes_and_state: Any) -> str:
     drafts: list[str] = []
+    sent = ["asking the model", {"done": 1}, "asking the model"]
 
     def write(state: Any) -> dict[str, str]:
-        get_stream_writer()("asking the model")
+        for note in sent:
+            get_stream_writer()(note)
         drafts.append(f"Draft {len(drafts) + 1}")
         return {"draft": drafts[-1]}
 
     def review(state: Any) -> None:
         interrupt(state["draft"])
 
-    notes, state = notes_and_state(chain(write, review), {"facts": "slow"}, new_thread())
+    graph, job = chain(write, review), new_thread()
+    result = notes_and_state(graph, {"facts": "slow"}, job)
     expect(len(drafts) == 1, f"The model was called {times(len(drafts))}, expected 1.")
-    expect(notes == ["asking the model"], f"The notes are {notes!r}, expected the one custom note.")
+    is_pair = isinstance(result, tuple | list) and len(result) == 2
+    expect(is_pair, f"It returned {result!r}, expected two things: the notes and the state.")
+    notes, state = result
+    expect(notes == sent, f"The notes are {notes!r}, but the job sent {sent!r}.")
     expect(isinstance(state, dict), f"The state is a {type(state).__name__}, expected its values.")
-    expect(state.get("draft") == drafts[0], f"The state is {state!r}, without the draft.")
+    wanted = {"facts": "slow", "draft": drafts[0]}
+    fields = {name: value for name, value in state.items() if name != "__interrupt__"}
+    expect(fields == wanted, f"The state is {state!r}, expected {wanted!r}.")
+    expect(graph.get_state(job).interrupts, "The job is not waiting at its question any more.")
     return "The model was called 1 time, and both results came from that run."
+
+
+class _Tested(str):
+    """A server's name. The judge puts it in the stream, to see when a note was sent."""
+
+
+class _WatchedJob(StrictGate):
+    """`heard` holds the custom stream of the latest call."""
+
+    def _run(self, given: Any) -> None:
+        parts = self._graph.stream(given, self._config, stream_mode="custom", version="v2")
+        self.heard = [part["data"] for part in parts]
+        snapshot = self._graph.get_state(self._config)
+        self.state = snapshot.values
+        self.questions = [question.value for question in snapshot.interrupts]
+
+
+def _streaming_node(outage_graph: Any) -> str:
+    posted: list[Any] = []
+    down: list[str] = []
+
+    def is_up(server: str) -> bool:
+        get_stream_writer()(_Tested(server))
+        return server not in down
+
+    graph = built(outage_graph, InMemorySaver(), is_up, posted.append)
+    cases = [
+        (["seoul", "busan", "jeju"], ["busan"], APPROVE),
+        (["울산", "seoul", "busan", "daegu"], ["울산", "busan", "daegu"], APPROVE),
+        (["seoul"], ["seoul"], REJECT),
+        (["seoul", "busan"], [], None),
+    ]
+    for servers, down[:], answer in cases:
+        posted.clear()
+        job = _WatchedJob(graph, {"servers": list(servers)})
+        _expect_a_note_after_each_test(job.heard, servers)
+        expect(not posted, f"It posted {posted} before anybody had approved.")
+        if answer is None:
+            expect(not job.questions, f"Every server was up, but it asked {job.questions}.")
+            continue
+        expect(
+            len(job.questions) == 1,
+            f"With {down} down, it asked {len(job.questions)} questions, expected 1.",
+        )
+        job.expect_payload({"down": down})
+        job.expect_refusal_of(*NOT_VERDICTS)
+        job.answer(answer)
+        expect(
+            not any(isinstance(heard, _Tested) for heard in job.heard),
+            "The resume tested the servers again. Test them in a node before the gate.",
+        )
+        expect(not job.heard, f"The resume sent the notes {job.heard}, expected none.")
+        expect(not job.questions, f"After the answer {answer}, it asked another question.")
+        wanted = [down] if answer is APPROVE else []
+        expect(posted == wanted, f"After {answer}, the posts were {posted}, expected {wanted}.")
+    return "Each test was followed by its note, once. Only an approval posted the outage."
+
+
+def _expect_a_note_after_each_test(heard: list[Any], servers: list[str]) -> None:
+    tested = [str(item) for item in heard if isinstance(item, _Tested)]
+    expect(tested == servers, f"It tested the servers {tested}, expected {servers}.")
+    notes = [item for item in heard if not isinstance(item, _Tested)]
+    wanted = [{"done": done, "of": len(servers)} for done in range(1, len(servers) + 1)]
+    expect(notes == wanted, f"For {servers}, the notes were {notes}, expected {wanted}.")
+    expect(isinstance(heard[0], _Tested), "The first note came before its server was tested.")
+    expect(heard[1::2] == wanted, "The notes came late. Send each one before the next test starts.")
 
 
 EXERCISES = {
@@ -63,9 +175,13 @@ EXERCISES = {
         ),
         solution="""
             def draft_text(parts):
-                pairs = [part["data"] for part in parts if part["type"] == "messages"]
-                mine = [piece for piece, source in pairs if source["langgraph_node"] == "write"]
-                return "".join(piece.text for piece in mine)
+                text = ""
+                for part in parts:
+                    if part["type"] == "messages":
+                        piece, source = part["data"]
+                        if source["langgraph_node"] == "write":
+                            text += piece.text
+                return text
         """,
     ),
     "05-run-once": Exercise(
@@ -80,6 +196,60 @@ EXERCISES = {
                 notes = [part["data"] for part in parts]
                 state = graph.get_state(config).values
                 return notes, state
+        """,
+    ),
+    "05-streaming-node": Exercise(
+        _streaming_node,
+        hints=(
+            "Use three nodes: one tests the servers, one asks, and one posts.",
+            "In the first node, get the writer with get_stream_writer(), and call it in the loop.",
+            "The lesson's Answer also accepts revise, so this gate needs a schema of its own.",
+            "Two nodes need a conditional edge that can lead to END: the first, and the gate.",
+        ),
+        solution="""
+            class Outage(TypedDict):
+                servers: list[str]
+                down: list[str]
+                decision: str
+
+
+            class Verdict(BaseModel):
+                model_config = ConfigDict(extra="forbid", strict=True)
+                decision: Literal["approve", "reject"]
+
+
+            def outage_graph(checkpointer, is_up, post):
+                def probe(state):
+                    writer = get_stream_writer()
+                    down, done = [], 0
+                    for server in state["servers"]:
+                        if not is_up(server):
+                            down.append(server)
+                        done += 1
+                        writer({"done": done, "of": len(state["servers"])})
+                    return {"down": down}
+
+                def after_probe(state):
+                    return "ask" if state["down"] else END
+
+                def ask(state):
+                    answer = interrupt({"down": state["down"]}, response_schema=Verdict)
+                    return {"decision": answer.decision}
+
+                def after_ask(state):
+                    return "announce" if state["decision"] == "approve" else END
+
+                def announce(state):
+                    post(state["down"])
+
+                builder = StateGraph(Outage)
+                builder.add_node(probe)
+                builder.add_node(ask)
+                builder.add_node(announce)
+                builder.add_edge(START, "probe")
+                builder.add_conditional_edges("probe", after_probe, ["ask", END])
+                builder.add_conditional_edges("ask", after_ask, ["announce", END])
+                return builder.compile(checkpointer=checkpointer)
         """,
     ),
 }
