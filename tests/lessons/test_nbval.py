@@ -52,3 +52,19 @@ def test_a_changed_output_or_last_frame_fails(stored):
     printed = run_pytest(stored.parent, "-n0", "--tb=no")
     results = re.findall(rb"^(PASSED|FAILED) .*?(true|false)\.ipynb::Cell", printed, re.M)
     assert sorted(results) == [(b"FAILED", b"false")] * 2 + [(b"PASSED", b"true")] * 2
+
+
+@pytest.mark.parametrize("mode", ["--nbval", "--nbval-lax"])
+def test_a_lesson_fails_when_the_claim_behind_a_reveal_is_false(mode, tmp_path):
+    """Lesson 02 up to its first prediction, with the gate mended so that no mail goes twice."""
+    notebook = lessons.read(next(lessons.ROOT.glob("notebooks/02-*.ipynb")))
+    code = [cell for cell in notebook.cells if cell.cell_type == "code"]
+    last = next(number for number, cell in enumerate(code) if "reveal(" in cell.source)
+    notebook.cells = code[: last + 1]
+    [gate] = [cell for cell in notebook.cells if "mailbox.send(" in cell.source]
+    gate.source = gate.source.replace("mailbox.send(", 'interrupt("?") and mailbox.send(')
+    nbformat.write(notebook, tmp_path / "02.ipynb")
+
+    printed = run_pytest(tmp_path, "-o", "addopts=", mode, "--nbval-current-env")
+    assert re.search(rb"^FAILED .*02\.ipynb::Cell %d\b" % last, printed, re.M)
+    assert b"This run measured 1, but the lesson expects 2." in printed
