@@ -54,7 +54,7 @@ def test_a_changed_output_or_last_frame_fails(stored):
     assert sorted(results) == [(b"FAILED", b"false")] * 2 + [(b"PASSED", b"true")] * 2
 
 
-@pytest.mark.parametrize("mode", ["--nbval", "--nbval-lax"])
+@pytest.mark.parametrize("mode", [pytest.param("--nbval", marks=pytest.mark.slow), "--nbval-lax"])
 def test_a_lesson_fails_when_the_claim_behind_a_reveal_is_false(mode, tmp_path):
     """Lesson 02 up to its first prediction, with the gate mended so that no mail goes twice."""
     notebook = lessons.read(next(lessons.ROOT.glob("notebooks/02-*.ipynb")))
