@@ -4,55 +4,151 @@ Each name is loaded on first use, so `import helpers` costs nothing.
 """
 
 from importlib import import_module
-from typing import Any
+from typing import TYPE_CHECKING, Any
+
+from helpers import approvals
 
 _HOMES = {
-    "chat_model": "model.chat",
-    "ReviewPanel": "views.review.panel",
-    "InboxPanel": "views.review.inbox_panel",
-    "StreamView": "views.stream",
-    "Timeline": "views.timeline",
-    "SequenceDiagram": "views.sequence",
-    "Slider": "views.slider",
-    "bar_chart": "views.chart",
-    "draw_graph": "views.picture",
-    "table": "views.tables",
-    "resume_once": "approvals.resume",
-    "recover": "approvals.resume",
-    "open_store": "approvals.stores.store",
-    "inbox": "approvals.waiting",
-    "Policy": "approvals.policy",
-    "verify_token": "approvals.identity",
-    "StoreError": "approvals.errors",
-    "TokenRefused": "approvals.errors",
-    "EffectUnknown": "approvals.errors",
-    "LocalIssuer": "experiments.issuer",
-    "Workers": "experiments.workers",
-    "check_gate": "gate",
-    "Report": "gate.report",
-    "new_thread": "experiments.threads",
-    "open_mailbox": "experiments.mailbox",
-    "run_pytest": "experiments.suites",
-    "student_prefix": "experiments.student",
-    "check": "exercises.checking",
-    "hint": "exercises.checking",
-    "solution": "exercises.checking",
-    "predict": "exercises.predictions",
-    "reveal": "exercises.predictions",
-    "surprises": "exercises.predictions",
+    "model.chat": "chat_model",
+    "views.review.panel": "ReviewPanel",
+    "views.review.inbox_panel": "InboxPanel",
+    "views.stream": "StreamView",
+    "views.timeline": "Timeline",
+    "views.sequence": "SequenceDiagram",
+    "views.slider": "Slider",
+    "views.chart": "bar_chart",
+    "views.picture": "draw_graph",
+    "views.tables": "table",
+    "experiments.issuer": "LocalIssuer",
+    "experiments.workers": "Workers",
+    "gate": "check_gate",
+    "gate.report": "Report",
+    "experiments.servers": "LocalServer",
+    "experiments.threads": "new_thread",
+    "experiments.mailbox": "open_mailbox",
+    "experiments.suites": "run_pytest",
+    "experiments.student": "student_prefix",
+    "exercises.checking": "check hint solution",
+    "exercises.predictions": "predict reveal surprises",
+    "approvals": " ".join(approvals.__all__),
+    "course_store": "open_store",  # the guard's, which also reads `.env`
 }
+_HOME_OF = {name: home for home, names in _HOMES.items() for name in names.split()}
 
-__all__ = list(_HOMES)
+if TYPE_CHECKING:
+    from helpers.approvals import (
+        Decision,
+        EffectUnknown,
+        Outcome,
+        Policy,
+        Question,
+        Reviewer,
+        Status,
+        Store,
+        StoreError,
+        TokenRefused,
+        Waiting,
+        aclose_expired,
+        ahand_over,
+        ainbox,
+        arecover,
+        aresume_many,
+        aresume_once,
+        close_expired,
+        hand_over,
+        inbox,
+        recover,
+        resume_many,
+        resume_once,
+        to_json,
+        verify_token,
+    )
+    from helpers.course_store import open_store
+    from helpers.exercises.checking import check, hint, solution
+    from helpers.exercises.predictions import predict, reveal, surprises
+    from helpers.experiments.issuer import LocalIssuer
+    from helpers.experiments.mailbox import open_mailbox
+    from helpers.experiments.servers import LocalServer
+    from helpers.experiments.student import student_prefix
+    from helpers.experiments.suites import run_pytest
+    from helpers.experiments.threads import new_thread
+    from helpers.experiments.workers import Workers
+    from helpers.gate import check_gate
+    from helpers.gate.report import Report
+    from helpers.model.chat import chat_model
+    from helpers.views.chart import bar_chart
+    from helpers.views.picture import draw_graph
+    from helpers.views.review.inbox_panel import InboxPanel
+    from helpers.views.review.panel import ReviewPanel
+    from helpers.views.sequence import SequenceDiagram
+    from helpers.views.slider import Slider
+    from helpers.views.stream import StreamView
+    from helpers.views.tables import table
+    from helpers.views.timeline import Timeline
+else:
 
-
-def __getattr__(name: str) -> Any:
-    if name not in _HOMES:
-        raise AttributeError(f"module 'helpers' has no attribute {name!r}")
-    # `approvals` alone may be part of a service, whose tracing is not ours to change.
-    if not _HOMES[name].startswith("approvals."):
-        import_module("helpers.settings").on_import(_HOMES[name])
-    return getattr(import_module(f"helpers.{_HOMES[name]}"), name)
+    def __getattr__(name: str) -> Any:
+        if name not in _HOME_OF:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        if _HOME_OF[name] not in ("approvals", "course_store"):
+            import_module("helpers.settings").on_import(_HOME_OF[name])
+        return getattr(import_module(f".{_HOME_OF[name]}", __name__), name)
 
 
 def __dir__() -> list[str]:
     return __all__
+
+
+__all__ = [
+    "Decision",
+    "EffectUnknown",
+    "InboxPanel",
+    "LocalIssuer",
+    "LocalServer",
+    "Outcome",
+    "Policy",
+    "Question",
+    "Report",
+    "ReviewPanel",
+    "Reviewer",
+    "SequenceDiagram",
+    "Slider",
+    "Status",
+    "Store",
+    "StoreError",
+    "StreamView",
+    "Timeline",
+    "TokenRefused",
+    "Waiting",
+    "Workers",
+    "aclose_expired",
+    "ahand_over",
+    "ainbox",
+    "arecover",
+    "aresume_many",
+    "aresume_once",
+    "bar_chart",
+    "chat_model",
+    "check",
+    "check_gate",
+    "close_expired",
+    "draw_graph",
+    "hand_over",
+    "hint",
+    "inbox",
+    "new_thread",
+    "open_mailbox",
+    "open_store",
+    "predict",
+    "recover",
+    "resume_many",
+    "resume_once",
+    "reveal",
+    "run_pytest",
+    "solution",
+    "student_prefix",
+    "surprises",
+    "table",
+    "to_json",
+    "verify_token",
+]

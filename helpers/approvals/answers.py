@@ -8,9 +8,12 @@ from typing import Any
 from langgraph.types import Interrupt
 
 from .errors import Refused
-from .values import brief, is_storable
+from .values import brief, is_storable, to_text
 
 MAX_CHARACTERS = 1_000_000
+_KEPT_CHARACTERS = 10_000
+_APPROVALS = ("approve", "approved", "accept", "edit", "yes", "y", "true", "ok", "승인", "네", "예")
+_DECIDING_FIELDS = {"decision", "decisions", "action", "type", "approve", "approved"}
 _MAX_DEPTH = 50
 _MAX_BITS = 63  # what a checkpoint can hold
 _TOKEN = re.compile(r"\.eyJ[\w-]{16,}\.")  # the middle part of a JSON Web Token
@@ -18,6 +21,35 @@ _TOKEN = re.compile(r"\.eyJ[\w-]{16,}\.")  # the middle part of a JSON Web Token
 
 def check_answer(answer: Any, question: Interrupt) -> None:
     """Raise `Refused` unless `answer` can be stored, replayed unchanged and used by its node."""
+    _check_storable(answer)
+    match question.value:
+        case {"action_requests": list(calls), "review_configs": list(configs)}:
+            if question.response_schema is None:
+                _check_batch(answer, calls, configs)
+
+
+def for_the_trail(answer: Any) -> Any:
+    """What is kept of a refused answer: never a token, and only the start of a long one."""
+    try:
+        _check_storable(answer)
+    except Refused:
+        return None
+    return answer if len(to_text(answer)) <= _KEPT_CHARACTERS else brief(answer)
+
+
+def reads_as_approval(answer: Any) -> bool:
+    """Whether an answer is plainly a yes. It cannot know what a node makes of other words."""
+    match answer:
+        case str():
+            return answer.strip().casefold() in _APPROVALS
+        case list():
+            return any(map(reads_as_approval, answer))
+        case dict():
+            return any(reads_as_approval(answer[key]) for key in answer.keys() & _DECIDING_FIELDS)
+    return answer is True
+
+
+def _check_storable(answer: Any) -> None:
     _check_plain(answer, _MAX_DEPTH)
     text = json.dumps(answer, ensure_ascii=False)
     if len(text) > MAX_CHARACTERS:
@@ -27,10 +59,6 @@ def check_answer(answer: Any, question: Interrupt) -> None:
             "The answer holds a signed token, and answers are stored. "
             "Take it out, and pass reviewer=verify_token(...) instead."
         )
-    match question.value:
-        case {"action_requests": list(calls), "review_configs": list(configs)}:
-            if question.response_schema is None:
-                _check_batch(answer, calls, configs)
 
 
 def _check_plain(value: Any, depth_left: int) -> None:

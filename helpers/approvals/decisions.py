@@ -1,14 +1,24 @@
-"""A decision, and what `resume_once` needs from the place where decisions are kept."""
+"""A line of the audit trail, and what the guard needs from the place where the lines are kept."""
 
+from collections.abc import Collection
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Any, Protocol
+from typing import Any, Literal, Protocol
+
+from .stores.locks import Lock
+
+Kind = Literal["answer", "vote", "expired", "handed_over"]
 
 
 @dataclass(frozen=True)
 class Decision:
-    """One line of the audit trail."""
+    """One line of the audit trail.
+
+    Its `kind` is "answer" for a person's decision, and "vote" for one that waited for a second
+    person. It is "expired" for the application's answer to an expired question, and "handed_over"
+    when the application gave the question to the role that `answer` names.
+    """
 
     thread_id: str
     interrupt_id: str
@@ -18,23 +28,34 @@ class Decision:
     gate: str | None = None
     proposal: Any = None  # the payload, as it stood when it was answered
     answer: Any = None
-    refusal: str | None = None  # why this attempt did not count; None for a decision that binds
+    refusal: str | None = None  # why this attempt did not count
+    kind: Kind = "answer"
+
+    @property
+    def binds(self) -> bool:
+        """Whether this line is the one that the graph gets."""
+        return self.refusal is None and self.kind in ("answer", "expired")
 
 
 class Trail(Protocol):
     """Decisions and thread locks: in a database, or in memory when there is no store."""
 
-    def lock(self, thread_id: str) -> AbstractContextManager[None]:
-        """Keep every other caller off this thread. Raise `Busy` after waiting too long."""
+    def lock(self, thread_id: str) -> Lock:
+        """Return the lock that keeps every other caller off this thread, not yet taken."""
 
     def explained(self) -> AbstractContextManager[None]:
         """Turn the database's errors into `StoreError`."""
 
-    def decisions(self, thread_id: str) -> dict[str, Decision]:
-        """Return the decisions that bind, by interrupt id, oldest first."""
+    def about(self, thread_id: str, interrupt_ids: Collection[str]) -> list[Decision]:
+        """Return the lines about these questions, oldest first and without the refusals."""
+
+    def has_decisions(self, thread_id: str) -> bool: ...
+
+    def gates_answered(self, thread_id: str) -> set[tuple[str, str]]:
+        """Return each reviewer of the thread with each gate that they answered."""
 
     def add(self, decision: Decision) -> None:
-        """Keep a decision, or a refused attempt."""
+        """Keep a line."""
 
     def void(self, decision: Decision) -> None:
-        """Take back a decision whose answer the node found invalid."""
+        """Take back a decision that the graph cannot be given. Its `refusal` says why."""

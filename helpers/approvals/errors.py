@@ -1,8 +1,26 @@
 """The errors of this package. No message holds a password, a token or a key."""
 
+from .outcome import Fault, Outcome, Status
+
 
 class Refused(ValueError):
     """A request was turned down. The message says why."""
+
+    def __init__(
+        self,
+        reason: str,
+        status: Status = Status.INVALID,
+        *,
+        faults: tuple[Fault, ...] = (),
+        stalled: bool = False,
+    ) -> None:
+        super().__init__(reason)
+        self.status, self.faults, self.stalled = status, faults, stalled
+
+    def outcome(self) -> Outcome:
+        return Outcome(
+            False, str(self), status=self.status, faults=self.faults, stalled=self.stalled
+        )
 
 
 class TokenRefused(Refused):
@@ -12,10 +30,25 @@ class TokenRefused(Refused):
 class StoreError(RuntimeError):
     """The store cannot be opened, read or written."""
 
+    def outcome(self) -> Outcome:
+        return Outcome(False, str(self), status=Status.UNAVAILABLE)
+
 
 class Busy(StoreError):
     """Another caller held a lock for longer than this one would wait."""
 
 
+class LockLost(StoreError):
+    """The connection that held a thread's lock was dropped."""
+
+
+class AnswerLost(RuntimeError):
+    """The graph ran on, and never read the answer that it was given."""
+
+
 class EffectUnknown(RuntimeError):
     """An effect was started, and nothing records how it ended. A person must find out."""
+
+
+def describe(error: BaseException) -> str:
+    return f"{type(error).__name__}: {error}"

@@ -1,14 +1,18 @@
-"""Who may answer which question, and until when. The answer itself is never consulted."""
+"""Who may answer which question, and until when."""
 
-from collections.abc import Callable, Iterable, Mapping
+import unicodedata
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from typing import Any
 
 from .decisions import Decision
-from .errors import Refused
+from .errors import Refused, describe
+from .outcome import Status
 from .questions import Question
 from .reviewer import Reviewer
+
+RoleOf = Callable[[Question], str | Collection[str] | None]
 
 
 def now() -> datetime:
@@ -20,21 +24,29 @@ class Policy:
     """The rules that `resume_once` applies before it records an answer.
 
     `roles` maps the name of each node that pauses to the role that may answer it; nobody may
-    answer a node that is left out. `author_key` names the state field that holds the author's
-    subject, or a list of them: they may not answer. With `one_gate_each`, whoever answered one
-    node of a thread may not answer another. `expires_after` is the time allowed, by `clock`.
+    answer a node that is left out. A function of the `Question` may stand for one role, or for the
+    whole mapping. It returns a role, several that are all required, or None for nobody.
+    `people` is how many different people must give the same answer, or a function that says so.
+    `author_key` names the state field that holds the author's subject, or a list of them: they may
+    not answer. With `one_gate_each`, whoever answered one node of a thread may not answer another.
+    `expires_after` is the time allowed, by `clock`.
     """
 
-    roles: Mapping[str, str] | None = None
+    roles: Mapping[str, str | RoleOf] | RoleOf | None = None
+    people: int | Callable[[Question], int] = 1
     author_key: str | None = None
     one_gate_each: bool = False
     expires_after: timedelta | None = None
     clock: Callable[[], datetime] = now
 
     def __post_init__(self) -> None:
-        roles = {} if self.roles is None else self.roles
-        if not isinstance(roles, Mapping) or not all(isinstance(r, str) for r in roles.values()):
+        roles = {} if self.roles is None or callable(self.roles) else self.roles
+        if not isinstance(roles, Mapping) or not all(
+            isinstance(role, str) or callable(role) for role in roles.values()
+        ):
             raise TypeError('roles must map each node to one role, as in {"review": "editor"}.')
+        if not callable(self.people) and not _is_count(self.people):
+            raise TypeError("people must be a whole number from 1, or a function that returns one.")
         if not isinstance(self.expires_after, timedelta | None):
             raise TypeError("expires_after must be a timedelta, such as timedelta(hours=24).")
         moment = self.clock() if callable(self.clock) else None
@@ -45,41 +57,109 @@ class Policy:
         """Whether the time is up for a question that has waited since `since`."""
         return self.expires_after is not None and self.clock() >= since + self.expires_after
 
-    def check(
-        self, question: Question, reviewer: Reviewer | None, state: Any, earlier: Iterable[Decision]
-    ) -> None:
-        """Raise `Refused` unless `reviewer` may answer `question` now."""
-        if self.has_expired(question.since):
-            allowed = str(self.expires_after).removesuffix(", 0:00:00")
-            raise Refused(
-                f"This request has expired: the time allowed was {allowed}. "
-                "It will not run. Submit it again if it is still wanted."
-            )
-        if self.roles is None and self.author_key is None and not self.one_gate_each:
-            return
-        if reviewer is None:
-            raise Refused("This policy needs to know who answers. Pass reviewer=verify_token(...).")
-        who, gate = reviewer.subject, question.gate
-        if self.roles is not None and (role := _role(self.roles, gate)) not in reviewer.roles:
-            raise Refused(f"{who} lacks the role {role!r}, which {gate} requires.")
-        if self.author_key is not None and who in _authors(state, self.author_key):
-            raise Refused(f"{who} is the author of this request, so someone else must answer.")
-        for decision in earlier:
-            if self.one_gate_each and decision.reviewer == who and decision.gate != gate:
-                raise Refused(f"{who} answered {decision.gate}, so {gate} needs another person.")
+
+def waiting_since(question: Question, lines: Iterable[Decision]) -> datetime:
+    """When the question's time began. A hand-over starts it again."""
+    handed = _hand_over(lines)
+    return handed.at if handed else question.since
 
 
-def _role(roles: Mapping[str, str], gate: str) -> str:
+def check_in_time(policy: Policy, question: Question, lines: list[Decision]) -> None:
+    if policy.has_expired(waiting_since(question, lines)):
+        allowed = str(policy.expires_after).removesuffix(", 0:00:00")
+        raise Refused(
+            f"This request has expired: the time allowed was {allowed}. "
+            "It will not run. Submit it again if it is still wanted.",
+            Status.EXPIRED,
+        )
+
+
+def check_person(
+    policy: Policy,
+    question: Question,
+    reviewer: Reviewer | None,
+    lines: list[Decision],
+    state: Callable[[], Any],
+    gates_answered: Callable[[], Iterable[tuple[str, str]]],
+) -> None:
+    """Raise `Refused` unless `reviewer` may answer. `lines` are the trail's, on this question."""
+    handed = _hand_over(lines)
+    has_rules = policy.roles is not None or policy.author_key is not None or policy.one_gate_each
+    if not (has_rules or handed or policy.people != 1):
+        return
+    if reviewer is None:
+        raise _forbidden("This policy needs to know who answers. Pass reviewer=verify_token(...).")
+    who, gate = reviewer.subject, question.gate
+    for role in [handed.answer] if handed else _roles(policy, question):
+        if role not in reviewer.roles:
+            raise _forbidden(f"{who} lacks the role {role!r}, which {gate} requires.")
+    if policy.author_key is not None:
+        _check_not_author(who, state(), policy.author_key)
+    for person, other in sorted(gates_answered()) if policy.one_gate_each else ():
+        if same_person(person, who) and other != gate:
+            raise _forbidden(f"{who} answered {other}, so {gate} needs another person.")
+
+
+def people_needed(policy: Policy, question: Question) -> int:
+    people = _ask(policy.people, question)
+    if not _is_count(people):
+        raise _forbidden(f"The policy wants {people!r} people, so nobody may answer.")
+    return int(people)
+
+
+def same_person(one: str, other: str) -> bool:
+    """Spaces, Unicode forms and letter case do not make another person."""
+    one, other = (unicodedata.normalize("NFKC", name).strip().casefold() for name in (one, other))
+    return one == other
+
+
+def _hand_over(lines: Iterable[Decision]) -> Decision | None:
+    return next((line for line in reversed(list(lines)) if line.kind == "handed_over"), None)
+
+
+def _roles(policy: Policy, question: Question) -> Collection[str]:
     """A role for "outer" also covers "outer/inner", unless that has one of its own."""
-    covering = [name for name in roles if f"{gate}/".startswith(f"{name}/")]
-    if not covering:
-        raise Refused(f"The policy names no role for {gate!r}, so nobody may answer it.")
-    return roles[max(covering, key=len)]
+    if policy.roles is None:
+        return ()
+    rule: Any = policy.roles
+    if isinstance(rule, Mapping):
+        covering = [name for name in rule if f"{question.gate}/".startswith(f"{name}/")]
+        rule = rule[max(covering, key=len)] if covering else None
+    roles = _ask(rule, question)
+    if isinstance(roles, str):
+        return [roles]
+    if not roles or not isinstance(roles, list | tuple | set | frozenset):
+        raise _forbidden(
+            f"The policy names no role for {question.gate!r}, so nobody may answer it."
+        )
+    return roles
 
 
-def _authors(state: Any, key: str) -> list[str]:
+def _ask(rule: Any, question: Question) -> Any:
+    try:
+        return rule(question) if callable(rule) else rule
+    except Exception as error:
+        raise _forbidden(f"The policy raised {describe(error)}, so nobody may answer.") from None
+
+
+def _check_not_author(who: str, state: Any, key: str) -> None:
     value: Any = state.get(key) if isinstance(state, Mapping) else None
     authors = list(value) if isinstance(value, list | tuple | set) else [value]
-    if not authors or not all(author and isinstance(author, str) for author in authors):
-        raise Refused(f"The state's {key!r} does not name the author, so nobody may answer.")
-    return authors
+    if not authors or not all(isinstance(author, str) and author.strip() for author in authors):
+        raise _forbidden(f"The state's {key!r} does not name the author, so nobody may answer.")
+    if any(same_person(author, who) for author in authors):
+        raise _forbidden(f"{who} is the author of this request, so someone else must answer.")
+    if any(("@" in author) != ("@" in who) for author in authors):
+        raise _forbidden(
+            f"The state's {key!r} and the token name people in different ways, one by email "
+            "address, so the author would never be recognised. Make them agree, for example "
+            'with verify_token(..., subject_claim="email").'
+        )
+
+
+def _is_count(value: Any) -> bool:
+    return type(value) is int and value >= 1
+
+
+def _forbidden(reason: str) -> Refused:
+    return Refused(reason, Status.FORBIDDEN)

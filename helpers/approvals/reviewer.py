@@ -5,6 +5,7 @@ from datetime import UTC, datetime
 from typing import Any
 
 from .errors import Refused
+from .outcome import Status
 
 
 @dataclass(frozen=True)
@@ -23,7 +24,10 @@ def check_reviewer(reviewer: Any) -> None:
         # The value is not repeated here, since it may be the token itself.
         raise Refused(
             f"The reviewer must be a verified identity, not a {type(reviewer).__name__}. "
-            "Pass reviewer=verify_token(...)."
+            "Pass reviewer=verify_token(...).",
+            Status.FORBIDDEN,
         )
     if datetime.now(UTC) >= reviewer.expires_at:
-        raise Refused(f"The token of {reviewer.subject} has expired. Sign in again.")
+        raise Refused(
+            f"The token of {reviewer.subject} has expired. Sign in again.", Status.FORBIDDEN
+        )

@@ -57,11 +57,11 @@ def _name(key: Any) -> str:
     return name if isinstance(name, str) else json.dumps(name, ensure_ascii=False)
 
 
-def to_text(value: Any) -> str:
+def to_text(value: Any, *, sort_keys: bool = False) -> str:
     """Return `value` as JSON text that either database can keep."""
     plain = flatten(value)
-    text = json.dumps(plain, ensure_ascii=False)
-    return text if is_storable(text) else json.dumps(plain)
+    text = json.dumps(plain, ensure_ascii=False, sort_keys=sort_keys)
+    return text if is_storable(text) else json.dumps(plain, sort_keys=sort_keys)
 
 
 def brief(value: Any) -> str:

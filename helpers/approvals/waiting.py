@@ -1,53 +1,138 @@
 """The inbox: every thread that is waiting for a person."""
 
+import asyncio
+from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from langchain_core.runnables import RunnableConfig
 from langgraph.types import Interrupt
 
 from .errors import Refused
-from .questions import check_graph, is_stalled, open_questions
-
-if TYPE_CHECKING:
-    from .stores.store import Store
+from .graph_checks import check_graph, is_remote
+from .graph_run import Run
+from .langgraph_internals import looks_finished
+from .outcome import Status
+from .policy import Policy, waiting_since
+from .steps import in_pool
+from .stores.checkpointer import StoreCheckpointer
+from .stores.store import Store
+from .threads import LocalThread, Loop, Thread
 
 
 @dataclass(frozen=True)
 class Waiting:
-    """One row of the inbox."""
+    """One row of the inbox. `since`, `gate` and `deadline` are those of its first question."""
 
     thread_id: str
-    config: RunnableConfig
-    interrupts: tuple[Interrupt, ...]  # the questions that nobody has answered
+    config: RunnableConfig  # with the simple `configurable` values that the thread paused with
+    interrupts: tuple[Interrupt, ...]  # the questions that nobody has answered, oldest first
     since: datetime
+    gate: str | None = None
+    deadline: datetime | None = None  # when the inbox was given a policy that has one
 
 
-def inbox(graph: Any, store: "Store", *, prefix: str = "", stalled: bool = False) -> list[Waiting]:
+def inbox(
+    graph: Any,
+    store: Store | None = None,
+    *,
+    prefix: str = "",
+    stalled: bool = False,
+    policy: Policy | None = None,
+) -> list[Waiting]:
     """Return the threads of `graph` with an unanswered question, longest wait first.
 
     With `stalled`, return instead those that were answered but did not run on: they need
-    `recover`. Checkpointers cannot be asked which threads wait, so this reads the newest
-    checkpoint of every thread whose id starts with `prefix`.
+    `recover`. Only threads whose id starts with `prefix` are read.
     """
+    return _rows(graph, store, prefix, stalled, policy, None)
+
+
+async def ainbox(
+    graph: Any,
+    store: Store | None = None,
+    *,
+    prefix: str = "",
+    stalled: bool = False,
+    policy: Policy | None = None,
+) -> list[Waiting]:
+    """The async form of `inbox`."""
+    return await in_pool(_rows, graph, store, prefix, stalled, policy, asyncio.get_running_loop())
+
+
+def _rows(
+    graph: Any, store: Store | None, prefix: str, stalled: bool, policy: Policy | None, loop: Loop
+) -> list[Waiting]:
     check_graph(graph)
-    if not store.is_behind(graph.checkpointer):
-        raise Refused(
-            "This graph saves elsewhere. Compile it with checkpointer=store.checkpointer."
-        )
     rows = []
-    for thread_id in store.thread_ids(prefix):
-        config: RunnableConfig = {"configurable": {"thread_id": thread_id}}
-        with store.trail.explained():
-            state = graph.get_state(config, subgraphs=True)
-            if not state.tasks:
-                continue
-            decided = store.trail.decisions(thread_id)
-            asked = [q for key, q in open_questions(graph, state).items() if key not in decided]
-            is_wanted = (decided and is_stalled(graph, state, decided)) if stalled else asked
+    for run, thread in _unfinished(graph, store, prefix, loop):
+        lines = run.trail.about(run.thread_id, thread.listed)
+        decided = {line.interrupt_id for line in lines if line.binds}
+        asked = sorted(
+            (
+                (waiting_since(question, (n for n in lines if n.interrupt_id == key)), question)
+                for key, question in thread.open.items()
+                if key not in decided
+            ),
+            key=lambda pair: pair[0],
+        )
+        with run.trail.explained():
+            is_wanted = _needs_recovery(run, thread) if stalled else asked
         if is_wanted:
-            began = datetime.fromisoformat(state.created_at)
-            since = min((question.since for question in asked), default=began)
-            rows.append(Waiting(thread_id, config, tuple(q.interrupt for q in asked), since))
+            since, gate = (asked[0][0], asked[0][1].gate) if asked else (thread.since, None)
+            allowed = policy.expires_after if policy and asked else None
+            deadline = None if allowed is None else since + allowed
+            interrupts = tuple(question.interrupt for _, question in asked)
+            rows.append(Waiting(run.thread_id, thread.config, interrupts, since, gate, deadline))
     return sorted(rows, key=lambda row: row.since)
+
+
+def _needs_recovery(run: Run, thread: Thread) -> bool:
+    return thread.is_stalled(run.decided) and run.trail.has_decisions(run.thread_id)
+
+
+def _unfinished(
+    graph: Any, store: Store | None, prefix: str, loop: Loop
+) -> Iterator[tuple[Run, Thread]]:
+    if is_remote(graph):
+        raise Refused(
+            "A server lists its own waiting threads. "
+            'Call client.threads.search(status="interrupted").',
+            Status.UNSUPPORTED,
+        )
+    saver = graph.checkpointer
+    has_index = isinstance(saver, StoreCheckpointer)
+    if has_index and store and store.trail.database.name != saver.database.name:
+        raise Refused(
+            "This graph saves elsewhere. Compile it with checkpointer=store.checkpointer.",
+            Status.UNSUPPORTED,
+        )
+    for thread_id in saver.paused_threads(prefix) if has_index else _all_threads(saver, prefix):
+        run = Run(graph, {"configurable": {"thread_id": thread_id}}, store)
+        run.loop = loop
+        try:
+            thread = run.read()
+        except Refused as refusal:
+            if refusal.status is not Status.NOT_PENDING:
+                raise
+            continue  # it was deleted a moment ago
+        if not thread.is_finished:
+            yield run, thread
+        elif has_index and isinstance(thread, LocalThread):
+            checkpoint = thread.root.saved.checkpoint
+            if looks_finished(checkpoint) and not thread.root.saved.pending_writes:
+                saver.mark_finished(thread_id, checkpoint["id"])
+
+
+def _all_threads(saver: Any, prefix: str) -> list[str]:
+    """Another checkpointer has no index of pauses, so every checkpoint must be read."""
+    try:
+        found = {str(saved.config["configurable"]["thread_id"]) for saved in saver.list(None)}
+    except (NotImplementedError, asyncio.InvalidStateError):
+        raise Refused(
+            "This graph's checkpointer cannot list its threads here. If it is async, use ainbox. "
+            "Otherwise compile the graph with checkpointer=store.checkpointer.",
+            Status.UNSUPPORTED,
+        ) from None
+    return sorted(thread_id for thread_id in found if thread_id.startswith(prefix))

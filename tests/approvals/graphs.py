@@ -37,6 +37,29 @@ def side_by_side(checkpointer=None, **nodes):
     return builder.compile(checkpointer)
 
 
+@dataclass(eq=False)
+class Expected:
+    """Equals an outcome with no error that says this."""
+
+    accepted: bool
+    reason: str
+
+    def __eq__(self, outcome):
+        return (outcome.accepted, outcome.reason, outcome.error) == (
+            self.accepted,
+            self.reason,
+            None,
+        )
+
+
+def accepted(reason):
+    return Expected(True, reason)
+
+
+def refused(reason):
+    return Expected(False, reason)
+
+
 def person(name, *roles):
     return Reviewer(name, roles, "test-issuer", datetime.now(UTC) + timedelta(hours=1))
 

@@ -10,8 +10,9 @@ from langgraph.func import entrypoint
 from langgraph.graph import END, START, StateGraph
 
 from helpers import chat_model, resume_once
+from helpers.approvals.configs import latest
 from helpers.approvals.errors import Refused
-from helpers.approvals.questions import latest, pending
+from helpers.approvals.questions import pending
 from tests.approvals.graphs import Job, State, asks, chain, mail_job, side_by_side
 
 CONFIG = {"configurable": {"thread_id": "job"}}

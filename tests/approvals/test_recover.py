@@ -5,20 +5,21 @@ from langgraph.types import Command, interrupt
 
 from helpers import recover
 from helpers.approvals.questions import pending
-from helpers.approvals.resume import Outcome
 from tests.approvals.graphs import (
     Job,
     State,
     YesOrNo,
+    accepted,
     asks,
     chain,
     fails,
     mail_job,
+    refused,
     saver,
     side_by_side,
 )
 
-WAITING = Outcome(False, "There is nothing to recover. The thread is waiting for a person.")
+WAITING = refused("There is nothing to recover. The thread is waiting for a person.")
 
 
 def test_a_recorded_decision_outlives_its_caller(any_store):
@@ -27,9 +28,9 @@ def test_a_recorded_decision_outlives_its_caller(any_store):
     assert job.answer("reject").reason == (
         'This question was already answered: "approve". Its run did not finish: call recover.'
     )
-    assert job.recover(on_part=parts.append) == Outcome(True, "Recovered.")
+    assert job.recover(on_part=parts.append) == accepted("Recovered.")
     assert job.sent == ["job"] and parts[-1]["data"] == {"send": None}
-    assert job.recover() == Outcome(False, "There is nothing to recover. The thread has finished.")
+    assert job.recover() == refused("There is nothing to recover. The thread has finished.")
 
 
 def test_recover_decides_nothing(any_store):
@@ -108,7 +109,7 @@ def test_a_saved_answer_is_neither_replaced_nor_given_twice(shape, guarded):
     assert refusal.startswith("This question was already answered")
     assert refusal.endswith("call recover.") and ("outside resume_once" in refusal) != guarded
 
-    assert job.recover() == Outcome(True, "Recovered.")
+    assert job.recover() == accepted("Recovered.")
     assert [question.value for question in pending(job.graph, job.config)] == ["second"]
     assert job.recover() == WAITING
     assert job.answer("reject").accepted and job.log == ["approve", "reject"]
@@ -137,7 +138,7 @@ def test_an_answer_also_sends_a_parallel_decision_whose_caller_died(any_store):
 def test_a_dead_callers_invalid_answer_is_not_blamed_on_the_next(any_store):
     job = reviews(any_store)
     job.answer_and_die("aprove", job.id_of("a"))
-    assert job.answer("reject", job.id_of("b")) == Outcome(True, "Accepted.")
+    assert job.answer("reject", job.id_of("b")) == accepted("Accepted.")
     assert job.answer("approve", job.id_of("a")).accepted and job.asked == ["c"]
 
 
@@ -159,10 +160,15 @@ def test_a_branch_that_failed_beside_an_open_question_is_recovered():
     assert broken.recover() == WAITING
 
 
-def test_a_run_that_stopped_between_nodes_goes_on():
+@pytest.mark.parametrize("is_recorded", [True, False])
+def test_a_run_that_stopped_between_nodes_goes_on_only_from_a_recorded_decision(is_recorded):
     job = mail_job()
+    if is_recorded:
+        job.answer_and_die("approve")
     job.graph.invoke(Command(resume="approve"), job.config, interrupt_before=["send"])
-    assert job.recover().accepted and job.sent == ["job"]
+    outcome = job.recover()
+    assert (outcome.accepted, len(job.sent)) == (is_recorded, is_recorded)
+    assert is_recorded or "may be waiting at a breakpoint" in outcome.reason
 
 
 @pytest.mark.parametrize("depth", [0, 1, 2])
@@ -178,7 +184,7 @@ def test_recover_does_not_pass_a_static_breakpoint(stop, depth):
     assert job.recover() == WAITING
     with pytest.raises(ConnectionError):
         graph.invoke(None, job.config)
-    assert job.recover() == Outcome(True, "Recovered.")
+    assert job.recover() == accepted("Recovered.")
 
 
 def test_recover_refuses_what_it_cannot_read():

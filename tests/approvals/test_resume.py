@@ -11,8 +11,18 @@ from langgraph.types import Command, interrupt
 from pydantic import BaseModel, Field, field_validator
 
 from helpers import chat_model, resume_once
-from helpers.approvals.resume import Outcome
-from tests.approvals.graphs import Job, YesOrNo, asks, chain, fails, mail_job, saver, side_by_side
+from tests.approvals.graphs import (
+    Job,
+    YesOrNo,
+    accepted,
+    asks,
+    chain,
+    fails,
+    mail_job,
+    refused,
+    saver,
+    side_by_side,
+)
 
 NOT_PENDING = "This question is not pending. The thread "
 
@@ -20,9 +30,9 @@ NOT_PENDING = "This question is not pending. The thread "
 def test_the_first_answer_binds_and_later_callers_are_told_it(any_store):
     job = mail_job(any_store)
     question = job.id_of()
-    assert job.answer("approve") == Outcome(True, "Accepted.", None)
+    assert job.answer("approve") == accepted("Accepted.")
     for late in ("approve", "reject"):
-        refusal = Outcome(False, 'This question was already answered: "approve".')
+        refusal = refused('This question was already answered: "approve".')
         assert job.answer(late, question) == refusal
     assert (job.sent, job.log) == (["job"], ["approve"])
 
@@ -68,8 +78,7 @@ def test_a_busy_thread_blocks_only_itself(any_store, impatient):
 def test_an_invalid_answer_leaves_the_question_open(any_store, bad):
     job = mail_job(any_store)
     question = job.id_of()
-    assert job.answer(bad) == Outcome(
-        False,
+    assert job.answer(bad) == refused(
         "The answer is not valid, and the question is still open. "
         "answer: Input should be 'approve' or 'reject'",
     )
@@ -164,7 +173,7 @@ def test_one_answer_never_answers_two_questions(shape, dies):
     first = job.id_of("first")
     if dies:
         job.answer_and_die("approve", first)
-        assert job.recover() == Outcome(True, "Recovered.")
+        assert job.recover() == accepted("Recovered.")
     else:
         assert job.answer("approve", first).accepted
     assert not job.answer("approve", first).accepted
@@ -172,7 +181,7 @@ def test_one_answer_never_answers_two_questions(shape, dies):
     assert job.asked == ["second"]
     assert "not valid" in job.answer("perhaps").reason
     assert not job.recover().accepted
-    assert job.answer("reject") == Outcome(True, "Accepted.")
+    assert job.answer("reject") == accepted("Accepted.")
     assert job.log == ["approve", "reject"]
 
 
@@ -193,7 +202,7 @@ def test_a_thread_that_plain_langgraph_finished_is_refused():
     job = mail_job()
     question = job.id_of()
     job.graph.invoke(Command(resume="approve"), job.config)
-    assert job.answer("reject", question) == Outcome(False, NOT_PENDING + "has finished.")
+    assert job.answer("reject", question) == refused(NOT_PENDING + "has finished.")
 
 
 def test_new_input_an_update_and_a_replay_each_retire_the_old_id():
@@ -292,7 +301,7 @@ def test_a_failing_on_part_does_not_stop_the_run(any_store):
     job, calls = mail_job(any_store), []
     outcome = job.answer("approve", on_part=lambda part: calls.append(part) or {}["missing"])
     reason = "Accepted. on_part raised KeyError: 'missing', and was not called again."
-    assert outcome == Outcome(True, reason)
+    assert outcome == accepted(reason)
     assert len(calls) == 1 and job.sent == ["job"] and not job.state.next
 
 

@@ -21,7 +21,7 @@ def test_waiting_threads_are_listed_longest_wait_first(store, location):
     assert names(rows) == ["z", "가/나", "a"]
     state = jobs[1].state
     since = datetime.fromisoformat(state.created_at)
-    assert rows[0] == Waiting("z", jobs[1].config, state.interrupts, since)
+    assert rows[0] == Waiting("z", jobs[1].config, state.interrupts, since, "review")
 
 
 def test_a_prefix_is_matched_exactly(store):
@@ -75,8 +75,8 @@ def test_another_graphs_threads_are_left_out(store):
 
 def test_a_graph_that_saves_elsewhere_is_refused(store, tmp_path):
     with open_store(tmp_path / "other.sqlite") as other:
-        for graph in (mail_job().graph, mail_job(other).graph):
-            with pytest.raises(Refused, match="saves elsewhere"):
-                inbox(graph, store)
+        graph = mail_job(other).graph
+        with pytest.raises(Refused, match="saves elsewhere"):
+            inbox(graph, store)
     with pytest.raises(Refused, match="no checkpointer"):
         inbox(chain(a=asks("?")), store)

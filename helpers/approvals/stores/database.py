@@ -1,72 +1,84 @@
-"""What the store needs from a database. `sqlite.py` and `postgres.py` supply what differs."""
+"""What the store needs from a database. `sqlite.py` and `postgres.py` supply what differs.
 
+A store has one connection, which its checkpointer, trail, ledger and locks take in turn. Nobody
+keeps it while waiting for a lock or a node, so any number of runs can share it.
+"""
+
+import threading
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
-from contextlib import AbstractContextManager, ExitStack, contextmanager
-from typing import Any
-from weakref import finalize
-
-from sqlalchemy import Connection, Engine
-from sqlalchemy.exc import DBAPIError
+from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager
+from typing import TYPE_CHECKING, Any
 
 from ..errors import StoreError
-from . import locks
+from .locks import Lock
+
+if TYPE_CHECKING:
+    from .checkpointer import StoreCheckpointer
 
 TIMEOUT_SECONDS = 10  # for a connection, and for a table that another program has locked
 
 
 class Database(ABC):
-    checkpointer: Any
     driver_error: type[Exception]
+    writes_table: str  # where LangGraph's saver keeps a task's writes
+    counter_type: str  # of a primary key that counts up by itself
+    pause_trigger: Sequence[str]  # the statements that keep `hitl_open` in step with `writes_table`
 
-    def __init__(self, name: str, engine: Engine) -> None:
+    def __init__(self, name: str) -> None:
         self.name = name  # safe to show: it holds no password
-        self.engine = engine
         self.is_closed = False
-        # A store that is dropped without close(), as when a cell runs again, lets go as well.
-        self.cleanup = ExitStack()
-        self.cleanup.callback(finalize(self, engine.dispose))
+        self.turn = threading.RLock()
+        self.holders: dict[str, Lock] = {}
 
     @abstractmethod
-    def try_lock(self, digest: bytes, seconds: float) -> AbstractContextManager[bool]:
-        """Hold a lock that dies with its process. Yield False if it stayed taken for `seconds`."""
+    def session(self) -> AbstractContextManager[Any]:
+        """Keep the connection, which is the same one throughout the block."""
 
     @abstractmethod
-    def open_checkpointer(self) -> None:
-        """Set `checkpointer`, with its tables made."""
+    def transaction(self) -> AbstractContextManager[None]:
+        """Make the statements in the block take effect together, or not at all."""
+
+    @abstractmethod
+    def execute(self, statement: str, *values: Any) -> list[Any]:
+        """Run a statement that has a ? for each value, and return its rows."""
+
+    @abstractmethod
+    def has_table(self, name: str) -> bool: ...
+
+    @abstractmethod
+    def lock(self, name: str) -> Lock: ...
+
+    @abstractmethod
+    def open_checkpointer(self) -> "StoreCheckpointer":
+        """Return a checkpointer on this connection, with its tables made."""
+
+    @abstractmethod
+    def disconnect(self) -> None: ...
 
     def close(self) -> None:
-        self.is_closed = True
-        self.cleanup.close()
-
-    @contextmanager
-    def lock(self, name: str) -> Iterator[None]:
-        self._check_open()
-        with self.try_lock(locks.digest(name), locks.WAIT_SECONDS) as is_held:
-            if not is_held:
-                raise locks.busy(name)
-            yield
-
-    @contextmanager
-    def connect(self) -> Iterator[Connection]:
-        """Yield a connection on which each statement commits by itself."""
-        with self.explained(), self.engine.connect() as connection:
-            yield connection
+        with self.turn:
+            self.is_closed = True
+            self.disconnect()
 
     @contextmanager
     def explained(self) -> Iterator[None]:
         """Turn the driver's errors into `StoreError`, without the statement or its values."""
-        self._check_open()
+        self.check_open()
         try:
             yield
-        except (DBAPIError, OSError, self.driver_error) as error:
-            cause = error.orig if isinstance(error, DBAPIError) else error
-            said = " ".join(self.censor(str(cause)).split())
+        except (OSError, self.driver_error) as error:
+            said = " ".join(self.censor(str(error)).split())
             raise StoreError(f"The store at {self.name} cannot be used: {said}") from None
 
     def censor(self, text: str) -> str:
         return text
 
-    def _check_open(self) -> None:
+    def check_open(self) -> None:
         if self.is_closed:
             raise StoreError(f"The store at {self.name} is closed. Call open_store again.")
+
+
+def starts_with(column: str, prefix: str) -> tuple[str, str]:
+    """A condition and its value. It is exact, whereas LIKE ignores case on SQLite."""
+    return f"substr({column}, 1, {len(prefix)}) = ?", prefix

@@ -1,21 +1,27 @@
 """The effect ledger: each key's effect runs at most once, and doubt is shown to a person."""
 
+import inspect
 import json
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
+from concurrent.futures import Future
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from types import AsyncGeneratorType, GeneratorType
 from typing import Any
 
-from sqlalchemy import func, select
-
 from ..errors import EffectUnknown, Refused
+from ..steps import Steps, Wait, arun, run
 from ..values import is_storable, to_text
-from .database import Database
-from .format import effects as table
-from .format import starts_with
-from .locks import digest
+from .database import Database, starts_with
+from .locks import Lock
 
 MAX_KEY_CHARACTERS = 500  # at 4 bytes each, what a PostgreSQL index can hold
+_UNFINISHED = (Awaitable, Future, GeneratorType, AsyncGeneratorType)
+_USE_ARUN = "This effect is async, and run cannot wait for it. Use await ledger.arun(key, effect)."
+_RETURN_A_RESULT = (
+    "The effect returned a generator or a future, so its work may not be done. "
+    "Finish the work inside the effect, and return its result."
+)
 
 
 @dataclass(frozen=True)
@@ -42,9 +48,29 @@ class Ledger:
         """
         if not callable(effect):
             raise TypeError("effect must be a function, as in run(key, lambda: send(mail)).")
-        with self._database.lock(_lock_name(key)):
+        if inspect.iscoroutinefunction(effect):
+            raise TypeError(_USE_ARUN)
+        return run(self._run(key, effect))
+
+    async def arun(self, key: str, effect: Callable[[], Awaitable[Any]]) -> Any:
+        """`run` for a coroutine function. An effect that is cancelled midway becomes unknown."""
+        if not callable(effect):
+            _never_start(effect)
+            raise TypeError("effect must be a function, as in arun(key, lambda: send(mail)).")
+        return await arun(self._run(key, effect))
+
+    def _run(self, key: str, effect: Callable[[], Any]) -> Steps[Any]:
+        async def awaited() -> Any:
+            result = effect()
+            while inspect.isawaitable(result):
+                result = await result
+            return result
+
+        lock = self._lock(key)
+        try:
+            yield from lock.acquire()
             history = self.history(key)
-            status = history[-1].status if history else "not done"
+            status, step = history[-1].status if history else "not done", len(history)
             if status == "done":
                 return history[-1].result
             if status == "started":
@@ -52,21 +78,30 @@ class Ledger:
                     f"The effect {key!r} was started, and nothing records how it ended. "
                     "Find out whether it happened, then call ledger.settle."
                 )
-            self._add(key, len(history), "started")
-            result = json.loads(to_text(effect()))
-            self._add(key, len(history) + 1, "done", result)
+            self._add(key, step, "started")
+            result = yield Wait(effect, awaited)
+            if isinstance(result, _UNFINISHED):
+                if _never_start(result):
+                    self._add(key, step + 1, "not done", note="Its code was never run.")
+                raise TypeError(_USE_ARUN if inspect.isawaitable(result) else _RETURN_A_RESULT)
+            result = json.loads(to_text(result))
+            self._add(key, step + 1, "done", result)
             return result
+        finally:
+            lock.release()
 
     def unknown(self, prefix: str = "") -> list[Entry]:
         """Return the effects that started and never finished. One still running is left out."""
-        later = table.alias()
-        newest = select(func.max(later.c.step)).where(later.c.key == table.c.key).scalar_subquery()
-        started = table.c.status == "started", table.c.step == newest
+        newest = "step = (SELECT max(step) FROM hitl_effects later WHERE later.key = mine.key)"
+        condition, value = starts_with("key", prefix)
         found = []
-        for entry in self._read(*started, starts_with(table.c.key, prefix), order=table.c.at):
-            with self._database.try_lock(digest(_lock_name(entry.key)), 0) as is_idle:
-                if is_idle and self.history(entry.key)[-1] == entry:
+        for entry in self._read(f"status = 'started' AND {newest} AND {condition}", value, "at"):
+            lock = self._lock(entry.key)
+            try:
+                if lock.try_acquire() and self.history(entry.key)[-1] == entry:
                     found.append(entry)
+            finally:
+                lock.release()
         return found
 
     def settle(
@@ -78,7 +113,7 @@ class Ledger:
         """
         if not isinstance(happened, bool):
             raise TypeError(f"happened must be True or False, not {happened!r}.")
-        with self._database.lock(_lock_name(key)):
+        with self._lock(key).held():
             history = self.history(key)
             if not history or history[-1].status != "started":
                 status = history[-1].status if history else "not in the ledger"
@@ -87,14 +122,22 @@ class Ledger:
 
     def history(self, key: str) -> list[Entry]:
         """Return every line about `key`, oldest first."""
-        return self._read(table.c.key == key, order=table.c.step)
+        return self._read("key = ?", key, "step")
 
-    def _read(self, *conditions: Any, order: Any) -> list[Entry]:
-        with self._database.connect() as connection:
-            rows = connection.execute(table.select().where(*conditions).order_by(order)).all()
+    def _lock(self, key: str) -> Lock:
+        if not (isinstance(key, str) and 0 < len(key) <= MAX_KEY_CHARACTERS and is_storable(key)):
+            raise Refused(f"A ledger key must be text of 1 to {MAX_KEY_CHARACTERS} characters.")
+        return self._database.lock(f"effect {key}")
+
+    def _read(self, condition: str, value: str, order: str) -> list[Entry]:
+        rows = self._database.execute(
+            "SELECT key, status, at, result, settled_by, note FROM hitl_effects mine "
+            f"WHERE {condition} ORDER BY {order}",
+            value,
+        )
         return [
             Entry(key, status, datetime.fromisoformat(at), json.loads(result), by, note)
-            for key, _, status, at, result, by, note in rows
+            for key, status, at, result, by, note in rows
         ]
 
     def _add(
@@ -107,11 +150,12 @@ class Ledger:
         note: str = "",
     ) -> None:
         row = key, step, status, datetime.now(UTC).isoformat(), to_text(result), by, note
-        with self._database.connect() as connection:
-            connection.execute(table.insert().values(row))
+        self._database.execute("INSERT INTO hitl_effects VALUES (?, ?, ?, ?, ?, ?, ?)", *row)
 
 
-def _lock_name(key: str) -> str:
-    if not (isinstance(key, str) and 0 < len(key) <= MAX_KEY_CHARACTERS and is_storable(key)):
-        raise Refused(f"A ledger key must be text of 1 to {MAX_KEY_CHARACTERS} characters.")
-    return f"effect {key}"
+def _never_start(work: Any) -> bool:
+    """Close a coroutine that has not begun. Return whether it was one."""
+    is_new = inspect.iscoroutine(work) and inspect.getcoroutinestate(work) == inspect.CORO_CREATED
+    if is_new:
+        work.close()
+    return is_new

@@ -1,17 +1,115 @@
-"""What every kind of lock shares: how long to wait, and what to say afterwards."""
+"""A named lock within one process. Each database extends it to other processes."""
 
+import asyncio
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from hashlib import sha256
 
-from ..errors import Busy
+from ..errors import Busy, LockLost
+from ..steps import Steps, Wait, run
 
 WAIT_SECONDS = 60.0
-POLL_SECONDS = 0.01
+_FIRST_PAUSE, _LONGEST_PAUSE = 0.002, 0.05
+
+# The thread locks under which the present code runs. LangGraph copies it into its worker threads.
+GUARDING: ContextVar[tuple["Lock", ...]] = ContextVar("guarding", default=())
 
 
-def digest(name: str) -> bytes:
-    """Return a fixed-size stand-in for `name`, which may be no valid file name."""
-    return sha256(name.encode()).digest()
+class Lock:
+    """One caller's claim on `name`. It belongs to no thread, so any thread may release it."""
+
+    can_be_lost = False
+
+    def __init__(self, name: str, holders: dict[str, "Lock"]) -> None:
+        self.name, self._holders = name, holders
+
+    @property
+    def digest(self) -> bytes:
+        """A fixed-size stand-in for the name, which may be no valid file name."""
+        return sha256(self.name.encode()).digest()
+
+    def take_from_others(self) -> bool:
+        """Take the lock from other processes, if none has it. It must die with this process."""
+        return True
+
+    def give_to_others(self) -> None:
+        """Undo `take_from_others`, if it worked."""
+
+    def is_lost(self) -> bool:
+        return False
+
+    def try_acquire(self) -> bool:
+        if self._holders.setdefault(self.name, self) is not self:
+            return False
+        if self.take_from_others():
+            return True
+        del self._holders[self.name]
+        return False
+
+    def acquire(self) -> Steps[None]:
+        """Wait for the lock. Call `release` afterwards, even if this raises."""
+        deadline, pauses = time.monotonic() + WAIT_SECONDS, _pauses()
+
+        def keep_waiting() -> bool:
+            return self.name in self._holders and time.monotonic() < deadline
+
+        def sleep() -> None:
+            time.sleep(next(pauses))
+            while keep_waiting():
+                time.sleep(next(pauses))
+
+        async def asleep() -> None:
+            await asyncio.sleep(next(pauses))
+            while keep_waiting():
+                await asyncio.sleep(next(pauses))
+
+        while not self.try_acquire():
+            if time.monotonic() >= deadline:
+                raise Busy(
+                    f"Another caller is still working on {self.name}. "
+                    "Nothing was done; try again later."
+                )
+            yield Wait(sleep, asleep)
+
+    def release(self) -> None:
+        if self._holders.get(self.name) is self:
+            try:
+                self.give_to_others()
+            finally:
+                del self._holders[self.name]
+
+    def lost(self) -> LockLost:
+        return LockLost(
+            f"The connection that held the lock on {self.name} was dropped, so this run stopped. "
+            "Another caller may have taken over. Call recover to finish what is left."
+        )
+
+    @contextmanager
+    def held(self) -> Iterator[None]:
+        try:
+            run(self.acquire())
+            yield
+        finally:
+            self.release()
+
+    @contextmanager
+    def guarding(self) -> Iterator[None]:
+        """Mark the code inside, and the threads that it starts, as running under this lock."""
+        before = GUARDING.set((*GUARDING.get(), self))
+        try:
+            yield
+        finally:
+            GUARDING.reset(before)
 
 
-def busy(name: str) -> Busy:
-    return Busy(f"Another caller is still working on {name}. Nothing was done; try again later.")
+def thread_lock_name(thread_id: object) -> str:
+    return f"thread {thread_id}"
+
+
+def _pauses() -> Iterator[float]:
+    pause = _FIRST_PAUSE
+    while True:
+        yield pause
+        pause = min(pause * 1.5, _LONGEST_PAUSE)

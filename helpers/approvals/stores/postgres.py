@@ -1,8 +1,12 @@
-"""A store in a PostgreSQL database, with advisory locks."""
+"""A store in a PostgreSQL database, with advisory locks.
+
+The locks belong to the connection that also writes the checkpoints. So a run whose lock went with
+a dropped connection finds that out when it saves its step, before the next one begins.
+"""
 
 import re
-import time
-from collections.abc import Iterator
+import selectors
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from typing import Any
 from weakref import finalize
@@ -10,81 +14,190 @@ from weakref import finalize
 import psycopg
 from langgraph.checkpoint.postgres import PostgresSaver
 from psycopg.conninfo import conninfo_to_dict
-from psycopg_pool import ConnectionPool
-from sqlalchemy import BigInteger, Connection, create_engine, func, literal, select
-from sqlalchemy.exc import SQLAlchemyError
+from psycopg.pq import TransactionStatus
 
 from ..errors import StoreError
-from . import database, locks
+from ..langgraph_internals import INTERRUPT
+from ..steps import in_pool
+from . import database
+from .checkpointer import StoreCheckpointer
+from .locks import Lock
 
 # With an "@" anywhere else, the driver would take part of the password for a host, and repeat it.
 _WELL_FORMED = re.compile(r"\w+://([^@/]*@)?[^@]*")
+_Selector = getattr(selectors, "PollSelector", selectors.SelectSelector)
 
 
 class PostgresDatabase(database.Database):
     driver_error = psycopg.Error
+    writes_table = "checkpoint_writes"
+    counter_type = "SERIAL"
+    pause_trigger = (
+        """CREATE OR REPLACE FUNCTION hitl_paused() RETURNS trigger
+        LANGUAGE plpgsql SET search_path FROM CURRENT AS $$ BEGIN
+            INSERT INTO hitl_open VALUES (NEW.thread_id, NEW.checkpoint_id)
+            ON CONFLICT (thread_id) DO UPDATE SET checkpoint_id = NEW.checkpoint_id;
+            RETURN NULL;
+        END $$""",
+        f"""CREATE TRIGGER hitl_paused AFTER INSERT OR UPDATE ON checkpoint_writes FOR EACH ROW
+        WHEN (NEW.channel = '{INTERRUPT}' AND NEW.checkpoint_ns = '')
+        EXECUTE FUNCTION hitl_paused()""",
+    )
 
     def __init__(self, url: str) -> None:
         given = _parse(url)
         self._password = given.get("password")
         where = {"host": "", "port": 5432, "dbname": ""} | given
+        super().__init__("postgresql://{host}:{port}/{dbname}".format(**where))
         seconds = database.TIMEOUT_SECONDS
-        self._settings = {
+        self._settings: dict[str, Any] = {
             "connect_timeout": seconds,
             "tcp_user_timeout": seconds * 1000,
             "keepalives_idle": seconds,
             **given,
-            "options": f"-c lock_timeout={seconds}s {given.get('options', '')}",
+            "autocommit": True,
         }
-        engine = create_engine(
-            "postgresql+psycopg://",
-            connect_args=self._settings,
-            isolation_level="AUTOCOMMIT",
-            max_overflow=-1,  # a held lock keeps a connection, and must not starve other threads
-            pool_pre_ping=True,
-        )
-        super().__init__("postgresql://{host}:{port}/{dbname}".format(**where), engine)
-
-    def open_checkpointer(self) -> None:
-        # The saver uses one connection at a time. The pool replaces it after a server restart.
-        pool: Any = ConnectionPool(
-            kwargs={**self._settings, "autocommit": True},
-            min_size=1,
-            num_workers=1,
-            timeout=database.TIMEOUT_SECONDS,
-            check=ConnectionPool.check_connection,
-            open=True,
-        )
-        self.checkpointer = PostgresSaver(pool)
-        self.cleanup.callback(finalize(self.checkpointer, pool.close))
-        self.checkpointer.setup()
+        self.connection: Any = None
+        self._is_in_use = False
 
     @contextmanager
-    def try_lock(self, digest: bytes, seconds: float) -> Iterator[bool]:
-        key = literal(int.from_bytes(digest[:8], signed=True), BigInteger)
-        with self.explained():
-            connection = self.engine.connect()
-        with connection:
+    def session(self) -> Iterator[psycopg.Connection]:
+        with self.turn:
+            was_in_use = self._is_in_use
             try:
-                with self.explained():
-                    is_held = _poll(connection, key, seconds)
-                yield is_held
+                if not was_in_use and not self._is_sound():
+                    self._connect()
+                self._is_in_use = True
+                yield self.connection
             finally:
-                with suppress(SQLAlchemyError):  # a lost connection has released its lock
-                    connection.execute(select(func.pg_advisory_unlock_all()))
+                self._is_in_use = was_in_use
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        with self.explained(), self.session() as connection, connection.transaction():
+            yield
+
+    def execute(self, statement: str, *values: Any) -> list[Any]:
+        with self.explained(), self.session() as connection:
+            cursor = connection.execute(statement.replace("?", "%s"), values or None)
+            return cursor.fetchall() if cursor.rownumber is not None else []
+
+    def has_table(self, name: str) -> bool:
+        return self.execute("SELECT to_regclass(?)", name) != [(None,)]
+
+    def lock(self, name: str) -> Lock:
+        return _AdvisoryLock(name, self)
+
+    def open_checkpointer(self) -> StoreCheckpointer:
+        checkpointer = PostgresCheckpointer(self)
+        checkpointer.setup()
+        return checkpointer
+
+    def disconnect(self) -> None:
+        if self.connection is not None:
+            self._close_connection()
 
     def censor(self, text: str) -> str:
         return text.replace(self._password, "***") if self._password else text
 
-
-def _poll(connection: Connection, key: Any, seconds: float) -> bool:
-    """Ask again and again. Waiting inside the server would deadlock with the saver's setup."""
-    deadline = time.monotonic() + seconds
-    while not connection.scalar(select(func.pg_try_advisory_lock(key))):
-        if time.monotonic() >= deadline:
+    def _is_sound(self) -> bool:
+        """A server that drops an idle connection says so, and that can be seen with no request."""
+        connection = self.connection
+        if connection is None or connection.pgconn.transaction_status != TransactionStatus.IDLE:
             return False
-        time.sleep(locks.POLL_SECONDS)
-    return True
+        with _Selector() as selector:
+            selector.register(connection.pgconn.socket, selectors.EVENT_READ)
+            if not selector.select(0):
+                return True
+        with suppress(psycopg.Error):
+            connection.execute("")
+        return not connection.closed
+
+    def _connect(self) -> None:
+        self.check_open()
+        self.disconnect()
+        connection = psycopg.connect(**self._settings)
+        try:
+            self._check_own_session(connection)
+            if connection.execute("SHOW lock_timeout").fetchone() == ("0",):
+                connection.execute(f"SET lock_timeout = '{database.TIMEOUT_SECONDS:d}s'")
+        except BaseException:
+            connection.close()
+            raise
+        # A store that is dropped without close(), as when a cell runs again, lets go as well.
+        self.connection, self._close_connection = connection, finalize(self, connection.close)
+
+    def _check_own_session(self, connection: psycopg.Connection) -> None:
+        """Behind a pooler, make sure that a second client is never given this one's session."""
+        session = _session_of(connection)
+        if session == connection.info.backend_pid:  # a pooler makes this number up
+            return
+        with psycopg.connect(**self._settings) as other:
+            for _ in range(4):
+                with other.transaction():
+                    if _session_of(other) == session or _session_of(connection) != session:
+                        raise StoreError(
+                            f"The store at {self.name} is behind a pooler in transaction mode, "
+                            "where its locks would not hold. Connect to PostgreSQL directly, "
+                            "or through a pool with pool_mode=session."
+                        )
+
+
+class PostgresCheckpointer(StoreCheckpointer, PostgresSaver):
+    database: PostgresDatabase
+
+    def __init__(self, database: PostgresDatabase) -> None:
+        super().__init__(database.connection)
+        self.database, self.lock = database, database.turn  # type: ignore[assignment]
+
+    @property
+    def conn(self) -> Any:
+        with self.database.session() as connection:
+            return connection
+
+    @conn.setter
+    def conn(self, _: Any) -> None:
+        """The database replaces a dropped connection, so the saver keeps none of its own."""
+
+    async def aprune(self, thread_ids: Sequence[str], *, strategy: str = "keep_latest") -> None:
+        await in_pool(self.prune, thread_ids, strategy=strategy)
+
+
+class _AdvisoryLock(Lock):
+    can_be_lost = True
+
+    def __init__(self, name: str, database: PostgresDatabase) -> None:
+        super().__init__(name, database.holders)
+        self._database = database
+        self._key = int.from_bytes(self.digest[:8], signed=True)
+        self._taken_on: Any = None
+
+    def take_from_others(self) -> bool:
+        """Only try. To wait inside the server would keep the connection from everyone else."""
+        with self._database.explained(), self._database.session() as connection:
+            self._taken_on = connection  # first, so that an interrupt leaves no lock behind
+            [(is_taken,)] = self._database.execute("SELECT pg_try_advisory_lock(?)", self._key)
+            self._taken_on = connection if is_taken else None
+            return bool(is_taken)
+
+    def give_to_others(self) -> None:
+        with self._database.turn:
+            connection, self._taken_on = self._taken_on, None
+            if connection is None or connection.closed:
+                return
+            try:
+                connection.execute("SELECT pg_advisory_unlock(%s)", [self._key])
+            except psycopg.Error:
+                connection.close()  # which releases it too
+
+    def is_lost(self) -> bool:
+        with self._database.explained(), self._database.session() as connection:
+            return connection is not self._taken_on
+
+
+def _session_of(connection: psycopg.Connection) -> int:
+    [(number,)] = connection.execute("SELECT pg_backend_pid()", prepare=False)
+    return int(number)
 
 
 def _parse(url: str) -> dict[str, Any]:

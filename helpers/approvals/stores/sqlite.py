@@ -3,46 +3,96 @@
 import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from functools import partial
 from pathlib import Path
+from typing import Any
 from weakref import finalize
 
 from filelock import FileLock, Timeout
 from langgraph.checkpoint.sqlite import SqliteSaver
-from sqlalchemy import QueuePool, create_engine
 
-from . import database, locks
+from ..langgraph_internals import INTERRUPT
+from . import database
+from .checkpointer import StoreCheckpointer
+from .locks import Lock
 
 
 class SqliteDatabase(database.Database):
     driver_error = sqlite3.Error
+    writes_table = "writes"
+    counter_type = "INTEGER"
+    pause_trigger = (
+        f"""CREATE TRIGGER hitl_paused AFTER INSERT ON writes
+        WHEN NEW.channel = '{INTERRUPT}' AND NEW.checkpoint_ns = '' BEGIN
+            DELETE FROM hitl_open WHERE thread_id = NEW.thread_id;
+            INSERT INTO hitl_open VALUES (NEW.thread_id, NEW.checkpoint_id);
+        END""",
+    )
 
     def __init__(self, path: Path) -> None:
         path = path.expanduser().resolve()  # two spellings of one file must share their locks
-        self._locks = Path(f"{path}.locks")
-        self._connect = partial(
-            sqlite3.connect, path, timeout=database.TIMEOUT_SECONDS, check_same_thread=False
-        )
-        engine = create_engine(
-            "sqlite://", creator=self._connect, poolclass=QueuePool, isolation_level="AUTOCOMMIT"
-        )
-        super().__init__(str(path), engine)
+        super().__init__(str(path))
         with self.explained():
             path.parent.mkdir(parents=True, exist_ok=True)
-
-    def open_checkpointer(self) -> None:
-        connection = self._connect()
-        self.checkpointer = SqliteSaver(connection)
-        self.cleanup.callback(finalize(self.checkpointer, connection.close))
-        self.checkpointer.setup()
+            self.connection = sqlite3.connect(
+                path, timeout=database.TIMEOUT_SECONDS, check_same_thread=False
+            )
+        # A store that is dropped without close(), as when a cell runs again, lets go as well.
+        finalize(self, self.connection.close)
 
     @contextmanager
-    def try_lock(self, digest: bytes, seconds: float) -> Iterator[bool]:
+    def session(self) -> Iterator[sqlite3.Connection]:
+        with self.turn:
+            yield self.connection
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        with self.explained(), self.turn, self.connection:
+            self.connection.execute("BEGIN IMMEDIATE")
+            yield
+
+    def execute(self, statement: str, *values: Any) -> list[Any]:
+        with self.explained(), self.turn:
+            if self.connection.in_transaction:
+                return self.connection.execute(statement, values).fetchall()
+            with self.connection:
+                return self.connection.execute(statement, values).fetchall()
+
+    def has_table(self, name: str) -> bool:
+        return bool(self.execute("SELECT 1 FROM sqlite_master WHERE name = ?", name))
+
+    def lock(self, name: str) -> Lock:
+        return _FileLock(name, self)
+
+    def open_checkpointer(self) -> StoreCheckpointer:
+        checkpointer = SqliteCheckpointer(self)
+        checkpointer.setup()
+        return checkpointer
+
+    def disconnect(self) -> None:
+        self.connection.close()
+
+
+class SqliteCheckpointer(StoreCheckpointer, SqliteSaver):
+    def __init__(self, database: SqliteDatabase) -> None:
+        super().__init__(database.connection)
+        self.database, self.lock = database, database.turn  # type: ignore[assignment]
+
+
+class _FileLock(Lock):
+    def __init__(self, name: str, database: SqliteDatabase) -> None:
+        super().__init__(name, database.holders)
+        self._database = database
         # A soft lock would outlive a killed process.
-        lock = FileLock(self._locks / digest.hex()[:32], fallback_to_soft=False)
-        with self.explained(), suppress(Timeout):
-            lock.acquire(seconds, locks.POLL_SECONDS)
-        try:
-            yield lock.is_locked
-        finally:
-            lock.release()
+        self._file = FileLock(
+            f"{database.name}.locks/{self.digest.hex()[:32]}",
+            fallback_to_soft=False,
+            thread_local=False,
+        )
+
+    def take_from_others(self) -> bool:
+        with self._database.explained(), suppress(Timeout):
+            self._file.acquire(blocking=False)
+        return self._file.is_locked
+
+    def give_to_others(self) -> None:
+        self._file.release()

@@ -4,19 +4,15 @@ import os
 import re
 from pathlib import Path
 from typing import Self
-from weakref import WeakKeyDictionary
 
 from langchain_core.runnables import RunnableConfig
 from langgraph.checkpoint.base import BaseCheckpointSaver
-from sqlalchemy import column, select, table
 
-from helpers.settings import setting
-
+from ..configs import thread_of
 from ..decisions import Decision
 from ..errors import Refused, StoreError
-from ..questions import thread_of
-from . import format as store_format
-from .database import Database
+from .database import Database, starts_with
+from .format import upgrade, version_of
 from .ledger import Ledger
 from .sqlite import SqliteDatabase
 from .trail import DatabaseTrail
@@ -24,8 +20,6 @@ from .trail import DatabaseTrail
 _DEFAULT = Path(".hitl", "approvals.sqlite")
 _POSTGRES = ("postgresql://", "postgres://")
 _NOT_A_PATH = re.compile(r"\w\w:/|\w:\S*@\S+:\d|password\s*=|^:memory:$|^$", re.IGNORECASE)
-_checkpoints = table("checkpoints", column("thread_id"))  # the same in both of LangGraph's savers
-_homes: WeakKeyDictionary[BaseCheckpointSaver, str] = WeakKeyDictionary()
 
 
 def open_store(location: str | os.PathLike[str] | None = None) -> "Store":
@@ -34,24 +28,24 @@ def open_store(location: str | os.PathLike[str] | None = None) -> "Store":
     The default is `HITL_DATABASE_URL`, or else `.hitl/approvals.sqlite` in the current folder.
     """
     if location is None:
-        url = setting("HITL_DATABASE_URL")
-        if url and not url.startswith(_POSTGRES):
-            raise StoreError(
-                "HITL_DATABASE_URL must start with postgresql://. Unset it for SQLite."
-            )
-        location = url or _DEFAULT
+        location = default_location(os.environ.get("HITL_DATABASE_URL", "").strip())
     database = _database(location)
     try:
-        with database.connect() as connection:
-            store_format.is_current(connection)  # a newer store is refused unchanged
-        with database.lock("the store's tables"), database.connect() as connection:
-            database.open_checkpointer()
-            if not store_format.is_current(connection):
-                store_format.create(connection)
+        version_of(database)  # a newer store is refused before anything is written
+        with database.lock("the store's tables").held(), database.explained():
+            checkpointer = database.open_checkpointer()
+            upgrade(database)
     except BaseException:
         database.close()
         raise
-    return Store(database)
+    return Store(database, checkpointer)
+
+
+def default_location(url: str | None) -> str | Path:
+    """Where the store is, given the value of `HITL_DATABASE_URL`."""
+    if url and not url.startswith(_POSTGRES):
+        raise StoreError("HITL_DATABASE_URL must start with postgresql://. Unset it for SQLite.")
+    return url or _DEFAULT
 
 
 def _database(location: str | os.PathLike[str]) -> Database:
@@ -63,8 +57,8 @@ def _database(location: str | os.PathLike[str]) -> Database:
             from .postgres import PostgresDatabase
         except ImportError:
             raise StoreError(
-                "PostgreSQL needs this project's `postgres` extra. "
-                "Start the course with: uv run --extra postgres hitl-course"
+                "PostgreSQL needs this project's `postgres` extra. Install it, "
+                "or start the course with: uv run --extra postgres hitl-course"
             ) from None
         return PostgresDatabase(location)
     if _NOT_A_PATH.search(location):
@@ -76,12 +70,11 @@ def _database(location: str | os.PathLike[str]) -> Database:
 class Store:
     """What `open_store` returns. Compile a graph with its `checkpointer`."""
 
-    def __init__(self, database: Database) -> None:
+    def __init__(self, database: Database, checkpointer: BaseCheckpointSaver) -> None:
         self._database = database
-        self.checkpointer: BaseCheckpointSaver = database.checkpointer
+        self.checkpointer = checkpointer
         self.ledger = Ledger(database)
         self.trail = DatabaseTrail(database)
-        _homes[self.checkpointer] = database.name
 
     def audit(self, config: RunnableConfig, *, refused: bool = False) -> list[Decision]:
         """Return the thread's decisions, oldest first. `refused` adds the failed attempts."""
@@ -91,25 +84,19 @@ class Store:
         """Delete the threads, decisions and ledger keys that start with `prefix`. Count threads."""
         if not prefix:
             raise Refused("forget needs a prefix. An empty one would delete everyone's threads.")
-        decisions, effects = store_format.decisions, store_format.effects
         thread_ids = self.thread_ids(prefix)
         for thread_id in thread_ids:
-            with self.trail.lock(thread_id), self._database.explained():
+            with self.trail.lock(thread_id).held():
                 self.checkpointer.delete_thread(thread_id)
-        with self._database.connect() as connection:
-            for key in (decisions.c.thread_id, effects.c.key):
-                connection.execute(key.table.delete().where(store_format.starts_with(key, prefix)))
+        for table, column in ("hitl_decisions", "thread_id"), ("hitl_effects", "key"):
+            condition, value = starts_with(column, prefix)
+            self._database.execute(f"DELETE FROM {table} WHERE {condition}", value)
         return len(thread_ids)
 
     def thread_ids(self, prefix: str) -> list[str]:
-        thread_id = _checkpoints.c.thread_id
-        query = select(thread_id).where(store_format.starts_with(thread_id, prefix)).distinct()
-        with self._database.connect() as connection:
-            return list(connection.scalars(query))
-
-    def is_behind(self, checkpointer: BaseCheckpointSaver) -> bool:
-        """Whether `checkpointer` came from this store, or from another opening of it."""
-        return _homes.get(checkpointer) == self._database.name
+        condition, value = starts_with("thread_id", prefix)
+        query = f"SELECT DISTINCT thread_id FROM checkpoints WHERE {condition}"
+        return [thread_id for (thread_id,) in self._database.execute(query, value)]
 
     def close(self) -> None:
         self._database.close()

@@ -1,71 +1,91 @@
 """The audit trail: decisions and refused attempts, in the database and outside graph state."""
 
 import json
+from collections.abc import Collection
 from contextlib import AbstractContextManager
 from datetime import datetime
-
-from sqlalchemy import Row, bindparam
+from typing import Any
 
 from ..decisions import Decision
 from ..values import to_text
 from .database import Database
-from .format import decisions as table
+from .locks import Lock, thread_lock_name
 
-# Every answer runs these. Building one takes longer than running it on SQLite.
-_ATTEMPTS = table.select().where(table.c.thread_id == bindparam("thread")).order_by(table.c.id)
-_DECISIONS = _ATTEMPTS.where(table.c.binds.is_not(None))
-_ADD = table.insert()
+_COLUMNS = "thread_id, interrupt_id, at, reviewer, issuer, gate, proposal, answer, refusal, kind"
+_MOST_IDS = 500  # in one statement
 
 
 class DatabaseTrail:
     """The `Trail` of a store."""
 
     def __init__(self, database: Database) -> None:
-        self._database = database
+        self.database = database
 
-    def lock(self, thread_id: str) -> AbstractContextManager[None]:
-        return self._database.lock(f"thread {thread_id}")
+    def lock(self, thread_id: str) -> Lock:
+        return self.database.lock(thread_lock_name(thread_id))
 
     def explained(self) -> AbstractContextManager[None]:
-        return self._database.explained()
+        return self.database.explained()
 
     def read(self, thread_id: str, *, refused: bool) -> list[Decision]:
-        query = _ATTEMPTS if refused else _DECISIONS
-        with self._database.connect() as connection:
-            return [_decision(row) for row in connection.execute(query, {"thread": thread_id})]
+        return self._select("" if refused else "AND refusal IS NULL", thread_id)
 
-    def decisions(self, thread_id: str) -> dict[str, Decision]:
-        return {line.interrupt_id: line for line in self.read(thread_id, refused=False)}
+    def about(self, thread_id: str, interrupt_ids: Collection[str]) -> list[Decision]:
+        ids, lines = list(interrupt_ids), []
+        for start in range(0, len(ids), _MOST_IDS):
+            some = ids[start : start + _MOST_IDS]
+            condition = f"AND interrupt_id IN ({', '.join('?' * len(some))}) AND refusal IS NULL"
+            lines += self._select(condition, thread_id, *some)
+        return lines
+
+    def has_decisions(self, thread_id: str) -> bool:
+        statement = "SELECT 1 FROM hitl_decisions WHERE thread_id = ? AND binds = 1 LIMIT 1"
+        return bool(self.database.execute(statement, thread_id))
+
+    def gates_answered(self, thread_id: str) -> set[tuple[str, str]]:
+        statement = (
+            "SELECT DISTINCT reviewer, gate FROM hitl_decisions "
+            "WHERE thread_id = ? AND reviewer IS NOT NULL AND refusal IS NULL"
+        )
+        return set(self.database.execute(statement, thread_id))
 
     def add(self, decision: Decision) -> None:
         row = vars(decision) | {
-            "binds": 1 if decision.refusal is None else None,
             "at": decision.at.isoformat(),
             "proposal": to_text(decision.proposal),
             "answer": to_text(decision.answer),
+            "binds": 1 if decision.binds else None,
         }
-        with self._database.connect() as connection:
-            connection.execute(_ADD, row)
+        self.database.execute(
+            f"INSERT INTO hitl_decisions ({_COLUMNS}, binds) VALUES ({', '.join('?' * len(row))})",
+            *row.values(),
+        )
 
     def void(self, decision: Decision) -> None:
-        change = table.update().where(
-            table.c.thread_id == decision.thread_id,
-            table.c.interrupt_id == decision.interrupt_id,
-            table.c.binds.is_not(None),
+        self.database.execute(
+            "UPDATE hitl_decisions SET binds = NULL, refusal = ? "
+            "WHERE thread_id = ? AND interrupt_id = ? AND binds = 1",
+            decision.refusal,
+            decision.thread_id,
+            decision.interrupt_id,
         )
-        with self._database.connect() as connection:
-            connection.execute(change.values(binds=None, refusal=decision.refusal))
+
+    def _select(self, condition: str, *values: str) -> list[Decision]:
+        query = f"SELECT {_COLUMNS} FROM hitl_decisions WHERE thread_id = ? {condition} ORDER BY id"
+        return [_decision(row) for row in self.database.execute(query, *values)]
 
 
-def _decision(row: Row) -> Decision:
+def _decision(row: Any) -> Decision:
+    thread_id, interrupt_id, at, reviewer, issuer, gate, proposal, answer, refusal, kind = row
     return Decision(
-        thread_id=row.thread_id,
-        interrupt_id=row.interrupt_id,
-        at=datetime.fromisoformat(row.at),
-        reviewer=row.reviewer,
-        issuer=row.issuer,
-        gate=row.gate,
-        proposal=json.loads(row.proposal),
-        answer=json.loads(row.answer),
-        refusal=row.refusal,
+        thread_id,
+        interrupt_id,
+        datetime.fromisoformat(at),
+        reviewer,
+        issuer,
+        gate,
+        json.loads(proposal),
+        json.loads(answer),
+        refusal,
+        kind,
     )

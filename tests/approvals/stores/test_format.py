@@ -5,7 +5,6 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
-from sqlalchemy import inspect
 
 from helpers import EffectUnknown, StoreError, inbox, open_store
 from helpers.approvals.stores import format as store_format
@@ -57,23 +56,14 @@ def test_a_format_1_store_opens_whole(location):
 def test_the_database_refuses_a_second_decision_beside_an_old_one(location):
     load_format_1(location)
     with open_store(location) as store, pytest.raises(StoreError, match=r"(?i)unique"):
-        store.trail.add(*store.trail.decisions("done").values())
+        store.trail.add(*store.trail.read("done", refused=False))
 
 
 def layout(store):
-    with store._database.connect() as connection:
-        found = inspect(connection)
-        return [
-            connection.exec_driver_sql("SELECT * FROM hitl_format").all(),
-            *(
-                (
-                    [(c["name"], str(c["type"]), c["nullable"]) for c in found.get_columns(name)],
-                    found.get_pk_constraint(name)["constrained_columns"],
-                    [unique["column_names"] for unique in found.get_unique_constraints(name)],
-                )
-                for name in ("hitl_format", "hitl_decisions", "hitl_effects")
-            ),
-        ]
+    execute = store._database.execute
+    names = execute("SELECT type, name FROM sqlite_master WHERE name LIKE '%hitl%' ORDER BY name")
+    columns = [execute(f"PRAGMA table_info({name})") for kind, name in names if kind == "table"]
+    return execute("SELECT * FROM hitl_format"), names, columns
 
 
 def test_an_opened_old_store_has_the_tables_of_a_new_one(tmp_path):

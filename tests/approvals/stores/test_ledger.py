@@ -72,8 +72,7 @@ def test_settled_as_not_happened_it_runs_once_more(store):
 def test_unknown_effects_are_listed_oldest_first(store):
     for key in "bca":
         break_off(store.ledger, key)
-    with store._database.connect() as connection:
-        connection.exec_driver_sql("UPDATE hitl_effects SET at = '2020-01-01' WHERE key = 'c'")
+    store._database.execute("UPDATE hitl_effects SET at = '2020-01-01' WHERE key = 'c'")
     assert [entry.key for entry in store.ledger.unknown()] == ["c", "b", "a"]
 
 
@@ -119,14 +118,14 @@ def test_an_effect_that_is_still_running_is_not_unknown(store, impatient):
 
 def test_an_effect_that_ends_while_the_list_is_made_is_not_unknown(store, monkeypatch):
     break_off(store.ledger, "k")
-    try_lock = store._database.try_lock
+    lock = store._database.lock
 
     def settle_first(*args):
         monkeypatch.undo()
         store.ledger.settle("k", happened=True, by="jun")
-        return try_lock(*args)
+        return lock(*args)
 
-    monkeypatch.setattr(store._database, "try_lock", settle_first)
+    monkeypatch.setattr(store._database, "lock", settle_first)
     assert store.ledger.unknown() == []
 
 

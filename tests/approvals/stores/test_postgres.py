@@ -38,7 +38,7 @@ def failure(url):
 def test_the_setting_chooses_the_server(postgres_url, monkeypatch):
     monkeypatch.setenv("HITL_DATABASE_URL", postgres_url)
     with open_store() as store:
-        assert type(store.checkpointer).__name__ == "PostgresSaver"
+        assert "postgresql://" in repr(store)
 
 
 @pytest.mark.parametrize(("listens", "words"), [(False, "refused"), (True, "timeout")])
@@ -68,7 +68,7 @@ def test_a_url_may_leave_out_the_host_the_port_and_the_database():
 
 def test_the_checkpointer_waits_no_longer_than_the_store(postgres_url):
     with open_store(postgres_url) as store:
-        assert store.checkpointer.conn.timeout == database.TIMEOUT_SECONDS
+        assert store.checkpointer.conn.execute("SHOW lock_timeout").fetchone() == ("10s",)
 
 
 def test_a_password_that_the_server_repeats_is_hidden(postgres_url):

@@ -85,12 +85,9 @@ def test_a_locked_file_refuses_the_answer_and_keeps_the_question(tmp_path, monke
         assert job.sent == [] and job.answer("approve").accepted
 
 
-def test_sqlite_waits_the_stated_time_and_lends_each_caller_a_connection(tmp_path):
+def test_sqlite_waits_the_stated_time(tmp_path):
     with open_store(tmp_path / "store.sqlite") as store:
-        connect = store._database.connect
-        with connect() as one, connect() as two:
-            assert one.connection.dbapi_connection is not two.connection.dbapi_connection
-            assert one.exec_driver_sql("PRAGMA busy_timeout").scalar() == 10_000
+        assert store._database.execute("PRAGMA busy_timeout") == [(10_000,)]
 
 
 def test_a_file_locked_against_readers_does_not_open(tmp_path, monkeypatch):
@@ -104,8 +101,7 @@ def test_a_file_locked_against_readers_does_not_open(tmp_path, monkeypatch):
 def test_a_checkpointer_that_cannot_be_read_gives_a_refusal(store):
     job = mail_job(store)
     question = job.id_of()
-    with store._database.connect() as connection:
-        connection.exec_driver_sql("ALTER TABLE checkpoints RENAME COLUMN metadata TO lost")
+    store._database.execute("ALTER TABLE checkpoints RENAME COLUMN metadata TO lost")
     for outcome in (job.answer("approve", question), job.recover()):
         assert not outcome.accepted and "cannot be used" in outcome.reason
     with pytest.raises(StoreError, match="cannot be used"):
@@ -161,7 +157,7 @@ def test_two_openings_share_their_locks_and_unrelated_threads_share_none(locatio
     respelt = location.replace("approvals.sqlite", "x/../approvals.sqlite")
     with open_store(location) as one, open_store(respelt) as two, ExitStack() as held:
         for number in range(25):
-            held.enter_context(one.trail.lock(f"job-{number}"))
+            held.enter_context(one.trail.lock(f"job-{number}").held())
         assert mail_job(two, "JOB-1").answer("approve").accepted
         assert two.ledger.run("job-1", lambda: "ran") == "ran"
         blocked = mail_job(two, "job-1")
@@ -185,6 +181,6 @@ def test_forget_deletes_one_prefix_and_nothing_else(store):
 
 def test_forget_waits_for_a_running_thread(store, impatient):
     job = mail_job(store)
-    with store.trail.lock("job"), pytest.raises(StoreError, match="still working"):
+    with store.trail.lock("job").held(), pytest.raises(StoreError, match="still working"):
         store.forget("j")
     assert job.asked

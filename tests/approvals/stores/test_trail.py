@@ -43,10 +43,10 @@ def test_refused_attempts_are_kept_apart_and_in_order(store):
     job.answer("approve", question, reviewer=person("sora"))
     lines = store.audit(job.config, refused=True)
     assert [(line.reviewer, line.issuer, line.gate, line.answer) for line in lines] == [
-        ("jun", "test-issuer", "review", None),
+        ("jun", "test-issuer", "review", "approve"),
         ("minji", "test-issuer", "review", "aprove"),
         (None, None, "review", "reject"),
-        ("sora", "test-issuer", None, None),
+        ("sora", "test-issuer", None, "approve"),
     ]
     for line, words in zip(lines, ["lacks the role", "not valid", "None", "already"], strict=True):
         assert words in str(line.refusal)
@@ -60,7 +60,7 @@ def test_voiding_touches_one_decision_only(store):
     store.trail.add(twin)
     job.answer("aprove")
     assert [line.answer for line in store.audit(job.config)] == ["yes"]
-    assert list(store.trail.decisions("twin").values()) == [twin]
+    assert store.trail.read("twin", refused=True) == [twin]
 
 
 def test_the_database_itself_allows_one_decision_a_question(store):

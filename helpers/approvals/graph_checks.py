@@ -1,0 +1,109 @@
+"""Whether a graph can be resumed here at all, and by which form of the call."""
+
+from collections.abc import Iterator
+from typing import Any
+from weakref import WeakKeyDictionary
+
+from langgraph.checkpoint.base import BaseCheckpointSaver
+from langgraph.pregel import Pregel
+from langgraph.pregel.protocol import PregelProtocol
+
+from .errors import Refused
+from .node_code import parts_of
+from .outcome import Status
+
+_WRAPPING_HOOKS = ("wrap_tool_call", "wrap_model_call")
+_lacking: WeakKeyDictionary[Pregel, dict[bool, list[str]]] = WeakKeyDictionary()
+
+
+def is_remote(graph: Any) -> bool:
+    """Whether `graph` stands for one on a LangGraph server, as a `RemoteGraph` does."""
+    return not isinstance(graph, Pregel) and isinstance(graph, PregelProtocol)
+
+
+def check_graph(graph: Any) -> None:
+    """Refuse a graph whose pauses cannot be read."""
+    if is_remote(graph):
+        return
+    if not isinstance(graph, Pregel):
+        raise Refused(
+            f"Expected a compiled graph, but got {type(graph).__name__}. "
+            "Pass the result of builder.compile(checkpointer=...).",
+            Status.UNSUPPORTED,
+        )
+    if not isinstance(graph.checkpointer, BaseCheckpointSaver):
+        raise Refused(
+            "This graph has no checkpointer, so its pause was not saved and cannot be resumed. "
+            "Compile it with checkpointer=InMemorySaver(), then run it again.",
+            Status.UNSUPPORTED,
+        )
+
+
+def check_form(graph: Any, *, is_async: bool) -> None:
+    """Refuse before an answer is used up on a graph that this form of the call cannot run."""
+    if not (names := ", ".join(_cannot_run(graph, is_async))):
+        return
+    if is_async:
+        reason = f"This graph needs invoke, because there is no async form of: {names}."
+        raise Refused(f"{reason} Use resume_once and recover.", Status.UNSUPPORTED)
+    reason = f"This graph needs ainvoke, because of async code in: {names}."
+    raise Refused(f"{reason} Use aresume_once and arecover.", Status.UNSUPPORTED)
+
+
+def needs_async(graph: Any) -> bool:
+    """Whether only the async calls can be relied on, from a thread with an event loop too."""
+    if not isinstance(graph, Pregel | PregelProtocol):
+        return False
+    is_bound_to_a_loop = hasattr(getattr(graph, "checkpointer", None), "loop")
+    return is_bound_to_a_loop or bool(_cannot_run(graph, False))
+
+
+def _cannot_run(graph: Any, is_async: bool) -> list[str]:
+    if is_remote(graph):
+        client = getattr(graph, "client" if is_async else "sync_client", True)
+        return [] if client else ["its client"]
+    known = _lacking.setdefault(graph, {})
+    if is_async not in known:
+        known[is_async] = list(_nodes_lacking(graph, is_async))
+    return known[is_async] + ["its checkpointer"] * _saver_lacks(graph.checkpointer, is_async)
+
+
+def _saver_lacks(saver: Any, is_async: bool) -> bool:
+    if not isinstance(saver, BaseCheckpointSaver):
+        return False
+    method = getattr(type(saver), "aput" if is_async else "put")
+    # SqliteSaver overrides it, but only to raise.
+    return "NotImplementedError" in getattr(getattr(method, "__code__", None), "co_names", ())
+
+
+def _nodes_lacking(graph: Pregel, is_async: bool) -> Iterator[str]:
+    branches = getattr(getattr(graph, "builder", None), "branches", {})
+    for name, node in graph.nodes.items():
+        routers = [branch.path for branch in branches.get(name, {}).values()]
+        if (
+            any(any(_nodes_lacking(g, is_async)) for g in node.subgraphs if isinstance(g, Pregel))
+            or (not is_async and any(map(_needs_await, [node.bound, *routers])))
+            or any(_middleware_lacks(part, is_async) for part in parts_of(graph, name))
+        ):
+            yield name
+
+
+def _needs_await(part: Any) -> bool:
+    if getattr(part, "afunc", None) or getattr(part, "coroutine", None):
+        tools = getattr(part, "tools_by_name", {}).values()
+        return not getattr(part, "func", None) or any(map(_needs_await, tools))
+    return any(map(_needs_await, getattr(part, "steps", ())))
+
+
+def _middleware_lacks(part: Any, is_async: bool) -> bool:
+    """LangChain's middleware raises when a hook is called in the form that it was not given."""
+    kind = type(part)
+    base = next((base for base in kind.__mro__ if base.__name__ == "AgentMiddleware"), None)
+    if base is None:
+        return False
+
+    def has(hook: str) -> bool:
+        return getattr(kind, hook, None) is not getattr(base, hook, None)
+
+    wanted, other = ("a", "") if is_async else ("", "a")
+    return any(has(other + hook) and not has(wanted + hook) for hook in _WRAPPING_HOOKS)

@@ -1,0 +1,162 @@
+"""Every private name of LangGraph that this project relies on, and what each is needed for.
+
+LangGraph's public state cannot say whether a listed question has had its answer, loses sight of a
+subgraph that a node picks at run time, and raises on a state that does not validate. So the guard
+reads checkpoints itself. `tests/approvals/test_langgraph_internals.py` fails when this moves.
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from typing import Any, NamedTuple
+from uuid import UUID
+
+from langchain_core.runnables import RunnableConfig
+from langgraph._internal._constants import (
+    CONFIG_KEY_CACHE,
+    CONFIG_KEY_RUNTIME,
+    ERROR,
+    ERROR_SOURCE_NODE,
+    INTERRUPT,
+    NULL_TASK_ID,
+    PULL,
+    PUSH,
+    RESUME,
+    TASKS,
+)
+from langgraph.checkpoint.base import Checkpoint, CheckpointTuple
+from langgraph.constants import START
+from langgraph.pregel import Pregel
+from langgraph.pregel._algo import (
+    _triggers,
+    _xxhash_str,
+    checkpoint_null_version,
+    prepare_next_tasks,
+)
+from langgraph.pregel._checkpoint import channels_from_checkpoint
+from langgraph.pregel._executor import BackgroundExecutor
+from langgraph.pregel.main import _coerce_context
+from langgraph.types import Send, _interrupt_id
+
+__all__ = ["ERROR", "ERROR_SOURCE_NODE", "INTERRUPT", "NULL_TASK_ID", "RESUME"]
+
+WITHOUT_CACHE: dict[str, Any] = {CONFIG_KEY_CACHE: None}  # for a config's "configurable"
+WAITING_FOR_WORKERS = BackgroundExecutor.__exit__.__code__  # where a run waits for its threads
+_EDGE, _JOIN = "branch:to:", "join:"
+
+
+class Scheduled(NamedTuple):
+    """A task that a checkpoint calls for."""
+
+    id: str
+    name: str
+    send: Send | None
+
+
+def interrupt_id(task_namespace: str, answers_before: int) -> str:
+    return _interrupt_id(task_namespace, answers_before)
+
+
+def task_namespace(parent: str, name: str, task_id: str) -> str:
+    return f"{parent}|{name}:{task_id}".removeprefix("|")
+
+
+def subgraph_namespaces(task_namespace: str, call: int) -> tuple[str, str]:
+    """Where the task's first, second, ... subgraph saves; and where, with `checkpointer=True`."""
+    usual = f"{task_namespace}|{call}" if call else task_namespace
+    return usual, "|".join(part.partition(":")[0] for part in usual.split("|"))
+
+
+def scheduled(graph: Pregel, saved: CheckpointTuple, saver: Any) -> list[Scheduled]:
+    """The tasks that `graph` would run from this checkpoint. The state itself is not loaded."""
+    needed = {n: graph.channels[n] for n in graph.trigger_to_nodes}
+    checkpoint = saved.checkpoint
+    channels, _ = channels_from_checkpoint(needed, checkpoint, saver=saver, config=saved.config)
+    versions, seen = checkpoint["channel_versions"], checkpoint["versions_seen"]
+    null = checkpoint_null_version(checkpoint)
+    due = {
+        name: node.triggers
+        for name, node in graph.nodes.items()
+        if null is not None and _triggers(channels, versions, seen.get(name), null, node)
+    }
+    return [task for task in _tasks(saved, due) if task.name in graph.nodes]
+
+
+def scheduled_without_graph(saved: CheckpointTuple) -> list[Scheduled]:
+    """The same for a `StateGraph` whose code is out of sight, from the names of its channels."""
+    joins = [name for name in saved.checkpoint["channel_versions"] if name.startswith(_JOIN)]
+    due = {
+        name: [_EDGE + name, *(join for join in joins if join.endswith(f":{name}"))]
+        for name in _reached_by_edges(saved.checkpoint)
+    }
+    return _tasks(saved, due)
+
+
+def next_nodes(checkpoint: Checkpoint) -> set[str]:
+    """The nodes that an edge or a `Send` leads to, whether or not the graph still has them."""
+    sends = checkpoint["channel_values"].get(TASKS, ())
+    return {*_reached_by_edges(checkpoint), *(send.node for send in sends)}
+
+
+def looks_finished(checkpoint: Checkpoint) -> bool:
+    return START not in checkpoint["channel_values"] and not next_nodes(checkpoint)
+
+
+def is_edge(channel: str) -> bool:
+    return channel == TASKS or channel.startswith((_EDGE, _JOIN))
+
+
+def edges_of(graph: Pregel, name: str) -> list[Any]:
+    """What runs after the node's function and its update: one writer for each edge or router."""
+    return graph.nodes[name].writers[1:] if hasattr(graph, "builder") else []
+
+
+def task_to_route(
+    graph: Pregel,
+    saved: CheckpointTuple,
+    saver: Any,
+    task_id: str,
+    config: RunnableConfig,
+    context: Any,
+) -> tuple[RunnableConfig, Any]:
+    """A config under which a task's edges can run again, and the list that they write to."""
+    where = {**config["configurable"], **saved.config["configurable"]}
+    whole: RunnableConfig = {**config, "configurable": where}
+    step = saved.metadata.get("step", -1) + 1
+    channels, managed = channels_from_checkpoint(
+        graph.channels, saved.checkpoint, saver=saver, config=saved.config
+    )
+    task = prepare_next_tasks(
+        *(saved.checkpoint, [], graph.nodes, channels, managed, whole, step, step + 2),
+        for_execution=True,
+        store=graph.store,
+        checkpointer=saver,
+        manager=None,
+    )[task_id]
+    settings = task.config["configurable"]
+    context = _coerce_context(graph.context_schema, context)
+    settings[CONFIG_KEY_RUNTIME] = replace(settings[CONFIG_KEY_RUNTIME], context=context)
+    return task.config, task.writes
+
+
+def _tasks(saved: CheckpointTuple, due: Mapping[str, Sequence[str]]) -> list[Scheduled]:
+    """One task for each `Send`, and one for each node that is `due`, given with its triggers."""
+    checkpoint, parent = saved.checkpoint, saved.config["configurable"].get("checkpoint_ns", "")
+    origin, step = UUID(checkpoint["id"]).bytes, str(saved.metadata.get("step", -1) + 1)
+
+    def task(name: str, send: Send | None, *trigger: str) -> Scheduled:
+        namespace = f"{parent}|{name}".removeprefix("|")
+        return Scheduled(_xxhash_str(origin, namespace, step, name, *trigger), name, send)
+
+    sends = enumerate(checkpoint["channel_values"].get(TASKS, ()))
+    sent = [task(send.node, send, PUSH, str(number)) for number, send in sends]
+    return sent + [task(name, None, PULL, *sorted(triggers)) for name, triggers in due.items()]
+
+
+def _reached_by_edges(checkpoint: Checkpoint) -> Iterator[str]:
+    for name, value in checkpoint["channel_values"].items():
+        if name.startswith(_EDGE):
+            yield name.removeprefix(_EDGE)
+        elif name.startswith(_JOIN):
+            arrived = value[0] if isinstance(value, list | tuple) else value  # with `defer`, a pair
+            if len(arrived) > name.count("+"):
+                yield name.rpartition(":")[2]

@@ -1,0 +1,314 @@
+"""The rules by which an answer is recorded and a run is finished, for both forms of each call."""
+
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from copy import deepcopy
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any
+
+from langgraph.types import Interrupt
+
+from .answers import check_answer, for_the_trail, reads_as_approval
+from .decisions import Decision, Kind
+from .errors import AnswerLost, Busy, Refused, StoreError, describe
+from .graph_checks import check_form
+from .graph_run import Run
+from .outcome import Outcome, Status
+from .policy import (
+    Policy,
+    check_in_time,
+    check_person,
+    now,
+    people_needed,
+    same_person,
+    waiting_since,
+)
+from .questions import Question
+from .reviewer import Reviewer, check_reviewer
+from .steps import Steps
+from .threads import Thread
+from .values import brief, is_storable, to_text
+
+_MAX_ID_CHARACTERS = 64
+_UNFINISHED = " Its run did not finish: call recover."
+
+
+@dataclass(frozen=True)
+class Attempt:
+    """What a caller wants done about one question."""
+
+    interrupt_id: Any
+    answer: Any
+    reviewer: Any = None
+    policy: Policy | None = None
+    shown: Interrupt | None = None
+    kind: Kind = "answer"
+
+    @property
+    def has_id(self) -> bool:
+        text = self.interrupt_id
+        return isinstance(text, str) and len(text) <= _MAX_ID_CHARACTERS and is_storable(text)
+
+
+def decide_on(attempts: list[Attempt], *thread: Any) -> list[Outcome]:
+    """Carry out `decide` on the `Run` that the other arguments make."""
+    try:
+        run = Run(*thread)
+    except Refused as refusal:
+        return [refusal.outcome()] * len(attempts)
+    return run.do(decide(run, attempts))
+
+
+async def adecide_on(attempts: list[Attempt], *thread: Any) -> list[Outcome]:
+    try:
+        run = Run(*thread)
+    except Refused as refusal:
+        return [refusal.outcome()] * len(attempts)
+    return await run.ado(decide(run, attempts))
+
+
+def decide(run: Run, attempts: list[Attempt]) -> Steps[list[Outcome]]:
+    """Record each attempt that may stand, and resume the thread with them together."""
+    try:
+        try:
+            thread = yield from _take(run)
+            wanted = {attempt.interrupt_id for attempt in attempts if attempt.has_id}
+            lines = _by_question(run.trail.about(run.thread_id, wanted | thread.listed.keys()))
+        except (Refused, StoreError) as refusal:
+            return [_refuse(run, attempt, None, refusal) for attempt in attempts]
+        results = [_record(run, thread, attempt, lines) for attempt in attempts]
+        decisions = [line for line in results if isinstance(line, Decision)]
+        if not decisions:
+            return [outcome for outcome in results if isinstance(outcome, Outcome)]
+        try:
+            yield from run.send(thread, decisions)
+            # A parallel question may have been decided by a caller who then died.
+            has_backlog = any(line.binds for key in thread.listed for line in lines.get(key, ()))
+            if has_backlog or thread.listed.keys() - thread.open.keys():
+                yield from run.send_recorded()
+            ran = _ran(run, "Accepted.")
+        except Exception as error:
+            ran = _failed(run, "Accepted, but the run failed.", error)
+        voided = {key: refusal.outcome() for key, refusal in run.voided.items()}
+        return [r if isinstance(r, Outcome) else voided.get(r.interrupt_id, ran) for r in results]
+    finally:
+        run.lock.release()
+
+
+def finish(run: Run) -> Steps[Outcome]:
+    """Run on as far as the recorded decisions allow."""
+    try:
+        thread = yield from _take(run)
+        _check_stalled(run, thread)
+        try:
+            yield from run.go_on(thread, None)
+            yield from run.send_recorded()
+        except Exception as error:
+            return _failed(run, "The run failed again.", error)
+        for refusal in run.voided.values():
+            return refusal.outcome()
+        return _ran(run, "Recovered.")
+    except (Refused, StoreError) as refusal:
+        return refusal.outcome()
+    finally:
+        run.lock.release()
+
+
+def _take(run: Run) -> Steps[Thread]:
+    check_form(run.graph, is_async=run.loop is not None)
+    yield from run.lock.acquire()
+    thread = run.read()
+    with run.trail.explained():
+        thread.check_whole()
+    return thread
+
+
+def _by_question(lines: Iterable[Decision]) -> dict[str, list[Decision]]:
+    grouped: dict[str, list[Decision]] = {}
+    for line in lines:
+        grouped.setdefault(line.interrupt_id, []).append(line)
+    return grouped
+
+
+def _record(
+    run: Run, thread: Thread, attempt: Attempt, lines: dict[str, list[Decision]]
+) -> Decision | Outcome:
+    """Return the decision that is now recorded and must be sent, or else the outcome."""
+    question = thread.listed.get(attempt.interrupt_id) if attempt.has_id else None
+    try:
+        if not attempt.has_id:
+            raise Refused("That is not an interrupt id. Pass the .id of a pending interrupt.")
+        if attempt.reviewer is not None:
+            check_reviewer(attempt.reviewer)
+        earlier = lines.get(attempt.interrupt_id, [])
+        question = replace(_open_question(run, thread, attempt, earlier), answer=attempt.answer)
+        with run.trail.explained():
+            kind = _RULES[attempt.kind](run, thread, attempt, question, earlier)
+        line = _line(run, attempt, question, answer=deepcopy(attempt.answer), kind=kind)
+        run.trail.add(line)
+    except (Refused, StoreError) as refusal:
+        return _refuse(run, attempt, question, refusal)
+    if kind == "vote":
+        reason = "Your answer is noted. Another person must give the same answer before it counts."
+        return Outcome(False, reason, status=Status.NEEDS_ANOTHER)
+    if kind == "handed_over":
+        return Outcome(True, f"Handed over to {attempt.answer!r}.", status=Status.ACCEPTED)
+    return line
+
+
+def _open_question(run: Run, thread: Thread, attempt: Attempt, earlier: list[Decision]) -> Question:
+    is_listed = attempt.interrupt_id in thread.listed
+    decision = next((line for line in earlier if line.binds), None)
+    if decision is None and attempt.interrupt_id in thread.open:
+        return thread.open[attempt.interrupt_id]
+    if decision or is_listed:
+        stalled = is_listed or thread.is_stalled(run.decided)
+        status, advice = Status.ALREADY_ANSWERED, _UNFINISHED if stalled else ""
+        if decision is None:
+            reason = "This question was already answered, outside resume_once."
+        elif decision.kind == "expired":
+            reason = f"This request expired, and was closed with {brief(decision.answer)}."
+            status = Status.EXPIRED
+        else:
+            by = f" by {decision.reviewer}" if decision.reviewer else ""
+            reason = f"This question was already answered{by}: {brief(decision.answer)}."
+        raise Refused(reason + advice, status, stalled=stalled)
+    if thread.open:
+        reason = "This question is not pending. The thread is waiting on a different one."
+    elif thread.is_finished:
+        reason = "This question is not pending. The thread has finished."
+    else:
+        reason = "This question is not pending. The thread is not waiting for an answer."
+    raise Refused(reason, Status.NOT_PENDING)
+
+
+def _persons_answer(
+    run: Run, thread: Thread, attempt: Attempt, question: Question, earlier: list[Decision]
+) -> Kind:
+    policy, reviewer = attempt.policy, attempt.reviewer
+    if policy:
+        check_in_time(policy, question, earlier)
+        gates_answered = partial(run.trail.gates_answered, run.thread_id)
+        check_person(policy, question, reviewer, earlier, lambda: thread.values, gates_answered)
+    _check_unchanged(question.interrupt, attempt.shown)
+    check_answer(attempt.answer, question.interrupt)
+    thread.check_answerable(attempt.interrupt_id)
+    needed = people_needed(policy, question) if policy else 1
+    return "answer" if needed == 1 or _agreeing(question, reviewer, earlier) >= needed else "vote"
+
+
+def _agreeing(question: Question, reviewer: Reviewer, earlier: list[Decision]) -> int:
+    """Count this person, and each other whose last word was this answer to this very payload."""
+    votes: list[Decision] = []
+    for line in earlier:
+        if line.kind == "handed_over":
+            votes = []
+        elif line.kind == "vote" and line.reviewer:
+            votes = [v for v in votes if not same_person(str(v.reviewer), line.reviewer)] + [line]
+    wanted = to_text([question.value, question.answer], sort_keys=True)
+    same = [v for v in votes if to_text([v.proposal, v.answer], sort_keys=True) == wanted]
+    return 1 + sum(not same_person(str(vote.reviewer), reviewer.subject) for vote in same)
+
+
+def _closing_answer(
+    run: Run, thread: Thread, attempt: Attempt, question: Question, earlier: list[Decision]
+) -> Kind:
+    _check_expired(attempt, question, earlier)
+    check_answer(attempt.answer, question.interrupt)
+    if reads_as_approval(attempt.answer):
+        raise Refused(
+            f"{brief(attempt.answer)} reads as an approval, and silence must not approve. "
+            "Close the question with the answer that does nothing.",
+            Status.FORBIDDEN,
+        )
+    thread.check_answerable(attempt.interrupt_id)
+    return "expired"
+
+
+def _new_role(
+    run: Run, thread: Thread, attempt: Attempt, question: Question, earlier: list[Decision]
+) -> Kind:
+    _check_expired(attempt, question, earlier)
+    role = attempt.answer
+    if not (isinstance(role, str) and role.strip() and is_storable(role)):
+        raise Refused('The role must be text, such as "director".')
+    return "handed_over"
+
+
+_RULES: dict[Kind, Callable[[Run, Thread, Attempt, Question, list[Decision]], Kind]] = {
+    "answer": _persons_answer,
+    "expired": _closing_answer,
+    "handed_over": _new_role,
+}
+
+
+def _check_expired(attempt: Attempt, question: Question, earlier: list[Decision]) -> None:
+    if not (attempt.policy and attempt.policy.has_expired(waiting_since(question, earlier))):
+        raise Refused(
+            "This request has not expired, so it is still theirs to answer.", Status.FORBIDDEN
+        )
+
+
+def _check_unchanged(asked: Interrupt, shown: Interrupt | None) -> None:
+    # A checkpoint gives a tuple back as a list, so equal text counts as equal too.
+    if shown is not None and shown != asked and to_text(shown) != to_text(asked):
+        reason = "The question has changed since it was shown. Read it again, then answer."
+        raise Refused(reason, Status.CHANGED)
+
+
+def _check_stalled(run: Run, thread: Thread) -> None:
+    with run.trail.explained():
+        if thread.is_finished:
+            reason = "There is nothing to recover. The thread has finished."
+        elif not thread.has_work(run.decided(thread.listed)):
+            reason = "There is nothing to recover. The thread is waiting for a person."
+        elif not thread.may_go_on(run.decided):
+            reason = (
+                f"No recorded decision allows the next step, {', '.join(thread.next)}. The thread "
+                "may be waiting at a breakpoint. If it should go on, call invoke(None, config)."
+            )
+        else:
+            return
+    raise Refused(reason, Status.NOT_PENDING)
+
+
+def _line(run: Run, attempt: Attempt, question: Question | None, **rest: Any) -> Decision:
+    person = attempt.reviewer if isinstance(attempt.reviewer, Reviewer) else None
+    return Decision(
+        run.thread_id,
+        attempt.interrupt_id if attempt.has_id else "",
+        attempt.policy.clock() if attempt.policy else now(),
+        person.subject if person else None,
+        person.issuer if person else None,
+        question.gate if question else None,
+        question.value if question else None,
+        **rest,
+    )
+
+
+def _refuse(
+    run: Run, attempt: Attempt, question: Question | None, refusal: Refused | StoreError
+) -> Outcome:
+    """Put the attempt in the trail, unless the store is the very thing that failed."""
+    if isinstance(refusal, Refused | Busy):
+        tried = for_the_trail(attempt.answer)
+        line = _line(run, attempt, question, answer=tried, refusal=str(refusal), kind=attempt.kind)
+        with suppress(StoreError):
+            run.trail.add(line)
+    return refusal.outcome()
+
+
+def _ran(run: Run, words: str) -> Outcome:
+    reason = f"{words} {run.remark}".rstrip()
+    return Outcome(True, reason, status=Status.ACCEPTED, remark=run.remark)
+
+
+def _failed(run: Run, words: str, error: Exception) -> Outcome:
+    reason = f"{words} {describe(error)}"
+    if run.context is None and getattr(run.graph, "context_schema", None):
+        reason += (
+            " This graph has a context_schema, and a checkpoint keeps no context: pass context=."
+        )
+    stalled = not isinstance(error, AnswerLost)
+    return Outcome(True, reason, error, status=Status.RUN_FAILED, stalled=stalled)

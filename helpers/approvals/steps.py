@@ -1,0 +1,86 @@
+"""Rules that are written once, and run with or without an event loop.
+
+A rule is a generator. It does its quick blocking work (the database, a file) in line, and yields a
+`Wait` for whatever can take long: a lock, a graph, an effect. `run` does both on the caller's
+thread. `arun` moves the quick work to a pool and awaits the rest, so no waiter keeps a thread.
+"""
+
+import asyncio
+import os
+from collections.abc import Awaitable, Callable, Generator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from contextvars import copy_context
+from functools import cache, partial
+from typing import Any, NamedTuple, TypeVar
+
+T = TypeVar("T")
+
+
+class Wait(NamedTuple):
+    """One wait, in both forms. Its result, or its exception, comes out of the `yield`."""
+
+    blocking: Callable[[], Any]
+    awaited: Callable[[], Awaitable[Any]]
+
+
+Steps = Generator[Wait, Any, T]
+
+
+def run(steps: Steps[T]) -> T:
+    advance: Callable[[], Wait] = steps.__next__
+    with closing(steps):
+        while isinstance(wait := _next(advance), Wait):
+            try:
+                advance = partial(steps.send, wait.blocking())
+            except Exception as error:
+                advance = partial(steps.throw, error)
+    return wait.value
+
+
+async def arun(steps: Steps[T]) -> T:
+    advance: Callable[[], Wait] = steps.__next__
+    try:
+        while isinstance(wait := await in_pool(_next, advance), Wait):
+            try:
+                advance = partial(steps.send, await wait.awaited())
+            except Exception as error:
+                advance = partial(steps.throw, error)
+    except BaseException:
+        await in_pool(steps.close)  # which releases what the rule holds
+        raise
+    return wait.value
+
+
+async def in_pool(function: Callable[..., T], *args: Any, **kwargs: Any) -> T:
+    """Call `function` off the loop. A thread cannot be stopped, so cancelling waits for it."""
+    call = partial(copy_context().run, function, *args, **kwargs)
+    future = asyncio.get_running_loop().run_in_executor(_pool(), call)
+    cancelled = None
+    while not future.done():
+        try:
+            await asyncio.shield(future)
+        except asyncio.CancelledError as error:
+            cancelled = error
+        except Exception:
+            break
+    if cancelled:
+        raise cancelled from future.exception()
+    return future.result()
+
+
+def _next(advance: Callable[[], Wait]) -> Wait | StopIteration:
+    try:
+        return advance()
+    except StopIteration as end:
+        return end.with_traceback(None)
+
+
+@cache
+def _pool() -> ThreadPoolExecutor:
+    """Not the loop's own pool, which synchronous nodes can fill."""
+    return ThreadPoolExecutor(16, "approvals")
+
+
+if hasattr(os, "register_at_fork"):  # a forked process has none of the pool's threads
+    os.register_at_fork(after_in_child=_pool.cache_clear)

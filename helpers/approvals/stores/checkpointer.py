@@ -1,0 +1,113 @@
+"""What a store adds to LangGraph's own savers: async forms, the lock's check, the inbox's index."""
+
+import builtins
+from collections.abc import AsyncIterator, Iterator
+from typing import Any
+
+from langchain_core.runnables import RunnableConfig
+from langgraph.checkpoint.base import BaseCheckpointSaver, Checkpoint, CheckpointTuple
+
+from ..langgraph_internals import looks_finished
+from ..steps import in_pool
+from .database import Database, starts_with
+from .locks import GUARDING, Lock, thread_lock_name
+
+
+class StoreCheckpointer(BaseCheckpointSaver[str]):
+    """Stands before `SqliteSaver` or `PostgresSaver` in a class's bases."""
+
+    database: Database
+
+    def get_tuple(self, config: RunnableConfig) -> CheckpointTuple | None:
+        with self.database.session():
+            if lock := self._lost_lock(config):
+                raise lock.lost()
+            return super().get_tuple(config)
+
+    def list(self, config: RunnableConfig | None, **options: Any) -> Iterator[CheckpointTuple]:
+        # The savers keep the connection between items, where the caller may need it.
+        with self.database.session():
+            return iter([*super().list(config, **options)])
+
+    def put(
+        self, config: RunnableConfig, checkpoint: Checkpoint, metadata: Any, new_versions: Any
+    ) -> RunnableConfig:
+        """A guarded run saves each step before the next begins, so a failure here stops it."""
+        where = config["configurable"]
+        with self.database.session():
+            if lock := self._lost_lock(config):
+                self._take_again(lock, where)
+            if where.get("checkpoint_ns") or not looks_finished(checkpoint):
+                return super().put(config, checkpoint, metadata, new_versions)
+            with self.database.transaction():
+                self.mark_finished(str(where["thread_id"]), checkpoint["id"])
+                return super().put(config, checkpoint, metadata, new_versions)
+
+    def put_writes(
+        self, config: RunnableConfig, writes: Any, task_id: str, task_path: str = ""
+    ) -> None:
+        """These are kept even after the lock is lost. They say that a node need not run again."""
+        with self.database.session():
+            super().put_writes(config, writes, task_id, task_path)
+
+    def delete_thread(self, thread_id: str) -> None:
+        with self.database.transaction():
+            self.database.execute("DELETE FROM hitl_open WHERE thread_id = ?", str(thread_id))
+            super().delete_thread(thread_id)
+
+    def paused_threads(self, prefix: str) -> builtins.list[str]:
+        """The threads that have paused, and are not known to have finished since."""
+        condition, value = starts_with("thread_id", prefix)
+        rows = self.database.execute(f"SELECT thread_id FROM hitl_open WHERE {condition}", value)
+        return [thread_id for (thread_id,) in rows]
+
+    def mark_finished(self, thread_id: str, last_checkpoint_id: str) -> None:
+        """A later run on the thread may have paused already, and that pause must stay."""
+        statement = "DELETE FROM hitl_open WHERE thread_id = ? AND checkpoint_id < ?"
+        self.database.execute(statement, thread_id, last_checkpoint_id)
+
+    def namespaces(self, thread_id: str) -> builtins.list[str]:
+        statement = "SELECT DISTINCT checkpoint_ns FROM checkpoints WHERE thread_id = ?"
+        return [name for (name,) in self.database.execute(statement, thread_id)]
+
+    async def aget_tuple(self, config: RunnableConfig) -> CheckpointTuple | None:
+        return await in_pool(self.get_tuple, config)
+
+    async def alist(
+        self, config: RunnableConfig | None, **options: Any
+    ) -> AsyncIterator[CheckpointTuple]:
+        for saved in await in_pool(self.list, config, **options):
+            yield saved
+
+    async def aput(
+        self, config: RunnableConfig, checkpoint: Checkpoint, metadata: Any, new_versions: Any
+    ) -> RunnableConfig:
+        return await in_pool(self.put, config, checkpoint, metadata, new_versions)
+
+    async def aput_writes(
+        self, config: RunnableConfig, writes: Any, task_id: str, task_path: str = ""
+    ) -> None:
+        await in_pool(self.put_writes, config, writes, task_id, task_path)
+
+    async def adelete_thread(self, thread_id: str) -> None:
+        await in_pool(self.delete_thread, thread_id)
+
+    async def aget_delta_channel_history(self, **options: Any) -> Any:
+        return await in_pool(self.get_delta_channel_history, **options)
+
+    def _lost_lock(self, config: RunnableConfig) -> Lock | None:
+        lock = self.database.holders.get(thread_lock_name(config["configurable"]["thread_id"]))
+        return lock if lock and lock in GUARDING.get() and lock.is_lost() else None
+
+    def _take_again(self, lock: Lock, where: dict[str, Any]) -> None:
+        """Go on only if nobody holds the lock now, and nobody has moved the thread meanwhile."""
+        if not lock.take_from_others():
+            raise lock.lost()
+        [(newest,)] = self.database.execute(
+            "SELECT max(checkpoint_id) FROM checkpoints WHERE thread_id = ? AND checkpoint_ns = ?",
+            str(where["thread_id"]),
+            where.get("checkpoint_ns", ""),
+        )
+        if newest != where.get("checkpoint_id"):
+            lock.give_to_others()
+            raise lock.lost()
