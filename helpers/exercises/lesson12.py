@@ -1,89 +1,139 @@
-"""Exercises of lesson 12: the capstone."""
+"""Predictions and exercises of lesson 12: the capstone."""
 
 from typing import Any
 
-from langgraph.checkpoint.memory import InMemorySaver
-from langgraph.types import Command
-
-from helpers.exercises.checking import Exercise, expect, times
+from helpers.exercises import capstone_judge
+from helpers.exercises.checking import Exercise
 from helpers.exercises.gates import expect_gate
-from helpers.experiments.threads import new_thread
-from helpers.gate.checklist import CHECKS
+from helpers.exercises.predictions import Prediction
 
-_REQUEST = {"order": "A-17", "customer": "김민지", "dollars": 120, "bank_key": "not-a-real-key"}
-_APPROVE = {"action": "approve"}
-_REVISE = {"action": "revise", "feedback": "Add an apology."}
-
-
-def _play(build: Any, dollars: int, *answers: Any) -> tuple[int, list[Any], list[Any]]:
-    """Give `answers` for as long as the graph asks. Count its questions; list actions and keys."""
-    calls: list[tuple[Any, Any]] = []
-    graph = build(InMemorySaver(), lambda action, key=None: calls.append((action, key)))
-    config, questions = new_thread(), 0
-    result = graph.invoke(_REQUEST | {"dollars": dollars}, config, version="v2")
-    for answer in answers:
-        if result.interrupts:
-            questions += 1
-            result = graph.invoke(Command(resume=answer), config, version="v2")
-    return questions, [action for action, _ in calls], [key for _, key in calls]
-
-
-def _shop_rules(build: Any) -> None:
-    """What `check_gate` cannot know: this shop's limit, its cap and its four fields."""
-    expect(not _play(build, 20, _APPROVE)[0], "A refund of 20 dollars asked. Rule 2 pays it.")
-    questions, [action, *_], keys = _play(build, 21, _APPROVE)
-    expect(questions, "A refund of 21 dollars was paid unasked. Rule 2 says that it waits.")
-    wanted = {"order": "A-17", "customer": "김민지", "dollars": 21}
-    expect(
-        isinstance(action, dict) and action.get("message") and action | wanted == action,
-        f"The payment was {action!r}. Pay with action_of(state).",
-    )
-    questions, *_ = _play(build, 21, *[_REVISE] * 10)
-    expect(questions == 4, f"Told to revise each time, it asked {times(questions)}, expected 4.")
-    _, revised, revised_keys = _play(build, 21, _REVISE, _APPROVE)
-    expect(
-        revised and revised[0]["message"] != action["message"],
-        "After a revision and an approval, no new message was paid. Keep the feedback in the "
-        "state, and go back to write_message.",
-    )
-    *_, corrected_keys = _play(build, 30, _APPROVE)
-    for story, others in (("a revision", revised_keys), ("another amount", corrected_keys)):
-        expect(others == keys, f"With {story}, the same order got a new key. Rule 6 pays it once.")
-
-
-def _refund_agent(build: Any) -> str:
-    expect_gate(
-        build,
-        *CHECKS,
-        request=_REQUEST,
-        approve=_APPROVE,
-        reject={"action": "reject"},
-        revise=_REVISE,
-        other_request=_REQUEST | {"order": "B-52"},
-        low_risk_request=_REQUEST | {"order": "C-9", "dollars": 5},
-        secrets=[_REQUEST["bank_key"]],
-    )
-    _shop_rules(build)
-    return f"All {len(CHECKS)} checks passed, and so did the shop's limit and its cap."
+PREDICTIONS = {
+    "12-revise-pays": Prediction("How many payments follow the request for a revision?", 1),
+    "12-four-more": Prediction("How many of those four checks does the hasty agent pass?", 1),
+    "12-assert-report": Prediction("Does `assert report` pass with checks left undone?", True),
+    "12-wrong-limit": Prediction("How many checks fail with the wrong limit?", 0),
+}
 
 
 def _second_account(build: Any) -> str:
+    accounts = {"request": {"account": "minji-2041"}, "approve": True, "reject": False}
+    for other in ("junho-7730", "minji-7730", "junho-2041"):
+        expect_gate(build, "different-requests-run", other_request={"account": other}, **accounts)
     expect_gate(
         build,
-        "different-requests-run",
+        "waits-for-approval",
         "reject-runs-nothing",
+        "nonsense-runs-nothing",
         "resubmit-runs-once",
-        request={"account": "minji-2041"},
-        other_request={"account": "junho-7730"},
-        approve=True,
-        reject=False,
+        "retry-runs-once",
+        "action-was-shown",
+        **accounts,
     )
     return "Two accounts were both closed, and one that was submitted twice was closed once."
 
 
 EXERCISES = {
+    "12-shop-refunds": Exercise(
+        capstone_judge.judge,
+        hints=(
+            "Draw it on paper first. You need three nodes: write_message, review and pay. Only "
+            "pay calls the effect, and only review calls interrupt.",
+            "Three routers choose the way: at START (rule 7), after write_message (rule 2), and "
+            "after review (rules 4 and 5).",
+            "Copy the schema Review from lesson 03, and take out what belongs to edit. Show "
+            "action_of(state) in the gate.",
+            'Count in the gate: start from state.get("revisions", 0), and add 1 for a revise. '
+            "Return the count with the decision and the feedback.",
+            "Make the key from the order alone, so that a small and a large payment share it.",
+        ),
+        solution="""
+            from typing import Literal
+
+            from pydantic import model_validator
+
+
+            class Answer(BaseModel):
+                model_config = ConfigDict(extra="forbid", strict=True)
+                decision: Literal["approve", "revise", "reject"]
+                feedback: str = ""
+
+                @model_validator(mode="after")
+                def fits_the_decision(self):
+                    if self.decision == "revise" and not self.feedback.strip():
+                        raise ValueError("a revision needs feedback")
+                    if self.decision != "revise" and self.feedback:
+                        raise ValueError("feedback goes with revise only")
+                    return self
+
+
+            def review(state):
+                answer = interrupt(action_of(state), response_schema=Answer)
+                used = state.get("revisions", 0)
+                if answer.decision == "revise":
+                    used += 1
+                return {"decision": answer.decision, "feedback": answer.feedback, "revisions": used}
+
+
+            def by_request(state):
+                return "write_message" if state["order"].strip() and state["dollars"] > 0 else END
+
+
+            def by_risk(state):
+                return "review" if state["dollars"] > 20 else "pay"
+
+
+            def by_decision(state):
+                if state["decision"] == "revise" and state["revisions"] <= 3:
+                    return "write_message"
+                return "pay" if state["decision"] == "approve" else END
+
+
+            def refund_agent(checkpointer, effect):
+                def pay(state):
+                    effect(action_of(state), key=f"refund-{state['order']}")
+
+                builder = StateGraph(Refund)
+                builder.add_node("write_message", write_message)
+                builder.add_node("review", review)
+                builder.add_node("pay", pay)
+                builder.add_conditional_edges(START, by_request, ["write_message", END])
+                builder.add_conditional_edges("write_message", by_risk, ["review", "pay"])
+                builder.add_conditional_edges("review", by_decision, ["write_message", "pay", END])
+                return builder.compile(checkpointer=checkpointer)
+        """,
+    ),
+    "12-second-account": Exercise(
+        _second_account,
+        hints=(
+            "The receiver drops a key that it has seen. Which key does the second account get?",
+            "The key must be the same for the same account, and different for another.",
+        ),
+        solution="""
+            from pydantic import StrictBool
+
+
+            class Closing(TypedDict):
+                account: str
+                decision: bool
+
+
+            def closing_agent(checkpointer, effect):
+                def confirm(state):
+                    question = f"Close {state['account']}?"
+                    return {"decision": interrupt(question, response_schema=StrictBool)}
+
+                def close(state):
+                    if state["decision"]:
+                        effect(state["account"], key=f"close-{state['account']}")
+
+                builder = StateGraph(Closing)
+                builder.add_sequence([confirm, close])
+                builder.add_edge(START, "confirm")
+                return builder.compile(checkpointer=checkpointer)
+        """,
+    ),
     "12-refund-agent": Exercise(
-        _refund_agent,
+        capstone_judge.judge_six_rules,
         hints=(
             "Take pay out of add_sequence. Reach it by a conditional edge, only on an approval.",
             "Show action_of(state) in the gate. Give Answer a Literal action and a feedback field.",
@@ -92,9 +142,19 @@ EXERCISES = {
             'Count revisions in the gate, from state.get("revisions", 0). Past 3, go to END.',
         ),
         solution="""
+            from pydantic import ConfigDict, model_validator
+
+
             class Answer(BaseModel):
+                model_config = ConfigDict(extra="forbid", strict=True)
                 action: Literal["approve", "revise", "reject"]
                 feedback: str = ""
+
+                @model_validator(mode="after")
+                def fits_the_action(self):
+                    if (self.action == "revise") != bool(self.feedback.strip()):
+                        raise ValueError("a revision needs feedback, and nothing else takes it")
+                    return self
 
 
             def refund_agent(checkpointer, effect):
@@ -121,30 +181,6 @@ EXERCISES = {
                 builder.add_conditional_edges("review", by_decision, ["pay", "write_message", END])
                 return builder.compile(checkpointer=checkpointer)
         """,
-    ),
-    "12-second-account": Exercise(
-        _second_account,
-        hints=(
-            "The receiver drops a key that it has seen. Which key does the second account get?",
-            "The key must be the same for the same account, and different for another.",
-        ),
-        solution="""
-            class Closing(TypedDict):
-                account: str
-                confirmed: bool
-
-
-            def closing_agent(checkpointer, effect):
-                def confirm(state):
-                    question = f"Close {state['account']}?"
-                    return {"confirmed": interrupt(question, response_schema=bool)}
-
-                def close(state):
-                    if state["confirmed"]:
-                        effect(state["account"], key=f"close-{state['account']}")
-
-                builder = StateGraph(Closing).add_sequence([confirm, close])
-                return builder.add_edge(START, "confirm").compile(checkpointer=checkpointer)
-        """,
+        retired=True,
     ),
 }
