@@ -170,8 +170,8 @@ EXERCISES = {
 PREDICTIONS = {
     "07-monday-lookup": Prediction(
         "What does Monday's look-up of the thread give?",
-        0,
-        {1: "The waiting order", "error": "An error", 0: "An empty state"},
+        False,
+        {True: "The waiting order", "error": "An error", False: "An empty state"},
     ),
     "07-mails-after-kill": Prediction("How many mails does the supplier have in the end?", 2),
     "07-mails-after-replay": Prediction("How many mails are there after both calls?", 2),

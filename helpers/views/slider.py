@@ -6,7 +6,7 @@ from typing import Any
 import ipywidgets as widgets
 from markupsafe import Markup
 
-from helpers.views.html import View, heading, page, words
+from helpers.views.html import BLUE, View, heading, page, words
 from helpers.views.live import LiveBox, joined
 from helpers.views.tables import as_html, as_text
 
@@ -35,6 +35,7 @@ class Slider(LiveBox):
             max=len(labels) - 1,
             readout=False,
             tooltip=caption,
+            style={"handle_color": BLUE},
             layout={"width": f"{100 - 2 * margin}%", "margin": f"0 {margin}%"},
         )
         shown = widgets.Stack(

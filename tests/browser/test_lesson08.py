@@ -46,6 +46,7 @@ def test_an_interrupt_in_the_middle_of_a_cell_leaves_no_process(cell, lesson, pa
         page.wait_for_timeout(100)
     page.evaluate(f"{NOTEBOOK}.sessionContext.session.kernel.interrupt()")
     shows(lab.cell(cell), "KeyboardInterrupt")
+    lab.wait_until_ready()  # until then, the kernel drops any request
     assert lab.evaluate(CHILDREN) == "0"
 
     lab.evaluate("globals().update(transfer=real_transfer)")
