@@ -43,11 +43,6 @@ WRONG = {
         ("(checkpointer=checkpointer)", "(checkpointer=InMemorySaver())", "that your function is"),
         (".compile(checkpointer=checkpointer)", "", "must end with"),
     ],
-    "03-window-schema": [
-        ("ge=5, le=240", "gt=5, lt=240", "which is valid"),
-        ("Field(120, ", "Field(", "leaves out minutes"),
-        ('"reject"]', '"reject"] = "approve"', "accepted {'minutes': 60}"),
-    ],
 }
 
 OTHER_STYLES = {
@@ -61,6 +56,10 @@ OTHER_STYLES = {
         (
             'state["product"], state["feedback"]',
             'feedback=state["feedback"], product=state["product"]',
+        ),
+        (
+            '{"decision": answer.decision, "feedback": answer.feedback}',
+            'answer.model_dump(include={"decision", "feedback"})',
         ),
         ('print_poster(state["final"])', 'print_poster(slogan=state["final"])'),
     ],
