@@ -4,10 +4,10 @@ Styles are inline, text keeps the page's colour and fills are translucent. So an
 light and dark themes, and in an exported page. `Markup.format` escapes what it is given.
 """
 
-import re
 from dataclasses import dataclass
 from typing import Literal
 
+import regex
 from markupsafe import Markup
 
 BLUE, AMBER, GREEN, RED = "#3b82d6", "#d98a00", "#2e9e5b", "#dc4c4c"
@@ -18,9 +18,21 @@ Tone = Literal["info", "wait", "good", "bad"]
 _COLOURS = {"info": BLUE, "wait": AMBER, "good": GREEN, "bad": RED}
 
 # Control characters, and marks that hide or reorder text, could make a reviewer misread a request.
-_INVISIBLE = re.compile(
-    "[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u061c\u200b\u200e\u200f\u202a-\u202e"
-    "\u2060\u2066-\u2069\ud800-\udfff\ufeff\U000e0000-\U000e007f]"
+# Emoji and several scripts are spelt with some of them, so those uses are matched first, and kept.
+_INVISIBLE = regex.compile(
+    r"""(?P<ordinary>
+        \r\n
+      | \U0001F3F4\U000E0067\U000E0062[\U000E0061-\U000E007A]{3}\U000E007F  # flags of Britain
+      | [0-9\#*]\uFE0F\u20E3
+      | (?<=\p{Extended_Pictographic})[\uFE0E\uFE0F]
+      | (?<=\p{Extended_Pictographic}[\uFE0F\p{Emoji_Modifier}]?)\u200D(?=\p{Extended_Pictographic})
+      | (?<=\p{Han})[\uFE00-\uFE02\U000E0100-\U000E01EF]
+      | (?<=[\p{Arabic}\p{Canonical_Combining_Class=Virama}])[\u200C\u200D]
+      | (?<=[\p{Arabic}\p{Hebrew}])[\u200E\u200F\u061C]
+      | (?<=[\p{Thai}\p{Khmer}\p{Lao}\p{Myanmar}])\u200B
+    )
+    | [\p{Default_Ignorable_Code_Point}\p{Cc}\p{Cs}\u2028\u2029\u2800\uFFF9-\uFFFC--\t\n]""",
+    regex.VERBOSE | regex.VERSION1,
 )
 
 
@@ -50,7 +62,12 @@ def page(body: Markup) -> str:
 
 def visible(text: str) -> str:
     """Spell out each character that a reader could not see, as in [U+202E]."""
-    return _INVISIBLE.sub(lambda found: f"[U+{ord(found[0]):04X}]", text)
+    return _INVISIBLE.sub(lambda found: found["ordinary"] or f"[U+{ord(found[0]):04X}]", text)
+
+
+def hidden_characters(text: str) -> list[str]:
+    """The characters of `text` that `visible` spells out."""
+    return [found[0] for found in _INVISIBLE.finditer(text) if not found["ordinary"]]
 
 
 def words(text: str) -> Markup:

@@ -6,18 +6,19 @@ from typing import Any
 import ipywidgets as widgets
 from markupsafe import Markup
 
-from helpers.views.html import RULE, TINT, View, page
+from helpers.views.html import RULE, TINT, View, page, words
 
 _STILL_BUTTON = Markup(
     '<span style="display:inline-block;border:{};background:{};padding:.15em 1em;'
     'margin:.4em .4em .2em 0">{}</span>'
 )
+NOTHING = View("", Markup())
 
 
 class Notice(widgets.HTML):
     """A place for a message."""
 
-    view = View("", Markup())
+    view = NOTHING
 
     def show(self, view: View) -> None:
         self.view, self.value = view, page(view.html)
@@ -61,3 +62,24 @@ def joined(views: list[View]) -> View:
     """Several views, one under another."""
     text = "\n".join(view.text for view in views if view.text)
     return View(text, Markup().join(view.html for view in views))
+
+
+def showing(view: View) -> Notice:
+    """A place for a message, with its first message."""
+    notice = Notice()
+    notice.show(view)
+    return notice
+
+
+def small(text: str) -> View:
+    """A quiet line, such as a caption."""
+    template = Markup('<div style="font-size:.9em;opacity:.8;margin-top:.3em">{}</div>')
+    return View(text, template.format(words(text)))
+
+
+def folded(summary: Markup, body: Markup, is_open: bool = False) -> Markup:
+    """A line that opens to show `body`. It needs no kernel."""
+    template = (
+        '<details{}><summary style="cursor:pointer;display:list-item">{}</summary>{}</details>'
+    )
+    return Markup(template).format(" open" if is_open else "", summary, body)

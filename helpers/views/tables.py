@@ -1,7 +1,7 @@
 """Tables, and any nested value drawn as tables and lists."""
 
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from datetime import date, timedelta
 from typing import Any
 
@@ -37,20 +37,31 @@ def as_text(value: Any, indent: int | None = None) -> str:
     return visible(text)
 
 
-def as_html(value: Any) -> Markup:
-    """Draw a value: a dict as a table of names and values, a list as its items."""
-    return _draw(plain(value))
+def as_html(value: Any, write: Callable[[str], Markup] = words) -> Markup:
+    """Draw a value: a dict as a table of names and values, a list as its items.
+
+    `write` draws each piece of text in it.
+    """
+    return _draw(plain(value), write)
 
 
-def _draw(value: Any) -> Markup:
-    if isinstance(value, dict) and value:
-        return grid([[header(key), cell(_draw(item))] for key, item in value.items()])
+def _draw(value: Any, write: Callable[[str], Markup] = words) -> Markup:
     if isinstance(value, list) and any(isinstance(item, dict | list) for item in value):
-        return grid([[header(str(n)), cell(_draw(item))] for n, item in enumerate(value, 1)])
+        value = {str(number): item for number, item in enumerate(value, 1)}
+    if isinstance(value, dict) and value:
+        return grid([[header(key), cell(_draw(item, write))] for key, item in value.items()])
     if isinstance(value, list) and value:
-        items = Markup().join(Markup("<li>{}</li>").format(_draw(item)) for item in value)
+        items = Markup().join(Markup("<li>{}</li>").format(_draw(item, write)) for item in value)
         return Markup('<ul style="margin:0;padding-left:1.2em">{}</ul>').format(items)
-    return words(repr(value) if value is None or isinstance(value, bool) else as_text(value))
+    return write(repr(value) if value is None or isinstance(value, bool) else as_text(value))
+
+
+def one_line(value: Any) -> str:
+    """A value in few characters, with nothing left out: "to: Mina, dollars: 40"."""
+    value = plain(value)
+    if isinstance(value, dict) and value:
+        value = ", ".join(f"{key}: {as_text(item)}" for key, item in value.items())
+    return " ".join(as_text(value).split())
 
 
 def header(text: str, span: int = 1, style: str = "") -> Markup:

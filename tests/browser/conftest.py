@@ -1,8 +1,12 @@
+from uuid import uuid4
+
+import nbformat
 import pytest
+from nbformat.v4 import new_code_cell, new_notebook
 
 from tests.browser.lab import Lab, chromium, offline_page
 from tests.cli.processes import serving
-from tools.lessons import LESSONS
+from tools.lessons import LESSONS, ROOT
 
 
 @pytest.fixture(scope="module")
@@ -30,6 +34,33 @@ def page(browser):
 def lesson(page, server):
     """Opens a lesson by its number. Its kernel ends with the test."""
     yield lambda number: Lab(page, server, LESSONS[number].name)
+    end_kernels(page, server)
+
+
+def end_kernels(page, server):
     page.close()
     for session in server.request("GET", "api/sessions").json():
         server.request("DELETE", f"api/sessions/{session['id']}")
+
+
+@pytest.fixture
+def notebook(page, server):
+    """Makes a notebook of these code cells, opens it and runs the first `run` of them, or all."""
+
+    def make(*cells, run=None):
+        setup = f"import sys\nsys.path.append({str(ROOT)!r})\n"
+        sources = [setup + cells[0], *cells[1:]]
+        kernel = {"name": "python3", "display_name": "Python 3"}
+        made = new_notebook(cells=[*map(new_code_cell, sources)], metadata={"kernelspec": kernel})
+        name = f"panel-{uuid4().hex[:8]}.ipynb"
+        nbformat.write(made, server.folder / name)
+        lab = Lab(page, server, name)
+        lab.hide_sidebar()
+        for index in range(len(cells) if run is None else run):
+            lab.show(index)
+            lab.command("notebook:run-cell")
+        assert lab.complaints() == []
+        return lab
+
+    yield make
+    end_kernels(page, server)

@@ -145,6 +145,21 @@ class Lab:
         self.wait_until_ready()
         return cell
 
+    def start(self, text):
+        """Start one cell, and return while it is still running."""
+        self.cell(text)
+        self.page.evaluate("void window.jupyterapp.commands.execute('notebook:run-cell')")
+        self.page.wait_for_function(f"{NOTEBOOK}.sessionContext.kernelDisplayStatus === 'busy'")
+
+    def interrupt(self):
+        self.page.evaluate(f"{NOTEBOOK}.sessionContext.session.kernel.interrupt()")
+
+    def reload(self):
+        """Save the notebook, and load its page again."""
+        self.command("docmanager:save")
+        self.page.reload()
+        self.wait_until_ready()
+
     def restart(self):
         self.page.evaluate(f"{NOTEBOOK}.sessionContext.restartKernel()")
         self.wait_until_ready()
@@ -183,7 +198,13 @@ def button(place, name):
 
 
 def card(place, number):
+    """The nth card on the screen. One that is folded away no longer counts."""
     return place.locator(".hitl-card").nth(number - 1)
+
+
+def question(place, number):
+    """The card of question `number`, wherever it stands."""
+    return place.locator(".hitl-card", has_text=f"Question {number}:")
 
 
 def shows(place, text):

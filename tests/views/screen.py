@@ -23,9 +23,15 @@ def click(widget, name):
     button.click()
 
 
+def field(widget, name):
+    [found] = [box for box in find(widget, widgets.ValueWidget) if box.description == name]
+    return found
+
+
 def fill(widget, name, text):
-    [box] = [box for box in find(widget, widgets.Textarea) if box.description == name]
-    box.value = text
+    """Type in a box, or pick a choice by its label."""
+    box = field(widget, name)
+    setattr(box, "label" if box.has_trait("label") else "value", text)
     return box
 
 

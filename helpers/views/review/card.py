@@ -1,85 +1,114 @@
 """One question, with the form that answers it and no other."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import partial
-from typing import Any
 
+import ipywidgets as widgets
 from langgraph.types import Interrupt
 from markupsafe import Markup
 
-from helpers.views.html import AMBER, RULE, Tone, View, heading, note, words
-from helpers.views.live import Buttons, LiveBox, Notice, joined
-from helpers.views.review.fields import FormError
-from helpers.views.review.forms import Form, Reader
+from helpers.views.html import AMBER, RULE, View, note, words
+from helpers.views.live import NOTHING, LiveBox, Notice, joined, showing
+from helpers.views.review.controls import Decisions, busy_notice
+from helpers.views.review.fields import Field, FormError
+from helpers.views.review.forms import Action, Answer
+from helpers.views.review.item import Item
+from helpers.views.review.on_screen import Inputs
 from helpers.views.review.payload import PayloadBox
 
+Submit = Callable[[Mapping[Item, Answer]], None]
+
 _FRAME = Markup(
-    '<div style="border:{};border-left:4px solid {};padding:.3em .8em;margin:.3em 0">{}</div>'
+    '<div style="border:{};border-left:4px solid {};border-radius:6px;padding:.4em .9em;'
+    'margin:.3em 0">{}</div>'
 )
-_STILL_INPUT = Markup('<div style="border-bottom:{};margin:.4em 0;opacity:.8">{}</div>')
+_TITLE = Markup(
+    '<div style="display:flex;justify-content:space-between;gap:1em;margin:.1em 0 .3em">'
+    '<b>{}</b><span style="font-size:.9em;opacity:.8">asked by {}</span></div>'
+)
+_STILL_INPUT = Markup(
+    '<div style="display:flex;gap:.6em;margin:.3em 0"><span style="min-width:7em">{}</span>'
+    '<span style="flex:1;border:{};border-radius:4px;padding:0 .4em">{}</span></div>'
+)
 
 
 class Card(LiveBox):
-    """Shows a payload and its form.
+    """Shows an item's payload and form. Messages go under the buttons, so those never move."""
 
-    Nothing above the buttons ever changes height, and a card never leaves the page. So the second
-    half of a double click lands on the same, closed card and not on the next question.
-    """
-
-    def __init__(
-        self, number: int, question: Interrupt, form: Form, submit: Callable[["Card", Any], None]
-    ) -> None:
-        self.question, self.is_open = question, True
-        self._number, self._form, self._submit = number, form, submit
-        self._title, self._status, self._extra = Notice(), Notice(), Notice()
-        self._payload = PayloadBox(question.value)
-        self._buttons = Buttons([(name, partial(self._click, read)) for name, read in form.actions])
-        parts = [self._title, self._payload, *form.inputs, self._buttons, self._status, self._extra]
-        frame = {"border": RULE, "padding": ".3em .8em", "margin": ".3em 0", "max_width": "60em"}
-        super().__init__(parts, layout=frame)
+    def __init__(self, item: Item, submit: Submit) -> None:
+        self._item, self._submit, form = item, submit, item.form
+        self._title = Notice().add_class("hitl-title")
+        self._status, self._preview = Notice().add_class("hitl-status"), Notice()
+        self._warnings = [note("bad", "Look closely.", text) for text in item.disguises.warnings]
+        self._parts = form.parts(item.subject, partial(PayloadBox, write=item.disguises.write))
+        self._inputs = Inputs(box.widget for box in form.fields)
+        self._buttons = Decisions(
+            [(a.name, a.meaning, partial(self._click, a)) for a in form.actions]
+        )
+        self._decisions = self._buttons.children
+        self._undo = widgets.Button(description="undo changes").add_class("hitl-quiet")
+        self._undo.on_click(lambda _: self._inputs.when_current(self._undo_changes))
+        above = [self._title, *map(showing, self._warnings), *self._parts]
+        super().__init__([*above, self._buttons, self._status, self._preview, busy_notice()])
         self.add_class("hitl-card")
-        self.reopen()
+        for box in form.fields:
+            box.widget.observe(lambda _: self._typed(), "value")
+        item.watchers.append(self._draw)
+        self._draw()
 
-    def _click(self, read: Reader) -> None:
+    @property
+    def question(self) -> Interrupt:
+        return self._item.question
+
+    @property
+    def is_open(self) -> bool:
+        return self._item.is_open
+
+    def _click(self, action: Action) -> None:
+        if self.is_open:
+            self._inputs.when_current(partial(self._answer, action))
+
+    def _answer(self, action: Action) -> None:
         if not self.is_open:
-            self._extra.show(note("info", "Ignored.", "This question is closed; nothing was sent."))
             return
         try:
-            answer = read()
+            answer = self._item.form.answer(action)
         except FormError as error:
-            self.say("bad", "Not sent.", str(error))
+            self._item.say("bad", "Not sent.", str(error))
         else:
-            self._submit(self, answer)
+            self._submit({self._item: answer})
 
-    def say(self, tone: Tone, title: str, message: str) -> None:
-        """Show a message under the buttons."""
-        self._status.show(note(tone, title, message))
+    def _undo_changes(self) -> None:
+        if self.is_open:
+            for box in self._item.form.fields:
+                box.undo()
+            self._item.move(self._item.state, NOTHING)
 
-    def close_as(self, state: str) -> None:
-        """Take no more answers, and say why in the title."""
-        self._set(False, state)
+    def _typed(self) -> None:
+        form = self._item.form
+        self._preview.show(NOTHING if self._item.is_settled else form.preview())
+        can_undo = self.is_open and any(box.changed for box in form.fields)
+        self._buttons.children = [*self._decisions, *[self._undo] * can_undo]
 
-    def reopen(self) -> None:
-        """Take an answer. Whatever was typed is still there."""
-        self._set(True, "waiting for you")
-
-    def _set(self, is_open: bool, state: str) -> None:
-        self.is_open = is_open
-        title = f"Question {self._number}: {state}"
-        self._title.show(View(title, heading(title)))
-        self.layout.border_left = f"4px solid {AMBER if is_open else 'gray'}"
-        for control in (*self._form.inputs, *self._buttons.children):
-            if control.has_trait("disabled"):
-                control.disabled = not is_open
+    def _draw(self) -> None:
+        item = self._item
+        self._title.show(View(item.title, _TITLE.format(item.title, words(item.gate))))
+        self._status.show(item.status)
+        (self.add_class if self.is_open else self.remove_class)("hitl-open")
+        for control in (*(box.widget for box in item.form.fields), *self._decisions):
+            control.disabled = not self.is_open
+        self._typed()
 
     @property
     def view(self) -> View:
-        inputs = [
-            View(line, _STILL_INPUT.format(RULE, words(line)))
-            for widget in self._form.inputs
-            if getattr(widget, "description", "") and (line := f"{widget.description}: …")
-        ]
-        rest = [self._buttons.view, self._status.view, self._extra.view]
-        inside = joined([self._title.view, self._payload.view, *inputs, *rest])
+        boxes = {box.widget: box for box in self._item.form.fields}
+        form = [_still(boxes[part]) if part in boxes else part.view for part in self._parts]
+        above = [self._title.view, *self._warnings, *form]
+        inside = joined([*above, self._buttons.view, self._status.view, self._preview.view])
         edge = AMBER if self.is_open else "gray"
         return View(inside.text, _FRAME.format(RULE, edge, inside.html))
+
+
+def _still(box: Field) -> View:
+    text = box.still
+    return View(f"{box.name}: {text}", _STILL_INPUT.format(words(box.name), RULE, words(text)))

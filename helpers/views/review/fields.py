@@ -1,47 +1,34 @@
 """One input of a review form: the widget for a JSON Schema, and the value read from it."""
 
 import json
+import re
+from functools import cached_property
 from typing import Any
 
 import ipywidgets as widgets
 
-from helpers.json_schema import referenced
+from helpers.views.html import View
+from helpers.views.review.diff import diff
+from helpers.views.review.schemas import Schema, misfit, options
 from helpers.views.tables import as_text
 
-Schema = dict[str, Any]
+Path = tuple[str, ...]
 BLANK: Any = object()  # nothing was typed or chosen; None is a value
+
+_PROSE = re.compile(r"text|body|draft|content|message|feedback|comment|reason|note|reply", re.I)
+_LINE_CHARACTERS, _MOST_ROWS = 80, 14
+_THOUSANDS = re.compile(r"-?[1-9]\d{0,2}(,\d{3})+(\.\d+)?")
+_WANTED = {
+    "number": "a number, such as 12.5",
+    "integer": "a whole number, such as 1200",
+    "array": 'a JSON list, such as ["a", "b"]',
+    "object": 'names and values in JSON, such as {"amount": 90}',
+}
+_TYPES = {str: "string", bool: "boolean", int: "integer", float: "number", list: "array"}
 
 
 class FormError(Exception):
     """What the reviewer typed cannot be sent. The message says why."""
-
-
-def variants(schema: Any, root: Schema, seen: tuple[str, ...] = ()) -> list[Schema]:
-    """The alternatives that `schema` allows, with references and unions opened."""
-    if not isinstance(schema, dict):
-        return [{}]
-    rest = {key: value for key, value in schema.items() if key not in ("$ref", "anyOf", "oneOf")}
-    if (reference := schema.get("$ref")) and reference not in seen:
-        target = referenced(root, reference)
-        return [found | rest for found in variants(target, root, (*seen, reference))]
-    if members := schema.get("anyOf") or schema.get("oneOf"):
-        return [rest | found for member in members for found in variants(member, root, seen)]
-    if isinstance(schema.get("type"), list):
-        return [rest | {"type": kind} for kind in schema["type"]]
-    return [rest]
-
-
-def options(schemas: list[Schema]) -> list[Any]:
-    """The values to choose from, or an empty list if the answer is not a choice."""
-    found: list[Any] = []
-    for schema in schemas:
-        if "const" in schema or "enum" in schema:
-            found += [schema["const"]] if "const" in schema else schema["enum"]
-        elif schema.get("type") == "boolean":
-            found += [True, False]
-        elif schema.get("type") != "null":
-            return []
-    return found
 
 
 def label(value: Any) -> str:
@@ -51,71 +38,136 @@ def label(value: Any) -> str:
     return as_text(value)
 
 
+def json_type(value: Any) -> str:
+    """The JSON Schema type of a plain value."""
+    return "null" if value is None else _TYPES.get(type(value), "object")
+
+
+def parse(typed: str) -> Any:
+    """Read typed JSON, or a number with its thousands marked. Raise ValueError otherwise."""
+    typed = typed.strip()
+    try:
+        value = json.loads(typed.replace(",", "") if _THOUSANDS.fullmatch(typed) else typed)
+        json.dumps(value, allow_nan=False)
+    except RecursionError:
+        raise ValueError("It is nested too deeply.") from None
+    return value
+
+
 class Field:
-    """A drop-down for a choice, a text box for a string, and JSON text for the rest."""
+    """A drop-down for a choice, a text box for a string, and JSON text for the rest.
 
-    def __init__(self, name: str, schemas: list[Schema], start: Any = BLANK) -> None:
-        self.name, self._start = name, start
+    `start` is what the proposal has here. The widget is made only when a card shows it.
+    """
+
+    def __init__(
+        self, path: Path, name: str, schemas: list[Schema], root: Schema, start: Any = BLANK
+    ) -> None:
+        self.path, self.name, self.start = path, as_text(name), start
+        self._schemas, self._root = schemas, root
         self._choices = options(schemas)
-        self._kinds = [schema.get("type", "string") for schema in schemas]
-        look = {
-            "description": as_text(name),
-            "style": {"description_width": "8em"},
-            "layout": {"width": "auto", "max_width": "52em"},
-            "tooltip": name,
-        }
+        self._kinds = [schema["type"] for schema in schemas if "type" in schema]
+        takes_text = "string" in self._kinds or not self._kinds
+        self._is_text = takes_text and (start in (BLANK, None) or isinstance(start, str))
+        self._untouched: int | str
         if self._choices:
-            entries = [(label(choice), n) for n, choice in enumerate(self._choices)]
-            chosen = self._choices.index(start) if start in self._choices else -1
-            self.widget = widgets.Dropdown(options=[("", -1), *entries], value=chosen, **look)
+            self._untouched = self._choices.index(start) if start in self._choices else -1
+        elif start in (BLANK, None):
+            self._untouched = ""
+        elif self._is_text:
+            self._untouched = start.replace("\r\n", "\n")
         else:
-            self._is_text = "string" in self._kinds and (start is BLANK or isinstance(start, str))
-            text = "" if start is BLANK else start
-            if start is not BLANK and not self._is_text:
-                text = json.dumps(start, ensure_ascii=False, default=str)
-            # With continuous updates, a click in the middle of a Korean syllable sends stale text.
-            self.widget = widgets.Textarea(
-                text, placeholder=self._advice(schemas[0]), rows=2, continuous_update=False, **look
-            )
-        self._untouched = self.widget.value
+            self._untouched = json.dumps(start, ensure_ascii=False, default=str)
+        self.typed = self._untouched
 
-    def _advice(self, schema: Schema) -> str:
+    @cached_property
+    def widget(self) -> widgets.ValueWidget:
+        widget = self._make_widget()
+        widget.observe(lambda change: setattr(self, "typed", change.new), "value")
+        return widget
+
+    def _make_widget(self) -> widgets.ValueWidget:
+        if self._choices:
+            entries = [("", -1), *((label(c), n) for n, c in enumerate(self._choices))]
+            return widgets.Dropdown(options=entries, value=self.typed, description=self.name)
+        text = str(self.typed)
+        look = {"description": self.name, "placeholder": self._advice()}
+        rows = sum(len(line) // _LINE_CHARACTERS + 1 for line in text.split("\n"))
+        is_json = not self._is_text and not {"number", "integer"} & set(self._kinds)
+        if rows > 1 or is_json or (self._is_text and _PROSE.search(self.name)):
+            return widgets.Textarea(text, rows=min(rows, _MOST_ROWS), **look)
+        return widgets.Text(text, **look)
+
+    def _advice(self) -> str:
+        schema = self._schemas[0]
         parts = [schema.get("description"), None if self._is_text else self._wanted()]
         if schema.get("default") not in (None, "", [], {}):
             parts.append(f"if left blank: {as_text(schema['default'])}")
         return "; ".join(filter(None, parts))
 
     def _wanted(self) -> str:
-        if "integer" in self._kinds or "number" in self._kinds:
-            return "a number, such as 1200"
-        return 'JSON, such as ["a", "b"]' if "array" in self._kinds else 'JSON, such as {"a": 1}'
+        return next((text for kind, text in _WANTED.items() if kind in self._kinds), "JSON")
+
+    @property
+    def is_blank(self) -> bool:
+        return self.typed == -1 if isinstance(self.typed, int) else not self.typed.strip()
 
     @property
     def changed(self) -> bool:
         """Whether the reviewer put something here that a button could fail to send."""
-        typed = self.widget.value
-        if self._start is BLANK and isinstance(typed, str):
-            typed = typed.strip()
-        return bool(typed != self._untouched)
+        return not self.is_blank if self.start is BLANK else self.typed != self._untouched
+
+    @property
+    def text(self) -> str:
+        """What the box holds."""
+        return self._as_shown(self.typed)
+
+    @property
+    def still(self) -> str:
+        """What a still picture shows in the box. The payload already has the whole proposal."""
+        text = " ".join(as_text(self.text).split())
+        return text if 0 < len(text) <= _LINE_CHARACTERS else f"{text[:_LINE_CHARACTERS]}…"
+
+    def _as_shown(self, typed: int | str) -> str:
+        if isinstance(typed, str):
+            return typed
+        return "" if typed == -1 else label(self._choices[typed])
+
+    def change(self) -> View:
+        """The difference between the proposal and what the box holds."""
+        return diff(self.name, self._as_shown(self._untouched), self.text)
+
+    def undo(self) -> None:
+        self.widget.value = self._untouched
 
     def read(self, required: bool) -> Any:
         """The value to send, or BLANK to leave it out."""
-        typed = self.widget.value
-        if self._start is not BLANK and not self.changed:
-            return self._start
-        if typed == -1 if self._choices else not typed.strip():
+        if self.start is not BLANK and not self.changed:
+            return self.start
+        if self.is_blank:
             if not required:
                 return BLANK
-            if not self._choices and self._is_text:
-                return ""
             if "null" in self._kinds:
                 return None
-            raise FormError(f"Fill in {self.name} first.")
-        if self._choices:
-            return self._choices[typed]
-        if self._is_text:
-            return typed.replace("\r\n", "\n")
+            if self._choices or not self._is_text:
+                raise FormError(f"Fill in {self.name} first.")
+        if isinstance(self.typed, int):
+            return self._choices[self.typed]
+        value = self.typed.replace("\r\n", "\n") if self._is_text else self._parsed(self.typed)
+        if problem := misfit(self.name, value, self._schemas, self._root):
+            raise FormError(problem)
+        return value
+
+    def _parsed(self, typed: str) -> Any:
         try:
-            return json.loads(typed)
+            value = parse(typed)
         except ValueError:
-            raise FormError(f"{self.name} must be {self._wanted()}.") from None
+            value = BLANK
+        if isinstance(value, float) and value.is_integer() and "number" not in self._kinds:
+            value = int(value)
+        kinds = {*self._kinds, "integer"} if "number" in self._kinds else set(self._kinds)
+        if value is not BLANK and (not kinds or json_type(value) in kinds):
+            return value
+        if "string" in kinds:
+            return typed
+        raise FormError(f"{self.name} must be {self._wanted()}. You typed: {typed.strip()[:80]}")

@@ -1,126 +1,136 @@
 """The form for one question: its inputs, and the answer that each button sends."""
 
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
-from functools import partial
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import ipywidgets as widgets
 
-from helpers.views.review.fields import BLANK, Field, FormError, Schema, label, options, variants
+from helpers.approvals.outcome import Fault
+from helpers.views.html import View
+from helpers.views.live import joined, showing, small
+from helpers.views.review.fields import BLANK, Field, FormError, label
+from helpers.views.review.meaning import DECISION_FIELDS, Meaning, meaning_of
 
-Path = tuple[str, ...]
-Reader = Callable[[], Any]
-_ACTION_NAMES = ("action", "decision", "type", "choice", "verdict")
-_MAX_NESTING = 3  # deeper objects are typed as JSON, which also ends a recursive schema
+Show = Callable[[Any], widgets.Widget]
+
+
+@dataclass(frozen=True)
+class Action:
+    """A button: its name, a function that reads its answer, and the inputs that it sends."""
+
+    name: str
+    meaning: Meaning
+    read: Callable[[], Any]
+    fields: Sequence[Field] = ()
+
+    def then(self, change: Callable[[Any], Any]) -> "Action":
+        """The same button, with its answer passed through `change`."""
+        return replace(self, read=lambda: change(self.read()))
+
+
+@dataclass(frozen=True)
+class Answer:
+    """What a click sends, and what the reviewer did to make it."""
+
+    value: Any
+    decisions: Sequence[tuple[str, Meaning]]  # several, for a request with several tool calls
+    changes: Sequence[View] = ()
+    left_out: Sequence[str] = ()
+
+    @property
+    def name(self) -> str:
+        return ", ".join(name for name, _ in self.decisions)
 
 
 @dataclass
 class Form:
-    """Widgets to fill in, and for each button its label and a function that reads its answer."""
+    """Inputs and buttons. `subject` is the payload in a form that is easier to read, if any."""
 
-    inputs: list[widgets.Widget]
-    actions: list[tuple[str, Reader]]
+    actions: list[Action]
+    fields: list[Field] = field(default_factory=list)
+    subject: Any = BLANK
+
+    def parts(self, subject: Any, show: Show) -> list[widgets.Widget]:
+        """What stands above the buttons. `show` draws a payload, or a part of one."""
+        return [show(subject), *self.inputs()]
+
+    def inputs(self) -> list[widgets.Widget]:
+        """First those that every button sends, then the others under the names of their buttons."""
+        groups: dict[str, list[widgets.Widget]] = {"": []}
+        for box in self.fields:
+            senders = [action.name for action in self.actions if box in action.fields]
+            names = " or ".join(senders) if len(senders) < len(self.actions) else ""
+            if names not in groups:
+                groups[names] = [showing(small(f"Sent with {names}"))]
+            groups[names].append(box.widget)
+        return [widget for group in groups.values() for widget in group]
+
+    def preview(self) -> View:
+        """What stands under the buttons while the reviewer types."""
+        changes = _changes(self.fields)
+        return joined([small("Your changes, not sent yet"), *changes] if changes else [])
+
+    def ready_made(self) -> list[str]:
+        """The decisions that need nothing typed, so that many questions can take one at once."""
+        names = []
+        for action in self.actions:
+            with suppress(FormError):
+                if action.meaning not in ("edit", "back") and self.answer(action):
+                    names.append(action.name)
+        return names
+
+    def answer(self, action: Action) -> Answer:
+        """Read the inputs for one button. Raise `FormError` if they cannot be sent."""
+        changed = [box for box in self.fields if box.changed]
+        dropped = [box for box in changed if box not in action.fields]
+        # An approval that dropped a change would run what the reviewer meant to correct. A button
+        # that carries none of what was typed is probably a slip, unless it turns the request down.
+        is_slip = dropped == changed and action.meaning != "stop"
+        drops_edit = action.meaning == "other" and any(box.start is not BLANK for box in dropped)
+        if dropped and (action.meaning == "go" or is_slip or drops_edit):
+            sender = next(other for other in self.actions if dropped[0] in other.fields)
+            raise FormError(
+                f'"{action.name}" would not send what you put in {dropped[0].name}. '
+                f'Use "{sender.name}" to send it, or "undo changes" to take it back.'
+            )
+        decisions = [(action.name, action.meaning)]
+        return Answer(action.read(), decisions, _changes(action.fields), [b.name for b in dropped])
+
+    def explain(self, faults: Sequence[Fault], answer: Answer) -> str:
+        """The faults that the node's schema found, under the names that this form shows."""
+        # A union reports on each of its branches, but the reviewer chose one of them.
+        chosen = [f for f in faults if f[0][:1] not in _other_branches(faults, answer.value)]
+        lines = []
+        for path, message in chosen or faults:
+            boxes = [box for box in self.fields if _is_within(box.path, path)]
+            box = max(boxes, key=lambda box: len(box.path), default=None)
+            sentence = message.removeprefix("Value error, ").rstrip(".") + "."
+            lines.append(f"{box.name}: {sentence}" if box else sentence)
+        return "\n".join(dict.fromkeys(lines))
 
 
 def choice_form(choices: Sequence[Any] | Mapping[str, Any]) -> Form:
     """One button for each choice. A dict gives each answer a label of its own."""
     pairs = choices.items() if isinstance(choices, Mapping) else ((label(c), c) for c in choices)
-    return Form([], [(str(name), _constant(answer)) for name, answer in pairs])
+    return Form([fixed(label(str(name)), answer) for name, answer in pairs])
 
 
-def schema_form(schema: Schema, start: Mapping[Path, Any] | None = None) -> Form:
-    """The form for a JSON Schema. `start` fills inputs beforehand, by their path in the answer."""
-    builder = _Builder(schema, start or {})
-    actions = [action for variant in variants(schema, schema) for action in builder.add(variant)]
-    return Form([field.widget for field in builder.fields.values()], actions)
+def fixed(name: str, answer: Any) -> Action:
+    """A button that always sends the same answer."""
+    meaning = meaning_of(answer)
+    return Action(name, meaning_of(name) if meaning == "other" else meaning, lambda: answer)
 
 
-def _constant(value: Any) -> Reader:
-    return lambda: value
+def _changes(fields: Iterable[Field]) -> list[View]:
+    return [box.change() for box in fields if box.changed and box.start is not BLANK]
 
 
-class _Builder:
-    """Walks a schema. Buttons share an input when they have the same field."""
-
-    def __init__(self, root: Schema, start: Mapping[Path, Any]) -> None:
-        self.root, self.start = root, start
-        self.fields: dict[tuple[Path, str], Field] = {}
-
-    def add(self, variant: Schema) -> list[tuple[str, Reader]]:
-        """The buttons for one alternative of the schema."""
-        used: list[Field] = []
-        readers: list[tuple[str, Reader]]
-        if variant.get("type") == "null":
-            readers = [("no answer", _constant(None))]
-        elif choices := options([variant]):
-            readers = [(label(choice), _constant(choice)) for choice in choices]
-        elif key := self._action_key(variant):
-            rest = self._object(variant, (), used, skip=key)
-            readers = [
-                (label(choice), partial(_with_action, key, choice, rest))
-                for choice in options(variants(variant["properties"][key], self.root))
-            ]
-        else:
-            readers = [("send", partial(_not_blank, self._reader(variant, (), True, used)))]
-        return [(name, partial(self._read, name, reader, used)) for name, reader in readers]
-
-    def _read(self, name: str, reader: Reader, used: list[Field]) -> Any:
-        for field in self.fields.values():
-            if field.changed and field not in used:
-                raise FormError(
-                    f'"{name}" would not send what you put in {field.name}. '
-                    "Use another button, or undo that change."
-                )
-        return reader()
-
-    def _action_key(self, variant: Schema) -> str | None:
-        """The field whose values become the buttons."""
-        choices = {
-            name: found
-            for name, schema in variant.get("properties", {}).items()
-            if (found := options(variants(schema, self.root)))
-        }
-
-        def rank(name: str) -> tuple[bool, ...]:
-            optional = name not in variant.get("required", ())
-            return name not in _ACTION_NAMES, optional, isinstance(choices[name][0], bool)
-
-        return min(choices, key=rank, default=None)
-
-    def _object(self, variant: Schema, path: Path, used: list[Field], skip: str = "") -> Reader:
-        required = variant.get("required", ())
-        readers = {
-            name: self._reader(schema, (*path, name), name in required, used)
-            for name, schema in variant["properties"].items()
-            if name != skip
-        }
-        return lambda: {name: v for name, read in readers.items() if (v := read()) is not BLANK}
-
-    def _reader(self, schema: Schema, path: Path, required: bool, used: list[Field]) -> Reader:
-        schemas = variants(schema, self.root)
-        real = [variant for variant in schemas if variant.get("type") != "null"]
-        if required and len(fixed := options(schemas)) == len(schemas) == 1:
-            return _constant(fixed[0])
-        if len(real) == 1 and "properties" in real[0] and len(path) < _MAX_NESTING:
-            inner: list[Field] = []
-            read = self._object(real[0], path, inner)
-            used += inner
-            return read if required else lambda: read() if any(f.changed for f in inner) else BLANK
-        key = (path, repr([(s.get("type"), options([s])) for s in real]))
-        if key not in self.fields:
-            shown = path[2:] if path[:2] == ("edited_action", "args") and path[2:] else path
-            name = ".".join(shown) or "answer"
-            self.fields[key] = Field(name, schemas, self.start.get(path, BLANK))
-        used.append(self.fields[key])
-        return partial(self.fields[key].read, required)
+def _other_branches(faults: Sequence[Fault], answer: Any) -> set[tuple[Any, ...]]:
+    keys = [*DECISION_FIELDS, *list(answer)[:1]] if isinstance(answer, dict) else []
+    return {path[:1] for path, _ in faults if len(path) == 2 and path[1] in keys}
 
 
-def _with_action(key: str, choice: Any, rest: Reader) -> dict[str, Any]:
-    return {key: choice, **rest()}
-
-
-def _not_blank(reader: Reader) -> Any:
-    if (answer := reader()) == "":
-        raise FormError("Type an answer first.")
-    return answer
+def _is_within(part: tuple[Any, ...], path: tuple[Any, ...]) -> bool:
+    return any(tuple(path[n : n + len(part)]) == part for n in range(len(path) + 1))

@@ -1,58 +1,122 @@
 """A live list of the threads that are waiting for a person."""
 
+from collections.abc import Callable, Generator
 from functools import partial
-from typing import Any
+from typing import Any, Self
 
 import ipywidgets as widgets
+from markupsafe import Markup
 
-from helpers.approvals.waiting import inbox
-from helpers.views.html import View, note, words
-from helpers.views.live import Buttons, LiveBox, Notice
+from helpers.approvals.graph_checks import needs_async
+from helpers.approvals.waiting import Waiting, ainbox, inbox
+from helpers.views.html import RULE, View, note
+from helpers.views.live import Buttons, LiveBox, Notice, showing, small
+from helpers.views.review.disguises import Disguises
+from helpers.views.review.frame import Frame
 from helpers.views.review.panel import ReviewPanel
-from helpers.views.tables import as_text
+from helpers.views.review.runner import Runner, Work
+from helpers.views.tables import as_text, one_line, plain
 
 _ROWS = 20
 _PREVIEW_CHARACTERS = 110
+_LINE = Markup(
+    '<div style="white-space:nowrap;overflow:hidden;text-overflow:ellipsis"><b>{}</b> {}</div>'
+)
+_STILL_ROW = Markup('<div style="border-top:{};padding:.2em 0">{}</div>')
 
 
-class InboxPanel(LiveBox):
+class InboxPanel(Frame):
     """Lists waiting threads. Opening one shows its `ReviewPanel`, which gets `panel_options`."""
 
     def __init__(self, graph: Any, store: Any, *, prefix: str = "", **panel_options: Any) -> None:
-        self._list = partial(inbox, graph, store, prefix=prefix)
-        self._panel = lambda config: ReviewPanel(graph, config, store=store, **panel_options)
-        self._prefix = prefix
-        self._status, self._rows, self._opened = Notice(), LiveBox(), LiveBox()
+        self._graph, self._store, self._prefix = graph, store, prefix
+        self._options = panel_options
+        self._runner = Runner(graph, needs_async(graph))
+        self._status = showing(note("info", "Reading the inbox.")).add_class("hitl-title")
+        self._rows, self._opened = LiveBox().add_class("hitl-rows"), LiveBox()
         refresh = Buttons([("refresh", self._refresh)])
-        super().__init__([self._status, refresh, self._rows, self._opened])
+        super().__init__([self._status, self._rows, refresh, self._opened])
         self.add_class("hitl-inbox")
         self._refresh()
 
+    def __await__(self) -> Generator[Any, None, Self]:
+        yield from self._runner.idle().__await__()
+        for panel in self._opened.children[1:]:
+            yield from panel.__await__()
+        return self
+
     def _refresh(self) -> None:
+        self._runner.start(partial(self._read, keep_rows=False), only_reads=True)
+
+    async def _read(self, keep_rows: bool = True) -> None:
+        """After an answer each row keeps its place, so that the open panel does not move."""
+        read = partial(self._runner.call, inbox, ainbox, self._graph, self._store)
         try:
-            threads = self._list()
+            waiting = await read(prefix=self._prefix, policy=self._options.get("policy"))
+            stalled = await read(prefix=self._prefix, stalled=True)
         except Exception as error:
             self._status.show(note("bad", "The inbox could not be read.", str(error)))
             return
-        rest = f"The first {_ROWS} are listed; answer them, then refresh." * (len(threads) > _ROWS)
-        self._status.show(note("wait" if threads else "good", f"{len(threads)} waiting.", rest))
-        self._rows.children = [self._row(thread) for thread in threads[:_ROWS]]
+        threads = {thread.thread_id: thread for thread in [*waiting, *stalled]}
+        threads |= {thread.thread_id: thread for thread in waiting}
+        if not keep_rows:
+            self._rows.children = [self._row(thread) for thread in list(threads.values())[:_ROWS]]
+        for row in self._rows.children:
+            row.update(threads.pop(row.thread_id, None))
+        advice = [f"{len(stalled)} stopped after an answer."] if stalled else []
+        advice += [f"{len(threads)} more will be listed as you answer and refresh."] * bool(threads)
+        tone: Any = "wait" if waiting or stalled else "good"
+        self._status.show(note(tone, f"{len(waiting)} waiting.", " ".join(advice)))
 
-    def _row(self, thread: Any) -> widgets.Widget:
-        preview = " ".join(as_text(thread.interrupts[0].value).split())
-        if len(preview) > _PREVIEW_CHARACTERS:
-            preview = preview[:_PREVIEW_CHARACTERS] + "… (open it to read the rest)"
-        line = f"{self._name(thread)}: {preview}"
-        summary = Notice()
-        summary.show(View(line, words(line)))
-        button = Buttons([("open", partial(self._open, thread))])
-        button.layout.flex = "none"
-        return LiveBox([button, summary], layout={"flex_flow": "row", "align_items": "center"})
+    def _row(self, thread: Waiting) -> "_Row":
+        name = as_text(str(thread.thread_id).removeprefix(self._prefix))
+        return _Row(thread.thread_id, name, partial(self._open, name, thread.config))
 
-    def _name(self, thread: Any) -> str:
-        return str(thread.thread_id).removeprefix(self._prefix)
+    def _open(self, name: str, config: Any) -> None:
+        panel = _Opened(self._read, self._graph, config, store=self._store, **self._options)
+        self._opened.children = [showing(note("info", "Opened:", name)), panel]
 
-    def _open(self, thread: Any) -> None:
-        title = Notice()
-        title.show(note("info", "Opened:", self._name(thread)))
-        self._opened.children = [title, self._panel(thread.config)]
+
+class _Opened(ReviewPanel):
+    """A panel that tells its inbox when it has moved a thread on."""
+
+    def __init__(self, tell: Work, *args: Any, **kwargs: Any) -> None:
+        self._tell = tell
+        super().__init__(*args, **kwargs)
+
+    async def _after_run(self) -> None:
+        await self._tell()
+
+
+class _Row(widgets.HBox):
+    """Two lines about a thread: where it waits, and the start of its question."""
+
+    def __init__(self, thread_id: str, name: str, open_panel: Callable[[], None]) -> None:
+        self.thread_id, self._name, self._preview = thread_id, name, ""
+        self._lines = Notice()
+        button = widgets.Button(description="open", tooltip=f"Open {name}")
+        button.on_click(lambda _: open_panel())
+        super().__init__([button, self._lines])
+        self.add_class("hitl-row")
+
+    def update(self, thread: Waiting | None) -> None:
+        state = "✓ no longer waiting" if thread is None else "stopped after an answer"
+        if thread and thread.interrupts:
+            state = f"waits at {thread.gate}"
+            if thread.deadline:
+                state += f", until {thread.deadline:%Y-%m-%d %H:%M:%S %Z}"
+            self._preview = _preview(thread.interrupts[0].value)
+        lines = _LINE.format(self._name, as_text(state)) + small(self._preview).html
+        self._lines.show(View(f"{self._name} ({state}): {self._preview}", lines))
+
+    @property
+    def view(self) -> View:
+        lines = self._lines.view
+        return View(f"[open] {lines.text}", _STILL_ROW.format(RULE, lines.html))
+
+
+def _preview(payload: Any) -> str:
+    text = one_line(payload)
+    if len(text) > _PREVIEW_CHARACTERS:
+        text = text[:_PREVIEW_CHARACTERS] + "… (open it to read the rest)"
+    return f"Look closely. {text}" if Disguises(plain(payload)).warnings else text

@@ -1,32 +1,55 @@
-"""The review panel: a card for each question that a thread is waiting on."""
+"""The review panel: the questions that a thread is waiting on, and what came of each answer."""
 
-import threading
-from collections.abc import Callable, Mapping, Sequence
+from asyncio import CancelledError
+from collections.abc import Callable, Generator, Mapping, Sequence
 from copy import deepcopy
-from typing import Any
+from functools import partial
+from itertools import count
+from typing import Any, Self
 
+import ipywidgets as widgets
 from langchain_core.runnables import RunnableConfig
 from langgraph.types import Interrupt
 
-from helpers.approvals.errors import Refused
-from helpers.approvals.questions import pending
-from helpers.approvals.resume import ACCEPTED, UNFINISHED, recover, resume_once
+from helpers.approvals.errors import Refused, describe
+from helpers.approvals.graph_checks import needs_async
+from helpers.approvals.outcome import Outcome, Status
+from helpers.approvals.progress import Progress, alook, look
+from helpers.approvals.questions import Question
+from helpers.approvals.resume import arecover, aresume_many, recover, resume_many
 from helpers.approvals.reviewer import Reviewer
 from helpers.views.html import Tone, note
-from helpers.views.live import Buttons, LiveBox, Notice
-from helpers.views.review.card import Card
-from helpers.views.review.forms import Form, choice_form, schema_form
+from helpers.views.live import LiveBox, showing
+from helpers.views.review.board import Board
+from helpers.views.review.controls import Decisions
+from helpers.views.review.disguises import Disguises, domains
+from helpers.views.review.ending import finished, meanwhile
+from helpers.views.review.forms import Answer, Form, choice_form
+from helpers.views.review.frame import Frame
+from helpers.views.review.item import Item
+from helpers.views.review.open_form import OpenForm
 from helpers.views.review.payload import PayloadBox
+from helpers.views.review.run_log import RunLog
+from helpers.views.review.runner import Runner, Work
+from helpers.views.review.schema_forms import schema_form
 from helpers.views.review.tool_forms import tool_form
+from helpers.views.review.tool_schemas import tools_at
 from helpers.views.tables import as_text, plain
 
+_SHORT_STATE = 700
+_INTERRUPTED = ("KeyboardInterrupt()", "CancelledError()")  # as a checkpoint keeps them
+# A callback's traceback goes to a log that nobody has open, so the panel shows all of these.
+_TROUBLE = (Exception, KeyboardInterrupt, CancelledError)
 
-class ReviewPanel(LiveBox):
-    """Shows a paused thread's questions, and answers each through `resume_once`.
+
+class ReviewPanel(Frame):
+    """Shows a paused thread's questions, and answers each through the guard.
 
     The form comes from the interrupt's `response_schema`. With no schema, `choices` gives the
-    buttons; with neither, there is a text box. Turn `show_state` off if the final state holds
-    a secret. The other arguments go to `resume_once`.
+    buttons; with neither, there are yes, no and a box. Turn `show_state` off if the final state
+    holds a secret. The other arguments are those of `resume_once`.
+
+    With an async graph, `await panel` waits until the panel has done what it was doing.
     """
 
     def __init__(
@@ -35,137 +58,189 @@ class ReviewPanel(LiveBox):
         config: RunnableConfig,
         *,
         choices: Sequence[Any] | Mapping[str, Any] | None = None,
-        on_part: Callable[[Any], None] | None = None,
+        on_part: Callable[[Any], Any] | None = None,
         store: Any = None,
         reviewer: Any = None,
         policy: Any = None,
         show_state: bool = True,
+        context: Any = None,
     ) -> None:
         if isinstance(choices, str):
             raise TypeError(f"choices must be a list of answers, such as [{choices!r}].")
         if isinstance(config, dict) and "configurable" in config:
             # The caller may reuse its dict for another thread. These cards must not follow it.
             config = {**config, "configurable": dict(config["configurable"])}
-        self._graph, self._config, self._choices = graph, config, choices
-        self._run: dict[str, Any] = {"on_part": on_part, "store": store}
-        self._guard: dict[str, Any] = self._run | {"reviewer": reviewer, "policy": policy}
-        self._who = [_signed_in(reviewer)] if isinstance(reviewer, Reviewer) else []
-        self._show_state = show_state
-        self._cards: list[Card] = []
-        self._answered: set[str] = set()
-        self._busy = threading.RLock()
-        super().__init__()
+        self._graph, self._config, self._store = graph, config, store
+        self._choices, self._show_state = choices, show_state
+        self._log = RunLog(on_part)
+        self._run = {"on_part": self._log, "store": store, "context": context}
+        self._who = {"reviewer": reviewer, "policy": policy}
+        self._runner = Runner(graph, needs_async(graph))
+        self._numbers, self._values = count(1), None
+        self._board, self._ending = Board(self._submit), LiveBox()
+        self._ending.children = [_notice("info", "Reading the thread.", "")]
+        signed_in = [_signed_in(reviewer)] if isinstance(reviewer, Reviewer) else []
+        super().__init__([*signed_in, self._board, self._ending])
         self.add_class("hitl-panel")
-        self._refresh()
+        self._runner.start(self._refresh, only_reads=True)
 
-    def _submit(self, card: Card, answer: Any) -> None:
-        with self._busy:
-            if not card.is_open:
-                return
-            card.close_as("sending")
-            card.say("info", "Working.", f"Sending {as_text(answer)}")
-            try:
-                shown = card.question
-                outcome = resume_once(
-                    self._graph, self._config, shown.id, answer, shown=shown, **self._guard
-                )
-            except (Exception, KeyboardInterrupt) as error:
-                # A callback's traceback goes to a log that nobody has open, so show it here.
-                card.reopen()
-                card.say("bad", "Stopped.", _describe(error))
-                self._refresh()
-                return
-            failure = outcome.reason if outcome.error else ""
-            if outcome.accepted:
-                self._answered.add(card.question.id)
-                card.close_as("answered")
-                remark = "" if failure else outcome.reason.removeprefix(ACCEPTED).strip()
-                card.say("good", "You sent:", f"{as_text(answer)}\n{remark}".rstrip())
-            elif outcome.reason.endswith(UNFINISHED):
-                self._answered.add(card.question.id)
-                card.close_as("answered before")
-                card.say("bad", "Refused.", outcome.reason.removesuffix(UNFINISHED))
-                failure = "It stopped after that answer was recorded."
-            else:
-                card.reopen()
-                card.say("bad", "Refused.", outcome.reason)
-            self._refresh(failure)
+    def __await__(self) -> Generator[Any, None, Self]:
+        yield from self._runner.idle().__await__()
+        return self
 
-    def _retry(self) -> None:
-        with self._busy:
-            try:
-                outcome = recover(self._graph, self._config, **self._run)
-            except (Exception, KeyboardInterrupt) as error:
-                self._refresh(_describe(error))
-                return
-            if outcome.accepted:
-                self._refresh(outcome.reason if outcome.error else "")
-            else:
-                self._answered.clear()  # an answer that proved invalid leaves its question open
-                self._refresh()
-                self.children += (_notice("bad", "Not retried.", outcome.reason),)
+    async def _after_run(self) -> None:
+        """Called when an answer or a retry may have moved the thread on."""
 
-    def _refresh(self, failure: str = "") -> None:
-        """Read the thread again. Cards are only ever closed or added."""
+    def _submit(self, answers: Mapping[Item, Answer]) -> None:
+        for item, answer in answers.items():
+            item.move("sending", note("info", "Sending:", answer.name[:80]))
+        self._runner.start(partial(self._answer, answers))
+
+    async def _answer(self, answers: Mapping[Item, Answer]) -> None:
+        values = {item.question.id: answer.value for item, answer in answers.items()}
+        shown = {item.question.id: item.question for item in answers}
+        self._log.expect(self._values)
+        failure = ""
         try:
-            self._sync_cards(pending(self._graph, self._config))
-            ending = self._ending(failure)
-        except Exception as error:
-            ending = [_notice("bad", "Nothing can be answered.", _describe(error))]
-        self.children = [*self._who, *self._cards, *ending]
+            outcomes = await self._guard(
+                resume_many, aresume_many, values, shown=shown, **self._who
+            )
+        except _TROUBLE as error:
+            for item in answers:
+                item.move("waiting for you", note("bad", "Stopped.", _explain(error)))
+        else:
+            for item, answer in answers.items():
+                outcome = outcomes[item.question.id]
+                self._settle(item, answer, outcome)
+                failure = describe(outcome.error) if outcome.error else failure
+        self._board.report(list(answers))
+        await self._refresh(failure)
+        await self._after_run()
 
-    def _sync_cards(self, questions: Sequence[Interrupt]) -> None:
-        waiting = {q.id: q for q in questions if q.id not in self._answered}
-        for card in (card for card in self._cards if card.is_open):
-            now = waiting.get(card.question.id)
-            if now is None:
-                card.close_as("no longer waiting")
-            elif plain(now.value) != plain(card.question.value):
-                card.close_as("changed, see below")
+    async def _guard(self, plain: Any, awaited: Any, *args: Any, **kwargs: Any) -> Any:
+        thread = (self._graph, self._config)
+        return await self._runner.call(plain, awaited, *thread, *args, **kwargs, **self._run)
+
+    def _settle(self, item: Item, answer: Answer, outcome: Outcome) -> None:
+        if outcome.status == Status.NEEDS_ANOTHER:
+            item.move("waiting for a second person", note("wait", "Noted.", outcome.reason))
+        elif outcome.accepted:
+            item.record(answer, f"{outcome.remark} {self._log.remark}".strip())
+        elif outcome.status == Status.ALREADY_ANSWERED:
+            item.move("answered before", note("bad", "Refused.", outcome.reason))
+        else:
+            reason = item.form.explain(outcome.faults, answer) or outcome.reason
+            item.move("waiting for you", note("bad", "Refused.", reason))
+
+    async def _recover(self) -> None:
+        self._log.expect(self._values)
+        try:
+            outcome = await self._guard(recover, arecover)
+        except _TROUBLE as error:
+            await self._refresh(describe(error) if isinstance(error, Exception) else "")
+        else:
+            await self._refresh(describe(outcome.error) if outcome.error else "")
+            if not outcome.accepted:
+                self._ending.children += (_notice("bad", "The run did not go on.", outcome.reason),)
+        await self._after_run()
+
+    async def _refresh(self, failure: str = "") -> None:
+        """Read the thread again."""
+        try:
+            thread = (self._graph, self._config, self._store)
+            progress = await self._runner.call(look, alook, *thread)
+            self._values = progress.values
+            self._update_items(progress.questions)
+            self._ending.children = self._last_words(progress, failure)
+        except _TROUBLE as error:
+            self._ending.children = [_notice("bad", "Nothing can be answered.", _explain(error))]
+            if self._board.round or not isinstance(error, Refused):
+                self._ending.children += (self._button("look again", self._refresh),)
+
+    def _update_items(self, questions: Sequence[Question]) -> None:
+        new = {question.interrupt.id: question for question in questions}
+        for item in (item for item in self._board.round if not item.is_settled):
+            now = new.get(item.question.id)
+            if item.state == "sending" or (now and _reads_alike(now.interrupt, item.question)):
+                new.pop(item.question.id, None)
             else:
-                del waiting[now.id]
-        for question in map(deepcopy, waiting.values()):
-            number = len(self._cards) + 1
-            self._cards.append(Card(number, question, self._form(question), self._submit))
+                item.move("changed, and asked again" if now else "no longer waiting")
+        if new and self._board.is_over:
+            self._log.forget_steps()
+        known = domains(plain(self._values)) if new and self._show_state else {}
+        self._board.add([self._item(question, known) for question in new.values()])
 
-    def _form(self, question: Interrupt) -> Form:
-        if form := tool_form(question):
+    def _item(self, question: Question, known: dict[str, set[str]]) -> Item:
+        asked = deepcopy(question.interrupt)
+        form, disguises = self._form(asked, question.gate), Disguises(plain(asked.value), known)
+        return Item(next(self._numbers), asked, question.gate, form, disguises)
+
+    def _form(self, question: Interrupt, gate: str) -> Form:
+        if form := tool_form(question, partial(tools_at, self._graph, gate)):
             return form
         if isinstance(question.response_schema, dict) and question.response_schema:
-            return schema_form(question.response_schema)
-        return choice_form(self._choices) if self._choices else schema_form({"type": "string"})
+            return schema_form(question.response_schema, plain(question.value))
+        return choice_form(self._choices) if self._choices else OpenForm()
 
-    def _ending(self, failure: str) -> list[Any]:
-        """What stands under the cards."""
-        state = self._graph.get_state(self._config)
-        is_waiting = any(card.is_open for card in self._cards)
-        if not failure and not is_waiting:
-            failure = "\n".join(f"{task.name}: {task.error}" for task in state.tasks if task.error)
-        if failure:
+    def _last_words(self, progress: Progress, failure: str) -> list[widgets.Widget]:
+        """What stands under the questions."""
+        items = self._board.round
+        so_far = [showing(meanwhile(self._log, self._show_state))]
+        if any(item.state == "sending" for item in items):
+            return so_far
+        failure = failure or progress.failure
+        if failure and not failure.endswith(_INTERRUPTED):
             advice = "A retry runs the failed node again from its top, with the answer that stands."
-            retry = Buttons([("retry", lambda: self._retry() if retry in self.children else None)])
-            return [_notice("bad", "The run failed.", f"{failure}\n{advice}"), retry]
-        if is_waiting:
-            return []
-        if state.next:
-            where = f"The run is not waiting for an answer. Next would be: {', '.join(state.next)}."
-            return [_notice("wait", "No question.", where)]
+            failed = _notice("bad", "The run failed.", f"{failure}\n{advice}")
+            return [*so_far, failed, self._button("retry", self._recover)]
+        if progress.stalled:
+            advice = (
+                "It stopped after an answer was recorded, and that answer stands. "
+                "To continue runs the unfinished step again from its top."
+            )
+            stopped = _notice("bad", "The run is half done.", advice)
+            return [*so_far, stopped, self._button("continue", self._recover)]
+        if any(item.is_open for item in items):
+            return so_far
+        if progress.questions:
+            return [*so_far, self._button("look again", self._refresh)]
+        if not progress.finished:
+            where = (
+                f"The run is not waiting for an answer. Next would be: {', '.join(progress.next)}."
+            )
+            return [*so_far, _notice("wait", "No question.", where)]
+        ending = showing(finished(items, self._log, self._show_state))
         if not self._show_state:
-            return [_notice("good", "Finished.", "Nothing is waiting.")]
-        done = _notice("good", "Finished.", "Nothing is waiting. The final state:")
-        return [done, PayloadBox(state.values)]
+            return [ending]
+        is_short = len(as_text(progress.values)) <= _SHORT_STATE
+        return [ending, PayloadBox(progress.values, fold="The final state", is_open=is_short)]
+
+    def _button(self, name: str, work: Work) -> Decisions:
+        """A button under the questions, which works once."""
+
+        def click() -> None:
+            if button in self._ending.children:
+                self._ending.children = [_notice("info", "Working.", "")]
+                self._runner.start(work)
+
+        button = Decisions([(name, "other", click)])
+        return button
 
 
-def _notice(tone: Tone, title: str, message: str) -> Notice:
-    notice = Notice()
-    notice.show(note(tone, title, message))
-    return notice
+def _reads_alike(one: Interrupt, other: Interrupt) -> bool:
+    return bool(plain(one) == plain(other))
 
 
-def _signed_in(reviewer: Reviewer) -> Notice:
+def _notice(tone: Tone, title: str, message: str) -> widgets.Widget:
+    return showing(note(tone, title, message))
+
+
+def _signed_in(reviewer: Reviewer) -> widgets.Widget:
     roles = ", ".join(reviewer.roles) or "no role"
     return _notice("info", "Signed in:", f"{reviewer.subject} ({roles})")
 
 
-def _describe(error: BaseException) -> str:
-    return str(error) if isinstance(error, Refused) else f"{type(error).__name__}: {error}"
+def _explain(error: BaseException) -> str:
+    if not isinstance(error, Exception):
+        return "The run was interrupted."
+    return str(error) if isinstance(error, Refused) else describe(error)

@@ -1,11 +1,13 @@
 """A value of any size, shown so that a reviewer can read all of it."""
 
+from collections.abc import Callable
 from typing import Any
 
 import ipywidgets as widgets
 from markupsafe import Markup
 
 from helpers.views.html import RULE, View, page, words
+from helpers.views.live import folded
 from helpers.views.tables import as_html, as_text
 
 _PAGE_CHARACTERS = 20_000
@@ -17,12 +19,22 @@ _SCROLLING = Markup(
 
 
 class PayloadBox(widgets.VBox):
-    """Shows a short value whole, a long one in a scrolling box, and a very long one in pages."""
+    """Shows a short value whole, a long one in a scrolling box, and a very long one in pages.
 
-    def __init__(self, value: Any) -> None:
+    `write` draws each piece of text. With `fold`, the value is folded away under that title.
+    """
+
+    def __init__(
+        self,
+        value: Any,
+        write: Callable[[str], Markup] = words,
+        fold: str = "",
+        is_open: bool = False,
+    ) -> None:
         self._value, self._text = value, as_text(value, indent=2)
+        self._write, self._fold, self._is_open = write, fold, is_open
         self._pages = max(1, -(-len(self._text) // _PAGE_CHARACTERS))
-        self._content = widgets.HTML(layout={"overflow": "auto"})
+        self._content = widgets.HTML().add_class("hitl-payload")
         self._turn_to(1)
         children = [self._content]
         if self._pages > 1:
@@ -36,10 +48,14 @@ class PayloadBox(widgets.VBox):
         size = f"This is long: {len(self._text):,} characters."
         if self._pages > 1:
             notice = f"{size} You are reading page {number} of {self._pages}."
-            self.view = View(f"{notice}\n{text}", _SCROLLING.format(notice, RULE, words(text)))
+            view = View(f"{notice}\n{text}", _SCROLLING.format(notice, RULE, self._write(text)))
         elif len(text) > _LONG_CHARACTERS or text.count("\n") + text.count("\\n") > _LONG_LINES:
             notice = f"{size} Scroll in the box to read it all."
-            self.view = View(text, _SCROLLING.format(notice, RULE, as_html(self._value)))
+            view = View(text, _SCROLLING.format(notice, RULE, as_html(self._value, self._write)))
         else:
-            self.view = View(text, as_html(self._value))
-        self._content.value = page(self.view.html)
+            view = View(text, as_html(self._value, self._write))
+        if self._fold:
+            html = folded(words(self._fold), view.html, self._is_open or number > 1)
+            view = View(f"{self._fold}\n{view.text}", html)
+        self.view = view
+        self._content.value = page(view.html)

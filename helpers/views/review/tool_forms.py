@@ -1,123 +1,225 @@
-"""Forms for the requests of LangChain's `HumanInTheLoopMiddleware`."""
+"""Forms for tool calls: the requests of `HumanInTheLoopMiddleware`, and the Agent Inbox's."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
 import ipywidgets as widgets
+from langchain_core.tools import BaseTool
 from langgraph.types import Interrupt
 
-from helpers.views.html import heading
-from helpers.views.review.fields import FormError, Schema, variants
-from helpers.views.review.forms import Form, Path, Reader, schema_form
-from helpers.views.review.payload import PayloadBox
-from helpers.views.tables import as_text
+from helpers.views.html import View, heading
+from helpers.views.live import showing
+from helpers.views.review.fields import Field, FormError, Path
+from helpers.views.review.forms import Action, Answer, Form, Show
+from helpers.views.review.schema_forms import schema_form
+from helpers.views.review.schemas import Schema, object_schema, variants
+from helpers.views.review.tool_schemas import check_arguments, covering, schema_of
+from helpers.views.tables import as_text, plain
 
-_JSON_TYPES = {str: "string", bool: "boolean", int: "number", float: "number", list: "array"}
+Tools = Callable[[], Mapping[str, BaseTool]]
 # The middleware calls it "message", but so do many tools call one of their arguments.
 _MESSAGE = "your message"
-_MESSAGE_USES = {"reject": "for reject, your reason", "respond": "for respond, the tool's result"}
+_MESSAGE_USES = {
+    "reject": "for reject, your reason",
+    "respond": "for respond, what the model gets in place of the tool's result",
+}
+_INBOX_DECISIONS = ("accept", "edit", "respond", "ignore")
 
 
-def tool_form(question: Interrupt) -> Form | None:
-    """The form for a middleware request, or None if `question` is something else."""
-    match question.value, question.response_schema:
-        case {"type": "tool_approval", "args": dict(args)}, dict(schema):
-            return _per_call(args, schema)
-        case {"action_requests": list(calls), "review_configs": list(configs)}, None:
-            return _batched(calls, configs) if calls and len(calls) == len(configs) else None
+def tool_form(question: Interrupt, tools: Tools) -> Form | None:
+    """The form for a request to call tools, or None if `question` is something else."""
+    match plain(question.value), question.response_schema:
+        case {"type": "tool_approval", "name": str(), "args": dict()} as call, dict(schema):
+            return _per_call(call, schema, tools)
+        case {"action_requests": list(calls), "review_configs": list(configs), **rest}, None:
+            return _batched(calls, configs, rest, tools) if len(calls) == len(configs) else None
+        case [_, *_] as requests, None:
+            forms = [_agent_inbox(request, tools) for request in requests]
+            return _together(forms, lambda answers: answers)
+        case request, None:
+            return _agent_inbox(request, tools)
     return None
 
 
-def _per_call(args: dict[str, Any], schema: Schema) -> Form | None:
+def _per_call(call: dict[str, Any], schema: Schema, tools: Tools) -> Form | None:
     allowed: list[str] = []
-    edit: Schema = {}
+    args: Schema = {}
     for variant in variants(schema, schema):
         match variant:
             case {"properties": {"type": {"const": str(kind)}} as fields}:
                 allowed.append(kind)
-                edit = fields.get("edited_action", edit)
+                edit = variants(fields.get("edited_action"), schema)[0]
+                args = edit.get("properties", {}).get("args", args)
             case _:
                 return None
-    return _call_form(args, allowed, edit, schema.get("$defs", {}))
+    shown = {key: value for key, value in call.items() if key not in ("type", "tool_call_id")}
+    return _call_form(shown, allowed, args | {"$defs": schema.get("$defs", {})}, tools)
 
 
-def _batched(calls: list[Any], configs: list[Any]) -> Form | None:
-    forms = []
+def _batched(calls: list[Any], configs: list[Any], rest: Schema, tools: Tools) -> Form | None:
+    forms: list[Form | None] = []
     for call, config in zip(calls, configs, strict=True):
         match call, config:
-            case {"name": str(name), "args": dict(args)}, {"allowed_decisions": list(allowed)}:
-                # A batched request has no schema, so each argument keeps the type it came with.
-                types = {k: {"type": _JSON_TYPES.get(type(v), "object")} for k, v in args.items()}
-                edit = _object({"name": {"const": name}, "args": _object(types)})
-                forms.append(_call_form(args, allowed, edit, {}))
+            case {"name": str(), "args": dict()}, {"allowed_decisions": list(allowed)}:
+                forms.append(_call_form(call, allowed, config.get("args_schema"), tools))
             case _:
                 return None
-    if len(forms) == 1:
-        return _then(forms[0], lambda decision: {"decisions": [decision]})
-    return _one_choice_each(calls, forms)
+    form = _together(forms, lambda decisions: {"decisions": decisions})
+    if isinstance(form, _SeveralCalls):
+        form.extra = rest
+    if form and rest:
+        form.subject = {"calls": form.subject, **rest}
+    return form
 
 
-def _call_form(args: dict[str, Any], allowed: list[str], edit: Schema, definitions: Schema) -> Form:
+def _agent_inbox(request: Any, tools: Tools) -> Form | None:
+    match request:
+        case {
+            "action_request": {"action": str(name), "args": dict(args), **more},
+            "config": dict(config),
+            **rest,
+        }:
+            allowed = [kind for kind in _INBOX_DECISIONS if config.get(f"allow_{kind}")]
+        case _:
+            return None
+    if not allowed:
+        return None
+
+    def as_response(decision: dict[str, Any]) -> dict[str, Any]:
+        if decision["type"] == "respond":
+            return {"type": "response", "args": decision["message"]}
+        if decision["type"] == "edit":
+            edited = {"action": name, "args": decision["edited_action"]["args"]}
+            return {"type": "edit", "args": edited}
+        return {"type": decision["type"], "args": None}
+
+    form = _call_form({**more, **rest, "name": name, "args": args}, allowed, None, tools)
+    return replace(form, actions=[action.then(as_response) for action in form.actions])
+
+
+def _call_form(call: Schema, allowed: list[str], schema: Schema | None, tools: Tools) -> Form:
     """The form for one call. An edit starts from the arguments that the model proposed."""
+    name, args, tool = call["name"], call["args"], tools().get(call["name"])
+    schema = schema or (schema_of(tool) if tool else {})
+    edit = object_schema({"name": {"const": name}, "args": covering(schema, schema, args)})
     uses = "; ".join(use for kind, use in _MESSAGE_USES.items() if kind in allowed)
     message = {_MESSAGE: {"type": "string", "description": uses}}
     decisions = [
-        _object(
+        object_schema(
             {"type": {"const": kind}} | ({"edited_action": edit} if kind == "edit" else {}),
             message if kind in _MESSAGE_USES else None,
         )
         for kind in dict.fromkeys(allowed)
     ]
     path = ("edited_action", "args")
-    start: dict[Path, Any] = {path: args}
-    start.update({(*path, name): value for name, value in args.items()})
-    return _then(schema_form({"oneOf": decisions, "$defs": definitions}, start), _as_decision)
+    start: dict[Path, Any] = {path: args} | {(*path, key): value for key, value in args.items()}
+    definitions = {key: schema[key] for key in ("$defs", "definitions") if key in schema}
+    form = schema_form({"oneOf": decisions, **definitions}, start=start)
+    actions = [action.then(partial(_as_decision, tool)) for action in form.actions]
+    return Form(actions, form.fields, _readable(call))
 
 
-def _object(required: Schema, optional: Schema | None = None) -> Schema:
-    return {"type": "object", "properties": required | (optional or {}), "required": [*required]}
+def _readable(call: dict[str, Any]) -> dict[str, Any]:
+    """The tool and its arguments first. Anyone's account of them comes after."""
+    name, args = call["name"], call["args"]
+    rest = {key: value for key, value in call.items() if key not in ("name", "args")}
+    repeated = f"Tool execution requires approval\n\nTool: {name}\nArgs: {args}"
+    if rest.get("description") in (repeated, "", None):
+        rest.pop("description", None)
+    if "tool" in rest:
+        rest = {"request": rest}
+    clashes = args.keys() & {"tool", *rest}
+    return {"tool": name, **({"args": args} if clashes else args), **rest}
 
 
-def _as_decision(answer: dict[str, Any]) -> dict[str, Any]:
+def _as_decision(tool: BaseTool | None, answer: dict[str, Any]) -> dict[str, Any]:
     if _MESSAGE in answer:
         answer["message"] = answer.pop(_MESSAGE)
     elif answer["type"] == "respond":
         raise FormError(f"Fill in {_MESSAGE} first. The model takes it as the tool's result.")
+    elif answer["type"] == "edit":
+        check_arguments(tool, answer["edited_action"]["args"])
     return answer
 
 
-def _then(form: Form, change: Callable[[Any], Any]) -> Form:
-    """The same form, with each answer passed through `change`."""
+def _together(forms: list[Form | None], wrap: Callable[[list[Any]], Any]) -> Form | None:
+    """One form for calls that are answered with one list."""
+    known = [form for form in forms if form]
+    if not known or len(known) < len(forms):
+        return None
+    if len(known) > 1:
+        return _SeveralCalls(known, wrap)
+    actions = [action.then(lambda decision: wrap([decision])) for action in known[0].actions]
+    return replace(known[0], actions=actions)
 
-    def changed(read: Reader) -> Any:
-        return change(read())
 
-    return Form(form.inputs, [(name, partial(changed, read)) for name, read in form.actions])
+class _Picker(Field):
+    """The decision for one of several calls."""
+
+    def _make_widget(self) -> widgets.ValueWidget:
+        entries = [(name, number) for number, name in enumerate(self._choices)]
+        return widgets.ToggleButtons(options=entries, index=None, description=self.name)
+
+    def undo(self) -> None:
+        """A decision is no change to take back."""
+
+    @property
+    def changed(self) -> bool:
+        return False
+
+    @property
+    def still(self) -> str:
+        return " / ".join(self._choices) if self.is_blank else self.text
+
+    @property
+    def is_blank(self) -> bool:
+        return self.typed in (None, -1)
 
 
-def _one_choice_each(calls: list[Any], forms: list[Form]) -> Form:
+class _SeveralCalls(Form):
     """A choice for each call, with none made beforehand, and one button that sends them all."""
-    inputs, pickers = [], {}
-    for number, (call, form) in enumerate(zip(calls, forms, strict=True), 1):
-        title = f"Call {number}: {as_text(call['name'])}"
-        pickers[title] = picker = widgets.ToggleButtons(
-            options=form.actions,
-            index=None,
-            description=f"call {number}",
-            style={"button_width": "auto", "description_width": "8em"},
-        )
-        inputs += [widgets.HTML(heading(title)), PayloadBox(call["args"]), *form.inputs, picker]
 
-    def read() -> dict[str, Any]:
-        decisions = []
-        for title, picker in pickers.items():
-            if picker.value is None:
-                raise FormError(f"{title} has no decision yet.")
+    def __init__(self, forms: list[Form], wrap: Callable[[list[Any]], Any]) -> None:
+        self._calls = [
+            (form, _Picker((f"call {n}",), f"call {n}", [{"enum": _names(form)}], {}))
+            for n, form in enumerate(forms, 1)
+        ]
+        self._wrap = wrap
+        self.extra: Schema = {}  # what the payload holds beside its calls
+        fields = [box for form, picker in self._calls for box in (*form.fields, picker)]
+        send = Action("send decisions", "other", lambda: self.answer(send).value, fields)
+        super().__init__([send], fields, [form.subject for form in forms])
+
+    def parts(self, subject: Any, show: Show) -> list[widgets.Widget]:
+        parts = [show(self.extra)] if self.extra else []
+        for number, (form, picker) in enumerate(self._calls, 1):
+            text = _title(number, form)
+            title = showing(View(text, heading(text))).add_class("hitl-call")
+            parts += [title, *form.parts(form.subject, show), picker.widget]
+        return parts
+
+    def answer(self, action: Action) -> Answer:
+        answers = []
+        for number, (form, picker) in enumerate(self._calls, 1):
+            if picker.is_blank:
+                raise FormError(f"{_title(number, form)} has no decision yet.")
             try:
-                decisions.append(picker.value())
+                answers.append(form.answer(form.actions[int(picker.typed)]))
             except FormError as error:
-                raise FormError(f"{title}. {error}") from None
-        return {"decisions": decisions}
+                raise FormError(f"{_title(number, form)}. {error}") from None
+        return Answer(
+            self._wrap([answer.value for answer in answers]),
+            [decision for answer in answers for decision in answer.decisions],
+            [change for answer in answers for change in answer.changes],
+            [name for answer in answers for name in answer.left_out],
+        )
 
-    return Form(inputs, [("send decisions", read)])
+
+def _names(form: Form) -> list[str]:
+    return [action.name for action in form.actions]
+
+
+def _title(number: int, form: Form) -> str:
+    return f"Call {number}: {as_text(form.subject['tool'])}"

@@ -8,7 +8,7 @@ from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.types import Command, interrupt
 from pydantic import BaseModel, Field
 
-from helpers import InboxPanel, Policy, ReviewPanel
+from helpers import Policy, ReviewPanel
 from tests.approvals.graphs import Job, YesOrNo, asks, chain, fails, mail_job, person, side_by_side
 from tests.views.screen import buttons, cards, click, fill, find, html
 
@@ -33,7 +33,7 @@ def test_a_literal_gives_one_button_for_each_action():
     assert list(buttons(panel)) == ["approve", "reject"]
     click(panel, "reject")
     assert job.log == ["reject"]
-    assert "You sent: reject" in repr(panel) and "Finished." in repr(panel)
+    assert "You sent: reject" in repr(panel) and "Rejected." in repr(panel)
 
 
 @pytest.mark.parametrize("show_state", [True, False])
@@ -55,7 +55,7 @@ def test_with_neither_there_is_a_text_box_whose_text_is_sent_untidied():
     job, panel = opened(gate=asks("name?"))
     click(panel, "send")
     assert "Type an answer first" in repr(panel) and job.asked == ["name?"]
-    assert not fill(panel, "answer", " APPROVE 한글").continuous_update
+    fill(panel, "answer", " APPROVE 한글")
     click(panel, "send")
     assert job.log == [" APPROVE 한글"]
 
@@ -64,13 +64,13 @@ def test_an_invalid_answer_keeps_the_typed_text_and_the_question():
     job, panel = opened(gate=reviews)
     box = fill(panel, "feedback", "너무 길어서 받아들여지지 않는 의견")
     click(panel, "revise")
-    assert "Refused." in repr(panel) and "at most 10 characters" in repr(panel)
+    assert "feedback may have at most 10 characters" in repr(panel)
     assert box.value.startswith("너무 길어서") and not box.disabled
 
     box.value = "짧게"
     fill(panel, "copies", "two")
     click(panel, "revise")
-    assert "copies must be a number" in repr(panel) and job.asked == ["draft"]
+    assert "copies must be a whole number" in repr(panel) and job.asked == ["draft"]
 
     fill(panel, "copies", " 2 ")
     click(panel, "revise")
@@ -105,8 +105,8 @@ def test_a_double_click_leaves_the_next_question_open(nodes):
     click(first, "approve")
     click(first, "approve")
     assert job.asked == ["second"]
-    assert cards(panel)[0] is first and "nothing was sent" in repr(first)
-    click(cards(panel)[1], "reject")
+    assert "Question 1: answered. You sent: approve" in repr(panel)
+    click(panel, "reject")
     assert job.log == ["approve", "reject"]
 
 
@@ -115,8 +115,8 @@ def test_a_stale_button_answers_nothing_and_the_current_question_appears():
     job.graph.invoke(Command(resume="approve"), job.config)
     click(panel, "approve")
     assert job.asked == ["second"]
-    assert "not pending" in repr(cards(panel)[0])
-    assert [card.is_open for card in cards(panel)] == [False, True]
+    assert "Question 1: no longer waiting. Refused. This question is not pending" in repr(panel)
+    assert [card.question.value for card in cards(panel)] == ["second"]
 
 
 def test_a_second_panel_is_told_the_decision_that_stands():
@@ -151,16 +151,11 @@ def test_a_finished_thread_shows_its_state_and_no_button():
     assert job.log == ["끝"]
 
 
-async def awaits(state):
-    return {}
-
-
 @pytest.mark.parametrize(
     ("graph", "config", "words"),
     [
         (chain(InMemorySaver(), gate=asks("?")), Job(None).config, "is unknown"),
         (chain(gate=asks("?")), Job(None).config, "has no checkpointer"),
-        (chain(InMemorySaver(), gate=awaits), Job(None).config, "needs ainvoke"),
         (chain(InMemorySaver(), gate=asks("?")), {}, "needs a thread id"),
         (chain(InMemorySaver(), gate=asks("?")).builder, Job(None).config, "compiled graph"),
     ],
@@ -178,7 +173,7 @@ def test_a_node_that_raises_is_reported_and_can_be_retried_with_the_same_answer(
     first_retry = buttons(panel)["retry"]
     first_retry.click()
     first_retry.click()
-    assert "failed again" in repr(panel) and job.sent == []
+    assert "The run failed." in repr(panel) and job.sent == []
     click(panel, "retry")
     assert "Finished." in repr(panel) and job.sent == ["job"]
 
@@ -187,9 +182,8 @@ def test_a_decision_whose_caller_died_stands_and_can_be_finished(store):
     job = mail_job(store)
     job.answer_and_die("approve")
     panel = ReviewPanel(job.graph, job.config, store=store)
-    click(panel, "reject")
-    assert 'already answered: "approve"' in repr(panel) and job.sent == []
-    click(panel, "retry")
+    assert "The run is half done." in repr(panel) and not cards(panel) and job.sent == []
+    click(panel, "continue")
     assert "Finished." in repr(panel) and job.sent == ["job"]
 
 
@@ -197,9 +191,8 @@ def test_a_dead_callers_invalid_answer_opens_the_question_again(store):
     job = mail_job(store)
     job.answer_and_die("aprove")
     panel = ReviewPanel(job.graph, job.config, store=store)
-    click(panel, "approve")
-    click(panel, "retry")
-    assert "Not retried. The answer is not valid" in repr(panel)
+    click(panel, "continue")
+    assert "The run did not go on. The answer is not valid" in repr(panel)
     click(cards(panel)[-1], "approve")
     assert job.sent == ["job"]
 
@@ -233,22 +226,7 @@ def test_any_payload_is_shown_as_text(wrap):
 def test_a_very_long_payload_says_so_and_can_be_read_to_its_end():
     _, panel = opened(gate=asks("가" * 1_000_000 + "the catch"))
     assert "1,000,009 characters" in html(panel) and "page 1 of 51" in html(panel)
-    assert len(html(panel)) < 25_000
+    assert len(html(cards(panel)[0])) < 25_000
     [pager] = find(panel, widgets.BoundedIntText)
     pager.value = pager.max
     assert "the catch" in html(panel)
-
-
-def test_the_inbox_opens_a_thread_and_drops_it_once_answered(store):
-    jobs = [mail_job(store, f"mine-<{name}>") for name in ("가", "나")]
-    mail_job(store, "a classmate's")
-    panel = InboxPanel(jobs[0].graph, store, prefix="mine-")
-    assert "2 waiting." in repr(panel) and "&lt;가&gt;" in html(panel)
-    buttons(panel)["open"].click()  # the last row
-    click(panel, "reject")
-    click(panel, "refresh")
-    assert "1 waiting." in repr(panel)
-    assert [job.log for job in jobs] == [[], ["reject"]]
-    store.close()
-    click(panel, "refresh")
-    assert "could not be read" in repr(panel)

@@ -8,13 +8,15 @@ from langchain.agents import create_agent
 from langchain.agents.middleware import HumanInTheLoopMiddleware
 from langchain_core.tools import StructuredTool
 from langgraph.checkpoint.memory import InMemorySaver
+from langgraph.graph import START, MessagesState, StateGraph
 from langgraph.types import Interrupt
-from pydantic import BaseModel
+from pydantic import BaseModel, Field, field_validator
 
 from helpers import ReviewPanel, chat_model, new_thread
 from helpers.views.review.card import Card
 from helpers.views.review.tool_forms import tool_form
-from tests.views.screen import click, find
+from tests.approvals.graphs import Job, asks, chain
+from tests.views.screen import buttons, click, field, fill, find
 
 both_modes = pytest.mark.parametrize("mode", ["batched", "per_call"])
 REFUND = "Refund 40 on order A17."
@@ -73,11 +75,6 @@ class Desk:
         return self.agent.get_state(self.config).values["messages"][-1].text
 
 
-def field(widget, name):
-    (found,) = [w for w in find(widget, widgets.ValueWidget) if w.description == name]
-    return found
-
-
 @both_modes
 @pytest.mark.parametrize(
     ("typed", "button", "ran", "heard"),
@@ -97,7 +94,7 @@ def test_each_decision(mode, typed, button, ran, heard):
     click(desk.panel, button)  # a double click
     assert desk.ran == ran
     assert heard in desk.last_words
-    assert "Finished." in repr(desk.panel)
+    assert f"You answered {button}." in repr(desk.panel)
 
 
 @both_modes
@@ -105,7 +102,8 @@ def test_each_decision(mode, typed, button, ran, heard):
     ("amount", "button", "message"),
     [
         ("25", "approve", '"approve" would not send what you put in amount'),
-        ("forty", "edit", "amount must be a number"),
+        ("forty", "edit", "amount must be a whole number"),
+        ("39.99", "edit", "amount must be a whole number, such as 1200. You typed: 39.99"),
         ("", "edit", "Fill in amount first"),
         ("40", "respond", "Fill in your message first"),
     ],
@@ -123,13 +121,98 @@ def test_a_slip_runs_nothing_and_can_be_corrected(mode, amount, button, message)
     assert desk.ran == [("refund", "A17", 30)]
 
 
-def test_per_call_refuses_an_edit_that_breaks_the_tools_schema():
-    desk = Desk("per_call", REFUND)
-    field(desk.panel, "amount").value = "2.5"
-    click(desk.panel, "edit")
-    assert "Refused." in repr(desk.panel)
-    assert desk.ran == []
-    assert desk.cards[0].is_open
+@both_modes
+@pytest.mark.parametrize(
+    ("button", "ran", "left_out"),
+    [("edit", [("refund", "A17", 25)], "your message"), ("reject", [], "amount")],
+)
+def test_a_form_with_an_edit_and_a_message_is_no_dead_end(mode, button, ran, left_out):
+    desk = Desk(mode, REFUND)
+    fill(desk.panel, "amount", "25")
+    fill(desk.panel, "your message", "Too much.")
+    click(desk.panel, "approve")
+    assert 'Use "edit" to send it' in repr(desk.panel) and desk.cards[0].is_open
+    click(desk.panel, button)
+    assert desk.ran == ran and f"This decision does not send: {left_out}." in repr(desk.panel)
+
+
+class Transfer(BaseModel):
+    dollars: int = Field(le=500)
+
+    @field_validator("dollars")
+    @classmethod
+    def is_round(cls, dollars):
+        if dollars % 10:
+            raise ValueError("only tens can be paid")
+        return dollars
+
+
+@both_modes
+@pytest.mark.parametrize("is_nested", [False, True])
+def test_an_edit_is_held_to_the_tools_bounds_and_validators(mode, is_nested):
+    paid, config = [], new_thread()
+    transfer = StructuredTool(
+        name="transfer",
+        description="Transfer dollars.",
+        args_schema=Transfer,
+        func=lambda dollars: paid.append(dollars),
+    )
+    gate = HumanInTheLoopMiddleware({"transfer": True}, interrupt_mode=mode)
+    graph = create_agent(chat_model(), [transfer], middleware=[gate])
+    if is_nested:
+        graph = StateGraph(MessagesState).add_node("desk", graph).add_edge(START, "desk").compile()
+    graph.checkpointer = InMemorySaver()
+    graph.invoke({"messages": "Transfer 40 dollars."}, config)
+    panel = ReviewPanel(graph, config)
+    for typed, words in [("900", "dollars must be 500 or less."), ("45", "dollars: only tens")]:
+        fill(panel, "dollars", typed)
+        click(panel, "edit")
+        assert f"Not sent. {words}" in repr(panel) and paid == []
+    fill(panel, "dollars", "50")
+    click(panel, "edit")
+    assert paid == [50] and "dollars: [-40-]{+50+}" in repr(panel)
+
+
+def inbox_request(**allowed):
+    call = {"action": "send_mail", "args": {"to": "a@example.com", "copies": 1}}
+    config = {f"allow_{kind}": True for kind in ("accept", "edit", "respond", "ignore")}
+    return {"action_request": call, "config": config | allowed, "description": "Send it?"}
+
+
+EDITED = {"action": "send_mail", "args": {"to": "a@example.com", "copies": 2}}
+
+
+@pytest.mark.parametrize("wrap", [lambda one: [one], lambda one: one], ids=["list", "bare"])
+@pytest.mark.parametrize(
+    ("typed", "button", "answer"),
+    [
+        ({}, "accept", {"type": "accept", "args": None}),
+        ({}, "ignore", {"type": "ignore", "args": None}),
+        ({"your message": "왜요?"}, "respond", {"type": "response", "args": "왜요?"}),
+        ({"copies": "2"}, "edit", {"type": "edit", "args": EDITED}),
+    ],
+)
+def test_an_agent_inbox_request_gets_an_agent_inbox_response(wrap, typed, button, answer):
+    job = Job(chain(InMemorySaver(), gate=asks(wrap(inbox_request())))).start()
+    panel = ReviewPanel(job.graph, job.config)
+    assert "Send it?" in repr(panel) and "allow_edit" not in repr(panel)
+    for name, text in typed.items():
+        fill(panel, name, text)
+    click(panel, button)
+    assert job.log == [wrap(answer)]
+
+
+def test_an_agent_inbox_request_has_only_the_buttons_that_it_allows():
+    request = inbox_request(allow_edit=False, allow_respond=False)
+    job = Job(chain(InMemorySaver(), gate=asks([request]))).start()
+    assert list(buttons(ReviewPanel(job.graph, job.config))) == ["accept", "ignore"]
+
+
+def test_an_argument_cannot_hide_behind_the_name_of_the_tool():
+    request = inbox_request()
+    request["action_request"]["args"] = {"tool": "saw", "description": "sharp"}
+    shown = str(tool_form(Interrupt(request), dict).subject)
+    assert all(word in shown for word in ("send_mail", "saw", "sharp", "Send it?"))
 
 
 @both_modes
@@ -211,11 +294,11 @@ def test_a_tools_name_and_arguments_stay_text():
         "action_requests": [call] * 2,
         "review_configs": [{"allowed_decisions": ["edit"]}] * 2,
     }
-    form = tool_form(Interrupt(request))
-    headings = [w.value for w in form.inputs if isinstance(w, widgets.HTML)]
+    parts = tool_form(Interrupt(request), dict).parts(None, lambda _: widgets.HTML())
+    headings = [w.value for w in parts if "Call" in str(w.value)]
     assert len(headings) == 2
     assert all("&lt;script&gt;" in text and "<script" not in text for text in headings)
-    assert not any(getattr(w, "description_allow_html", False) for w in form.inputs)
+    assert not any(getattr(w, "description_allow_html", False) for w in parts)
 
 
 @pytest.mark.parametrize(
@@ -230,4 +313,4 @@ def test_a_tools_name_and_arguments_stay_text():
     ],
 )
 def test_a_payload_that_only_looks_alike_gets_the_ordinary_form(payload, schema):
-    assert tool_form(Interrupt(payload, response_schema=schema)) is None
+    assert tool_form(Interrupt(payload, response_schema=schema), dict) is None

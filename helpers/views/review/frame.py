@@ -1,0 +1,43 @@
+"""What a panel stands in: its style sheet, and what to say once its kernel has gone."""
+
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+import ipywidgets as widgets
+from IPython.display import publish_display_data
+
+from helpers.views.live import LiveBox
+
+_GONE = (
+    "<b>This panel no longer works, because its kernel has ended.</b> "
+    "Run the cells above it, and then this cell again."
+)
+# After a restart and a reload, JupyterLab has no widget left to draw, and says "model not found".
+# This second output stays hidden unless the output before it is such an error.
+_FAILED = ".jp-OutputArea-child:has(>.jp-OutputArea-output.jupyter-widgets:not(:has(*)))"
+_IF_LOST = (
+    "<style>.jp-OutputArea-child:has(.hitl-lost){display:none}"
+    f"{_FAILED}+.jp-OutputArea-child:has(.hitl-lost){{display:flex}}"
+    f"{_FAILED}+* .hitl-lost{{display:block!important}}</style>"
+    f'<div class="hitl-lost" style="display:none">{_GONE}</div>'
+)
+
+
+class Frame(LiveBox):
+    """The outermost box of a panel."""
+
+    def __init__(self, children: list[widgets.Widget]) -> None:
+        style = widgets.HTML(f"<style>{_style_sheet()}</style>", layout={"display": "none"})
+        gone = widgets.HTML(_GONE).add_class("hitl-gone")
+        super().__init__([style, gone, *children])
+        self.add_class("hitl-frame").add_class("mathjax_ignore")
+
+    def _ipython_display_(self, **_: Any) -> None:
+        publish_display_data(self._repr_mimebundle_())
+        publish_display_data({"text/html": _IF_LOST})
+
+
+@cache
+def _style_sheet() -> str:
+    return (files("helpers.views.review") / "panel.css").read_text(encoding="utf-8")

@@ -1,0 +1,81 @@
+"""One question of a panel, and how far its answer has got. A card or a row of a list draws it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from langgraph.types import Interrupt
+from markupsafe import Markup
+
+from helpers.views.html import Tone, View, callout, note, words
+from helpers.views.live import NOTHING, folded, joined, small
+from helpers.views.review.disguises import Disguises
+from helpers.views.review.fields import BLANK
+from helpers.views.review.forms import Answer, Form
+from helpers.views.tables import as_text
+
+State = Literal[
+    "waiting for you",
+    "sending",
+    "waiting for a second person",
+    "answered",
+    "answered before",
+    "no longer waiting",
+    "changed, and asked again",
+]
+_SHORT_ANSWER = 90
+
+
+@dataclass(eq=False)
+class Item:
+    number: int
+    question: Interrupt
+    gate: str
+    form: Form
+    disguises: Disguises
+    state: State = "waiting for you"
+    status: View = NOTHING
+    sent: Answer | None = None
+    watchers: list[Callable[[], None]] = field(default_factory=list)
+
+    @property
+    def is_open(self) -> bool:
+        return self.state == "waiting for you"
+
+    @property
+    def is_settled(self) -> bool:
+        return self.state not in ("waiting for you", "sending", "waiting for a second person")
+
+    @property
+    def subject(self) -> Any:
+        """What the reviewer is asked about."""
+        return self.question.value if self.form.subject is BLANK else self.form.subject
+
+    @property
+    def title(self) -> str:
+        return f"Question {self.number}: {self.state}"
+
+    def move(self, state: State, status: View | None = None) -> None:
+        """Change the state, and the message under the buttons."""
+        self.state, self.status = state, self.status if status is None else status
+        for watcher in self.watchers:
+            watcher()
+
+    def say(self, tone: Tone, title: str, message: str) -> None:
+        self.move(self.state, note(tone, title, message))
+
+    def record(self, answer: Answer, remark: str) -> None:
+        """Close the question with the answer that the guard accepted."""
+        self.sent = answer
+        exact = as_text(answer.value)
+        line, html = f"You sent: {exact}", callout("info", "You sent:", exact)
+        if len(exact) > _SHORT_ANSWER:
+            names = answer.name[:_SHORT_ANSWER]
+            html = folded(Markup("<b>You sent:</b> {}").format(words(names)), words(exact))
+            html = callout("info", "", html)
+        parts = [View(line, html)]
+        if answer.changes:
+            parts += [small("What you changed"), *answer.changes]
+        if answer.left_out:
+            parts.append(small(f"This decision does not send: {', '.join(answer.left_out)}."))
+        self.move("answered", joined([*parts, small(remark)] if remark else parts))

@@ -1,0 +1,73 @@
+"""The form for a question that does not say what kind of answer it takes."""
+
+import json
+from typing import Any
+
+import ipywidgets as widgets
+
+from helpers.views.html import View
+from helpers.views.live import NOTHING, showing, small
+from helpers.views.review.fields import Field, FormError, json_type, parse
+from helpers.views.review.forms import Action, Answer, Form, fixed
+from helpers.views.review.meaning import meaning_of
+
+_KINDS = ["text", "number", "JSON"]
+_UNREADABLE = {
+    "number": "The answer must be a number, such as 12.5.",
+    "JSON": 'The answer must be JSON, such as {"amount": 90}.',
+}
+
+
+class OpenForm(Form):
+    """Yes and no send real booleans. A box sends text, a number or any JSON value."""
+
+    def __init__(self) -> None:
+        self._box = Field((), "answer", [{"type": "string"}], {})
+        self._kind = Field(("send as",), "send as", [{"enum": _KINDS}], {})
+        fields = [self._box, self._kind]
+        send = Action("send", "other", self._read, fields)
+        super().__init__([fixed("yes", True), fixed("no", False), send], fields)
+
+    def inputs(self) -> list[widgets.Widget]:
+        advice = small('"yes" sends True and "no" sends False. For another answer, use "send".')
+        return [showing(advice), self._box.widget, self._kind.widget]
+
+    def preview(self) -> View:
+        if self._box.is_blank:
+            return NOTHING
+        try:
+            value = self._read()
+        except FormError as error:
+            return small(str(error))
+        shown = json.dumps(value, ensure_ascii=False)
+        return small(f'"send" will send this {json_type(value)}: {shown}')
+
+    def answer(self, action: Action) -> Answer:
+        answer = super().answer(action)
+        if action.name != "send":
+            return answer
+        name = json.dumps(answer.value, ensure_ascii=False)
+        return Answer(answer.value, [(name, meaning_of(answer.value))])
+
+    def _read(self) -> Any:
+        text, kind = self._box.text, self._kind.text
+        if not text.strip():
+            raise FormError("Type an answer first.")
+        if kind == "text":
+            return text
+        if not kind and meaning_of(text) == "stop":
+            raise FormError(
+                f'As text, "{text.strip()}" counts as true in an if statement. Click "no" to '
+                'send False. If the graph expects this word, choose text beside "send as".'
+            )
+        try:
+            value = parse(text)
+        except ValueError:
+            if kind:
+                raise FormError(_UNREADABLE[kind]) from None
+            return text
+        if not kind:
+            raise FormError('This could be text or a value. Choose which, beside "send as".')
+        if kind == "number" and json_type(value) not in ("integer", "number"):
+            raise FormError(_UNREADABLE[kind])
+        return value

@@ -1,0 +1,240 @@
+"""Many questions at once: a row each, a filter, and one decision for the rows that are ticked."""
+
+import unicodedata
+from collections import Counter
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any
+
+import ipywidgets as widgets
+from markupsafe import Markup
+
+from helpers.views.html import RULE, View, heading, note, words
+from helpers.views.live import NOTHING, Buttons, LiveBox, Notice, joined
+from helpers.views.review.card import Card, Submit
+from helpers.views.review.controls import Decisions, busy_notice
+from helpers.views.review.fields import FormError
+from helpers.views.review.forms import Answer
+from helpers.views.review.item import Item
+from helpers.views.review.meaning import SIGNS
+from helpers.views.review.on_screen import Inputs
+from helpers.views.tables import one_line
+
+_PAGE_ROWS = 50
+_ROW_CHARACTERS = 200
+_LINE = Markup(
+    '<div style="display:flex;gap:.8em"><span style="flex:1;min-width:0">{}</span>'
+    '<span style="flex:none;width:9em;white-space:nowrap;overflow:hidden;text-overflow:ellipsis">'
+    "{}</span></div>"
+)
+_STILL_ROW = Markup(
+    '<div style="display:flex;gap:.8em;border-top:{};padding:.15em 0">'
+    '<span style="min-width:3em">☐ {}</span><div style="flex:1">{}</div></div>'
+)
+_STILL_ROWS = Markup('<div tabindex="0" style="max-height:20em;overflow:auto">{}</div>')
+
+
+class Row(widgets.HBox):
+    """One line of the list. It keeps its place and height, whatever becomes of its question."""
+
+    def __init__(self, item: Item, open_card: Callable[[], None], shared: dict[str, Any]) -> None:
+        self.item, self._text, layout = item, one_line(item.subject), shared["layout"]
+        self.needs_reading = len(self._text) > _ROW_CHARACTERS or bool(item.disguises.warnings)
+        self.tick = widgets.Checkbox(description=f"Question {item.number}", indent=False, **shared)
+        self._line = Notice(layout=layout)
+        button = widgets.Button(
+            description="open", tooltip=f"Open question {item.number}", layout=layout
+        )
+        button.on_click(lambda _: open_card())
+        super().__init__([self.tick, self._line, button], layout=layout, _dom_classes=["hitl-row"])
+        item.watchers.append(self._draw)
+        self._draw()
+
+    def _draw(self) -> None:
+        item, text = self.item, self._text
+        if len(text) > _ROW_CHARACTERS:
+            text = text[:_ROW_CHARACTERS] + "… (open it to read the rest)"
+        html = item.disguises.write(text)
+        if item.disguises.warnings:
+            text, html = f"Look closely. {text}", Markup("<b>Look closely.</b> ") + html
+        state = _state(item)
+        self._line.show(View(f"{item.number}. {text} ({state})", _LINE.format(html, words(state))))
+        self.tick.disabled = not item.is_open
+        if not item.is_open:
+            self.tick.value = False
+
+    @property
+    def view(self) -> View:
+        line = self._line.view
+        return View(line.text, _STILL_ROW.format(RULE, self.item.number, line.html))
+
+
+class QuestionList(LiveBox):
+    """Only a page of rows is made, and a card only for a row that is opened."""
+
+    def __init__(self, submit: Submit) -> None:
+        self._submit = submit
+        self._items: list[Item] = []
+        self._made: dict[Item, Row] = {}
+        self._cards: dict[Item, Card] = {}
+        self._offers: dict[Item, list[str]] = {}
+        self._found: list[Item] = []  # those that pass the filter
+        self._page = 0
+        self._shared = {"layout": widgets.Layout()}
+        self._filter = widgets.Text(description="filter", placeholder="words that a row must have")
+        self._filter.observe(lambda _: self._turn_to(0), "value")
+        self._inputs = Inputs([self._filter])
+        self._title, self._count = Notice().add_class("hitl-title"), Notice()
+        self._status = Notice().add_class("hitl-status")
+        self._rows = LiveBox().add_class("hitl-rows")
+        self._pager, self._decisions, self._opened = widgets.HBox(), LiveBox(), LiveBox()
+        select = self._buttons({"select all": self._select_all, "select none": self._select_none})
+        tools = widgets.HBox([self._filter, select, self._pager]).add_class("hitl-tools")
+        inside = [self._title, tools, self._rows, self._count, self._decisions, self._status]
+        frame = widgets.VBox([*inside, busy_notice()], _dom_classes=["hitl-list", "hitl-open"])
+        super().__init__([frame, self._opened])
+
+    def _buttons(self, actions: dict[str, Callable[[], None]]) -> Buttons:
+        return Buttons([(n, partial(self._inputs.when_current, a)) for n, a in actions.items()])
+
+    def add(self, items: Sequence[Item]) -> None:
+        """Put new questions at the end. None of them is selected."""
+        before = {name for names in self._offers.values() for name in names}
+        self._items += items
+        self._offers |= {item: item.form.ready_made() for item in items}
+        meanings = {
+            action.name: action.meaning
+            for item, names in self._offers.items()
+            for action in item.form.actions
+            if action.name in names
+        }
+        if meanings.keys() != before:
+            wait = self._inputs.when_current
+            actions = [
+                (f"{name} selected", meaning, partial(wait, partial(self._decide, name)))
+                for name, meaning in meanings.items()
+            ]
+            self._decisions.children = [Decisions(actions)]
+        if len(self._items) > _PAGE_ROWS and not self._pager.children:
+            turns = {"previous": partial(self._turn, -1), "next": partial(self._turn, 1)}
+            self._pager.children = [self._buttons(turns)]
+        added = [item for item in items if self._matches(item)]
+        room = _PAGE_ROWS - len(self._rows.children)
+        self._found += added
+        self._rows.children += tuple(map(self._row, added[:room]))
+        self.redraw()
+
+    def redraw(self) -> None:
+        """Count again."""
+        waiting = sum(item.is_open for item in self._items)
+        title = f"{len(self._items)} questions: {waiting} waiting for you"
+        self._title.show(View(title, heading(title)))
+        first, rows = self._page * _PAGE_ROWS, len(self._rows.children)
+        where = f"Rows {first + 1} to {first + rows} of {len(self._found)} are listed."
+        count = f"{where if rows else 'No row matches.'} {len(self._selected())} selected."
+        self._count.show(View(count, words(count)))
+
+    def _matches(self, item: Item) -> bool:
+        if not (wanted := _folded(self._filter.value).split()):
+            return True
+        line = _folded(f"{one_line(item.subject)} {_state(item)}")
+        return all(word in line for word in wanted)
+
+    def _turn(self, step: int) -> None:
+        self._turn_to(self._page + step)
+
+    def _turn_to(self, page: int) -> None:
+        self._found = list(filter(self._matches, self._items))
+        self._page = max(0, min(page, (len(self._found) - 1) // _PAGE_ROWS))
+        listed = self._found[self._page * _PAGE_ROWS :][:_PAGE_ROWS]
+        for row in self._selected():
+            row.tick.value = row.item in listed  # a decision never covers a row that is not listed
+        self._rows.children = [self._row(item) for item in listed]
+        self.redraw()
+
+    def _row(self, item: Item) -> Row:
+        if item not in self._made:
+            row = self._made[item] = Row(item, partial(self._open, item), self._shared)
+            row.tick.observe(lambda _: self.redraw(), "value")
+            self._inputs.add(row.tick)
+        return self._made[item]
+
+    def _open(self, item: Item) -> None:
+        if item not in self._cards:
+            self._cards[item] = Card(item, self._submit)
+        self._opened.children = [self._cards[item]]
+
+    def _selected(self) -> list[Row]:
+        return [row for row in self._rows.children if row.tick.value and row.item.is_open]
+
+    def _select_all(self) -> None:
+        waiting = [row for row in self._rows.children if row.item.is_open]
+        for row in waiting:
+            row.tick.value = row.tick.value or not row.needs_reading
+        self._status.show(NOTHING)
+        if skipped := [row.item for row in waiting if not row.tick.value]:
+            advice = f"Open these, or tick them yourself: {_numbers(skipped)}."
+            self._status.show(note("wait", "Some rows are long or have a warning.", advice))
+
+    def _select_none(self) -> None:
+        for row in self._selected():
+            row.tick.value = False
+
+    def _decide(self, name: str) -> None:
+        try:
+            answers = self._answers(name, [row.item for row in self._selected()])
+        except FormError as error:
+            self._status.show(note("bad", "Not sent.", str(error)))
+        else:
+            self._status.show(NOTHING)
+            self._submit(answers)
+
+    def _answers(self, name: str, items: list[Item]) -> dict[Item, Answer]:
+        if not items:
+            raise FormError("No row is selected.")
+        if lacking := [item for item in items if name not in self._offers[item]]:
+            raise FormError(f'These cannot take "{name}" from the list: {_numbers(lacking)}.')
+        if typed := [item for item in items if any(box.changed for box in item.form.fields)]:
+            raise FormError(
+                f"You typed in these, so answer them on their cards: {_numbers(typed)}."
+            )
+        return {
+            item: item.form.answer(next(a for a in item.form.actions if a.name == name))
+            for item in items
+        }
+
+    def report(self, items: Sequence[Item]) -> None:
+        """Say what came of a decision for several rows."""
+        if refused := [item for item in items if not item.sent]:
+            first = f"Question {refused[0].number}: {refused[0].status.text}"
+            self._status.show(note("bad", f"Not accepted: {_numbers(refused)}.", first))
+        else:
+            self._status.show(note("info", "You sent:", tally(items)))
+
+    @property
+    def view(self) -> View:
+        rows = self._rows.view
+        parts = [self._title.view, View(rows.text, _STILL_ROWS.format(rows.html)), self._count.view]
+        return joined([*parts, self._decisions.view, self._status.view, self._opened.view])
+
+
+def tally(items: Sequence[Item]) -> str:
+    """The decisions that were sent for `items`, each with its count."""
+    names = Counter(name for item in items if item.sent for name, _ in item.sent.decisions)
+    return ", ".join(name if n == 1 else f"{name} × {n}" for name, n in names.items())
+
+
+def _state(item: Item) -> str:
+    if item.sent:
+        return f"{SIGNS[item.sent.decisions[0][1]]} {item.sent.name}"
+    if item.is_open:
+        return "not accepted" if item.status.text else "waiting"
+    return item.state
+
+
+def _numbers(items: Sequence[Item]) -> str:
+    return ", ".join(str(item.number) for item in items)
+
+
+def _folded(text: str) -> str:
+    return unicodedata.normalize("NFKC", text).casefold()

@@ -1,0 +1,79 @@
+"""Running a panel's work from a button's callback, for a synchronous or an async graph.
+
+The work is written once, as coroutines. For a synchronous graph they never pause, so they run
+straight through, on the caller's thread, where an interrupt of the kernel reaches them.
+"""
+
+import asyncio
+import threading
+from collections.abc import Callable, Coroutine
+from contextlib import suppress
+from functools import cache
+from typing import Any
+
+Work = Callable[[], Coroutine[Any, Any, None]]
+
+
+class Runner:
+    """Does one piece of work at a time."""
+
+    def __init__(self, graph: Any, is_async: bool) -> None:
+        self.is_async = is_async
+        # An async checkpointer works only on the event loop that it was opened on.
+        self._home = getattr(getattr(graph, "checkpointer", None), "loop", None)
+        self._lock = threading.RLock()
+        self._last: asyncio.Task[None] | None = None
+
+    async def call(self, plain: Any, awaited: Any, *args: Any, **kwargs: Any) -> Any:
+        """Call whichever of two twins suits the graph."""
+        return await awaited(*args, **kwargs) if self.is_async else plain(*args, **kwargs)
+
+    def start(self, work: Work, *, only_reads: bool = False) -> None:
+        """Do `work` now, or as a task if it needs the event loop that this call is holding up."""
+        here = _running_loop()
+        if not self.is_async:
+            with self._lock, suppress(StopIteration):
+                work().send(None)
+        elif here and (self._home is here or not (self._home or only_reads)):
+            self._last = here.create_task(_after(self._last, work))
+        else:
+            with self._lock:
+                self._wait_for(work, here)
+
+    def _wait_for(self, work: Work, here: asyncio.AbstractEventLoop | None) -> None:
+        home = self._home
+        if home and not (here or home.is_running() or home.is_closed()):
+            home.run_until_complete(work())
+            return
+        loop = home if home and home.is_running() else _spare_loop()
+        future = asyncio.run_coroutine_threadsafe(work(), loop)
+        try:
+            future.result()
+        finally:
+            future.cancel()
+
+    async def idle(self) -> None:
+        """Wait until no work is left."""
+        while self._last and not self._last.done():
+            await asyncio.wait([self._last])
+
+
+async def _after(earlier: asyncio.Task[None] | None, work: Work) -> None:
+    if earlier and not earlier.done():
+        await asyncio.wait([earlier])
+    await work()
+
+
+def _running_loop() -> asyncio.AbstractEventLoop | None:
+    try:
+        return asyncio.get_running_loop()
+    except RuntimeError:
+        return None
+
+
+@cache
+def _spare_loop() -> asyncio.AbstractEventLoop:
+    """One loop for all calls: a model's open connections belong to the loop that made them."""
+    loop = asyncio.new_event_loop()
+    threading.Thread(target=loop.run_forever, name="review panel", daemon=True).start()
+    return loop

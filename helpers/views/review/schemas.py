@@ -1,0 +1,74 @@
+"""Reading a JSON Schema: what it allows, and why a value does not fit it."""
+
+import re
+from typing import Any
+
+from helpers.json_schema import referenced
+from helpers.views.tables import as_text
+
+Schema = dict[str, Any]
+_RULES = {
+    "minimum": "{name} must be {limit} or more.",
+    "maximum": "{name} must be {limit} or less.",
+    "exclusiveMinimum": "{name} must be more than {limit}.",
+    "exclusiveMaximum": "{name} must be less than {limit}.",
+    "minLength": "{name} must have at least {limit} characters.",
+    "maxLength": "{name} may have at most {limit} characters.",
+    "pattern": "{name} must match the pattern {limit}.",
+}
+
+
+def variants(schema: Any, root: Schema, seen: tuple[str, ...] = ()) -> list[Schema]:
+    """The alternatives that `schema` allows, with references and unions opened."""
+    if not isinstance(schema, dict):
+        return [{}]
+    rest = {key: value for key, value in schema.items() if key not in ("$ref", "anyOf", "oneOf")}
+    if (reference := schema.get("$ref")) and reference not in seen:
+        target = referenced(root, reference)
+        return [found | rest for found in variants(target, root, (*seen, reference))]
+    if members := schema.get("anyOf") or schema.get("oneOf"):
+        return [rest | found for member in members for found in variants(member, root, seen)]
+    if isinstance(schema.get("type"), list):
+        return [rest | {"type": kind} for kind in schema["type"]]
+    return [rest]
+
+
+def options(schemas: list[Schema]) -> list[Any]:
+    """The values to choose from, or an empty list if the answer is not a choice."""
+    found: list[Any] = []
+    for schema in schemas:
+        if "const" in schema or "enum" in schema:
+            found += [schema["const"]] if "const" in schema else schema["enum"]
+        elif schema.get("type") == "boolean":
+            found += [True, False]
+        elif schema.get("type") != "null":
+            return []
+    return found
+
+
+def object_schema(required: Schema, optional: Schema | None = None) -> Schema:
+    """The schema of an object with these properties."""
+    return {"type": "object", "properties": required | (optional or {}), "required": [*required]}
+
+
+def misfit(name: str, value: Any, schemas: list[Schema], root: Schema) -> str | None:
+    """Say why `value` fits none of `schemas`, or return None if it fits one."""
+    # These are slow to import, and a panel that nobody edits has no use for them.
+    from jsonschema import Draft202012Validator
+    from jsonschema.exceptions import UnknownType, best_match
+    from referencing import Registry
+    from referencing.exceptions import Unresolvable
+
+    # With a registry of its own, the validator never fetches a `$ref` from the network.
+    validator = Draft202012Validator(root, registry=Registry())
+    try:
+        errors = [best_match(validator.evolve(schema=s).iter_errors(value)) for s in schemas]
+    except (Unresolvable, UnknownType, re.error):
+        return None  # the node will judge it
+    if any(error is None for error in errors):
+        return None
+    error = min(errors, key=lambda error: error.validator == "type" and not error.path)
+    name = ".".join(map(str, [name, *error.absolute_path]))
+    if rule := _RULES.get(error.validator):
+        return rule.format(name=name, limit=as_text(error.validator_value))
+    return f"{name} is not valid: {error.message}."

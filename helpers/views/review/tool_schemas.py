@@ -1,0 +1,62 @@
+"""What a tool's arguments must look like, so that an edit can be checked before it is sent."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from langchain_core.tools import BaseTool
+from pydantic import BaseModel, ValidationError
+
+from helpers.views.review.fields import FormError, json_type
+from helpers.views.review.schemas import Schema, variants
+
+
+def tools_at(graph: Any, gate: str) -> dict[str, BaseTool]:
+    """The tools of the agent that asks at `gate`. A graph on a server does not show its own."""
+    *outer, _ = gate.split("/")
+    for name in outer:
+        inner = getattr(getattr(graph, "nodes", {}).get(name), "subgraphs", ())
+        graph = inner[0] if len(inner) == 1 else None
+    nodes = getattr(graph, "nodes", {}).values()
+    found = (getattr(getattr(node, "bound", None), "tools_by_name", {}) for node in nodes)
+    return {name: tool for tools in found for name, tool in tools.items()}
+
+
+def schema_of(tool: BaseTool) -> Schema:
+    """The arguments as the model is told of them."""
+    schema: Any = tool.tool_call_schema
+    if isinstance(schema, dict):
+        return schema
+    return schema.model_json_schema() if issubclass(schema, BaseModel) else schema.schema()
+
+
+def covering(schema: Schema, root: Schema, args: Mapping[str, Any]) -> Schema:
+    """`schema`, with a place for each proposed argument that it does not name."""
+    schema = variants(schema, root)[0]
+    named = schema.get("properties", {})
+    others = {name: _like(value) for name, value in args.items() if name not in named}
+    required = [*schema.get("required", ()), *others]
+    return {"type": "object", "properties": named | others, "required": required}
+
+
+def _like(value: Any) -> Schema:
+    kind = json_type(value)
+    return {} if kind == "null" else {"type": "number" if kind == "integer" else kind}
+
+
+def check_arguments(tool: BaseTool | None, args: Mapping[str, Any]) -> None:
+    """Run the tool's own validators, which no JSON Schema shows. They raise `FormError`."""
+    model = tool.args_schema if tool else None
+    if not (isinstance(model, type) and issubclass(model, BaseModel)):
+        return
+    try:
+        model.model_validate(args)
+    except ValidationError as error:
+        # What is still missing here is injected when the tool runs, such as its state.
+        lines = [
+            f"{'.'.join(map(str, fault['loc'])) or 'arguments'}: "
+            + fault["msg"].removeprefix("Value error, ")
+            for fault in error.errors()
+            if fault["type"] != "missing"
+        ]
+        if lines:
+            raise FormError("\n".join(lines)) from None

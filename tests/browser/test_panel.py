@@ -1,0 +1,158 @@
+"""The review panel in JupyterLab, with a real mouse and keyboard, on small notebooks."""
+
+import pytest
+
+from tests.browser.lab import button, question, shows
+
+pytestmark = pytest.mark.browser
+SETUP = """
+import asyncio, time
+from pathlib import Path
+from helpers import StreamView
+from tests.views.review.examples import *
+"""
+BUSY = "while not Path('free').exists():\n    {}\nPath('free').unlink()"
+
+
+def free_the_kernel(server):
+    (server.folder / "free").touch()
+
+
+def test_a_click_that_waits_for_the_kernel_says_so_and_sends_the_screen(notebook, server, page):
+    cells = "job = notice(ReviewWithNoEdit)\njob.panel()", BUSY.format("time.sleep(0.1)")
+    lab = notebook(SETUP, *cells, run=2)
+    lab.start("Path('free')")
+    panel = lab.cell("job.panel()")
+    panel.get_by_label("edited_text").fill("The first text")
+    panel.get_by_text("Question 1").click()
+    panel.get_by_label("edited_text").fill("고친 text")
+    button(panel, "approve").click()
+    shows(panel, "The kernel is busy.")
+    free_the_kernel(server)
+    shows(panel, "Finished.")
+    assert lab.evaluate("job.done") == "['고친 text']"
+    assert panel.get_by_label("edited_text").input_value() == "고친 text"
+
+
+def test_a_click_beside_a_cell_that_awaits_sends_the_screen(notebook, server):
+    cells = "job = notice()\njob.panel()", BUSY.format("await asyncio.sleep(0.1)")
+    lab = notebook(SETUP, *cells, run=2)
+    lab.start("Path('free')")
+    panel = lab.cell("job.panel()")
+    panel.get_by_label("edited_text").fill("")
+    panel.get_by_label("edited_text").press_sequentially("A new text")
+    button(panel, "edit").click()
+    shows(panel, "Finished.")
+    free_the_kernel(server)
+    assert lab.evaluate("job.done") == "['A new text']"
+
+
+def test_the_keyboard_alone_edits_a_tool_call(notebook, page):
+    lab = notebook(SETUP, "job = help_desk('Refund 40 on order A17.')\njob.panel()")
+    panel = lab.cell("job.panel()")
+    panel.get_by_label("order").focus()
+    page.keyboard.press("Tab")
+    page.keyboard.type("39.99\n")
+    assert panel.get_by_label("amount").input_value() == "39.99"
+    for key in ("Tab", "Tab", "Tab", "Enter"):
+        page.keyboard.press(key)
+    shows(panel, "amount must be a whole number")
+    for key in ("Shift+Tab", "Shift+Tab", "Shift+Tab", "3", "9", "Tab", "Tab", "Tab", "Space"):
+        page.keyboard.press(key)
+    shows(panel, "Refunded 39 dollars")
+    assert (panel.locator("del").inner_text(), panel.locator("ins").inner_text()) == ("40", "39")
+
+
+def test_revisions_leave_the_stream_in_view_and_a_double_click_answers_once(notebook, page):
+    page.set_viewport_size({"width": 1366, "height": 768})
+    source = "job, view = notice(most_revisions=9), StreamView()"
+    lab = notebook(SETUP, f"{source}\ndisplay(view, job.panel(on_part=view))")
+    cell = lab.cell("on_part=view")
+    for number in range(1, 6):
+        box = question(cell, number).get_by_label("feedback")
+        box.fill("더 짧")
+        ime = {"text": "게", "selectionStart": 1, "selectionEnd": 1}
+        page.context.new_cdp_session(page).send("Input.imeSetComposition", ime)
+        button(question(cell, number), "revise").dblclick(delay=75)
+        shows(cell, f"Question {number + 1}: waiting for you")
+    shows(cell, '"feedback": "더 짧게"')
+    assert lab.evaluate("job.graph.get_state(job.config).values['revisions']") == "5"
+    top, last = cell.get_by_text("progress", exact=True), button(cell, "revise").bounding_box()
+    room = page.locator(".jp-NotebookPanel:visible .jp-WindowedPanel-outer").bounding_box()
+    assert last["y"] + last["height"] - top.bounding_box()["y"] < room["height"]
+
+
+def test_an_interrupt_of_the_kernel_leaves_a_run_that_can_go_on(notebook):
+    source = "job, view = notice(while_revising=slow_once()), StreamView()"
+    lab = notebook(SETUP, f"{source}\ndisplay(view, job.panel(on_part=view))")
+    cell = lab.cell("on_part=view")
+    cell.get_by_label("feedback").fill("shorter")
+    button(cell, "revise").click()
+    shows(cell, "asking the model")
+    lab.interrupt()
+    shows(cell, "The run is half done.")
+    button(cell, "continue").click()
+    shows(question(cell, 2), "(version 2)")
+
+
+def test_nothing_moves_in_a_list_or_among_cards(notebook):
+    cells = "many = payroll(payments(40))\nmany.panel()", "few = payroll(payments(3))\nfew.panel()"
+    lab = notebook(SETUP, *cells)
+    places = "all => all.map(node => node.offsetTop)"
+    panel = lab.cell("many.panel()")
+    panel.get_by_label("Question 2", exact=True).check()
+    panel.get_by_label("Question 3", exact=True).check()
+    before = panel.locator(".hitl-row, .hitl-decisions").evaluate_all(places)
+    button(panel, "reject selected").click()
+    shows(panel, "38 waiting for you")
+    assert panel.locator(".hitl-row, .hitl-decisions").evaluate_all(places) == before
+    panel.get_by_label("filter").press_sequentially("민지")
+    button(panel, "select all").click()
+    shows(panel, "4 selected.")
+    button(panel, "approve selected").click()
+    shows(panel, "34 waiting for you")
+    assert lab.evaluate("sorted(item['dollars'] for item in many.done)") == "[0, 10, 20, 30]"
+
+    panel = lab.cell("few.panel()")
+    shows(panel, "Question 3")
+    before = panel.locator(".hitl-card").evaluate_all(places)
+    button(question(panel, 1), "approve").click()
+    shows(panel, "Question 1: answered")
+    assert panel.locator(".hitl-card").evaluate_all(places) == before
+
+
+ON_THE_KERNELS_LOOP = """
+import aiosqlite
+from langgraph.checkpoint.sqlite.aio import AsyncSqliteSaver
+from helpers import ReviewPanel, new_thread
+from tests.views.review.test_services import async_graph
+
+loops, config = [], new_thread()
+graph = async_graph(AsyncSqliteSaver(await aiosqlite.connect(":memory:")), loops)
+await graph.ainvoke({"log": []}, config)
+ReviewPanel(graph, config)
+"""
+
+
+def test_an_async_graph_on_the_kernels_loop(notebook):
+    lab = notebook(SETUP, ON_THE_KERNELS_LOOP)
+    panel = lab.cell("ReviewPanel(graph")
+    button(panel, "approve").click()
+    shows(panel, "Finished.")
+    assert lab.evaluate("loops == [asyncio.get_running_loop()]") == "True"
+
+
+def test_a_panel_works_after_a_reload_and_says_what_to_run_after_a_restart(notebook):
+    lab = notebook(SETUP, "job = notice()\njob.panel()")
+    lab.reload()
+    panel = lab.cell("job.panel()")
+    panel.get_by_label("feedback").fill("shorter")
+    button(panel, "revise").click()
+    shows(panel, "Question 2: waiting for you")
+    assert "no longer works" not in panel.inner_text()
+
+    lab.restart()
+    shows(panel, "Run the cells above it")
+    assert "waiting for you" not in panel.inner_text()
+    lab.reload()
+    shows(lab.cell("job.panel()").locator(".hitl-lost"), "Run the cells above it")

@@ -1,0 +1,77 @@
+"""Many questions at once."""
+
+import ipywidgets as widgets
+
+from helpers.views.review.question_list import Row
+from tests.views.review.examples import payments, payroll
+from tests.views.screen import cards, click, fill, find
+
+
+def test_one_decision_covers_the_selected_rows_and_each_has_its_own_record(store):
+    job = payroll(payments(40), store.checkpointer)
+    panel = job.panel(store=store)
+    rows = find(panel, Row)
+    assert len(rows) == 40 and not cards(panel)
+    fill(panel, "filter", " 민지 ")
+    click(panel, "select all")
+    click(panel, "reject selected")
+    fill(panel, "filter", "")
+    assert find(panel, Row) == rows and "40 questions: 36 waiting for you" in repr(panel)
+
+    click(panel, "select all")
+    click(panel, "approve selected")
+    click(panel, "approve selected")
+    assert sorted(item["dollars"] for item in job.done) == [n for n in range(40) if n % 10]
+    trail = {line.interrupt_id: line.answer["decision"] for line in store.audit(job.config)}
+    assert trail == {row.item.question.id: row.item.sent.name for row in rows}
+    assert "You answered reject × 4, approve × 36." in repr(panel)
+
+
+def test_a_row_that_the_filter_hides_is_no_longer_selected():
+    job = payroll(payments(8))
+    panel = job.panel()
+    click(panel, "select all")
+    fill(panel, "filter", "STAFF 3")
+    click(panel, "approve selected")
+    assert job.done == [{"to": "staff 3", "dollars": 3}]
+    fill(panel, "filter", "")
+    click(panel, "approve selected")
+    assert "No row is selected." in repr(panel) and len(job.done) == 1
+
+
+def test_select_all_leaves_out_a_row_that_is_cut_short_or_disguised():
+    odd = [{"note": "fine " * 60 + "and pay me"}, {"to": "a\u202eb"}]
+    job = payroll(payments(5) + odd)
+    panel = job.panel()
+    click(panel, "select all")
+    assert "Open these, or tick them yourself: 6, 7." in repr(panel)
+    click(panel, "approve selected")
+    assert len(job.done) == 5
+
+    click(find(panel, Row)[5], "open")
+    assert "and pay me" in repr(cards(panel)[0])
+    click(panel, "reject")
+    assert "7 questions: 1 waiting for you" in repr(panel) and len(job.done) == 5
+
+
+def test_a_long_list_is_made_and_answered_a_page_at_a_time():
+    job = payroll(payments(55))
+    panel = job.panel()
+    click(panel, "select all")
+    assert len(find(panel, widgets.Checkbox)) == 50
+    click(panel, "next")
+    assert "Rows 51 to 55 of 55 are listed. 0 selected." in repr(panel)
+    click(panel, "select all")
+    click(panel, "approve selected")
+    assert sorted(item["dollars"] for item in job.done) == [50, 51, 52, 53, 54]
+
+
+def test_a_row_that_was_answered_elsewhere_is_named():
+    job = payroll(payments(6))
+    panel, other = job.panel(), job.panel()
+    find(other, Row)[1].tick.value = True
+    click(other, "reject selected")
+    click(panel, "select all")
+    click(panel, "approve selected")
+    assert "Not accepted: 2." in repr(panel)
+    assert sorted(item["dollars"] for item in job.done) == [0, 2, 3, 4, 5]
