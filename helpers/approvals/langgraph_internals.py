@@ -154,9 +154,10 @@ def _tasks(saved: CheckpointTuple, due: Mapping[str, Sequence[str]]) -> list[Sch
 
 def _reached_by_edges(checkpoint: Checkpoint) -> Iterator[str]:
     for name, value in checkpoint["channel_values"].items():
-        if name.startswith(_EDGE):
+        if not name.startswith((_EDGE, _JOIN)):
+            continue
+        arrived, is_due = value if isinstance(value, list | tuple) else (value, True)  # `defer`
+        if is_due and name.startswith(_EDGE):
             yield name.removeprefix(_EDGE)
-        elif name.startswith(_JOIN):
-            arrived = value[0] if isinstance(value, list | tuple) else value  # with `defer`, a pair
-            if len(arrived) > name.count("+"):
-                yield name.rpartition(":")[2]
+        elif is_due and len(arrived) > name.count("+"):
+            yield name.rpartition(":")[2]

@@ -37,6 +37,8 @@ def _look(run: Run) -> Progress:
     thread = run.read()
     with run.trail.explained():
         thread.check_whole()
+        if thread.is_finished:
+            thread.check_ending()
         decided, stalled = run.decided(thread.listed), thread.is_stalled(run.decided)
         return Progress(
             tuple(question for key, question in thread.open.items() if key not in decided),

@@ -58,6 +58,9 @@ class RemoteThread(Thread):
                     Status.UNSUPPORTED,
                 )
 
+    def check_ending(self) -> None:
+        """The server's history does not tell a failed edge from a node that was tried again."""
+
     def check_answerable(self, interrupt_id: str) -> None:
         """The graph's code is on the server, so nothing is known against it."""
 

@@ -24,6 +24,15 @@ def has_lost_edges(task: Task) -> bool:
     return not task.step.graph or bool(internals.edges_of(task.step.graph, task.name))
 
 
+def led_nowhere(task: Task) -> bool:
+    """Whether a failed edge of a past step left no trace of having been followed."""
+    if not (has_lost_edges(task) and task.step.graph and task.name):
+        return False
+    followed = sum(internals.is_edge(channel) for channel, _ in task.output)
+    was_a_bad_answer = str(task.error).lstrip("0123456789").startswith(" validation error")
+    return followed < len(internals.edges_of(task.step.graph, task.name)) and not was_a_bad_answer
+
+
 def repair(steps: list[Step], config: RunnableConfig, context: Any) -> Steps[None]:
     for step in steps:
         if step.has_bare_answer:

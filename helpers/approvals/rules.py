@@ -142,8 +142,8 @@ def _record(
         if attempt.reviewer is not None:
             check_reviewer(attempt.reviewer)
         earlier = lines.get(attempt.interrupt_id, [])
-        question = replace(_open_question(run, thread, attempt, earlier), answer=attempt.answer)
         with run.trail.explained():
+            question = replace(_open_question(run, thread, attempt, earlier), answer=attempt.answer)
             kind = _RULES[attempt.kind](run, thread, attempt, question, earlier)
         line = _line(run, attempt, question, answer=deepcopy(attempt.answer), kind=kind)
         run.trail.add(line)
@@ -177,6 +177,7 @@ def _open_question(run: Run, thread: Thread, attempt: Attempt, earlier: list[Dec
     if thread.open:
         reason = "This question is not pending. The thread is waiting on a different one."
     elif thread.is_finished:
+        thread.check_ending()
         reason = "This question is not pending. The thread has finished."
     else:
         reason = "This question is not pending. The thread is not waiting for an answer."
@@ -260,6 +261,7 @@ def _check_unchanged(asked: Interrupt, shown: Interrupt | None) -> None:
 def _check_stalled(run: Run, thread: Thread) -> None:
     with run.trail.explained():
         if thread.is_finished:
+            thread.check_ending()
             reason = "There is nothing to recover. The thread has finished."
         elif not thread.has_work(run.decided(thread.listed)):
             reason = "There is nothing to recover. The thread is waiting for a person."

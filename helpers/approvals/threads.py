@@ -19,7 +19,7 @@ from .errors import Refused
 from .hazards import check_hazards
 from .outcome import Status
 from .questions import Question
-from .repairs import has_lost_edges, repair
+from .repairs import has_lost_edges, led_nowhere, repair
 from .steps import Steps
 
 Loop = asyncio.AbstractEventLoop | None
@@ -57,6 +57,10 @@ class Thread(ABC):
     @abstractmethod
     def check_whole(self) -> None:
         """Refuse a thread that would lose a step by running on."""
+
+    @abstractmethod
+    def check_ending(self) -> None:
+        """Refuse to call a thread finished if it may have lost a step on the way."""
 
     @abstractmethod
     def check_answerable(self, interrupt_id: str) -> None:
@@ -141,12 +145,8 @@ class LocalThread(Thread):
         """A breakpoint that was passed to `invoke` leaves the same checkpoint as a crash."""
         if self.failures:
             return True
-        step: Step | None = self.root
-        while step:
-            if asked := [interrupt.id for task in step.tasks for interrupt in task.interrupts]:
-                return bool(decided(asked))
-            step = step.previous() if step.saved.metadata.get("source") == "loop" else None
-        return False
+        *_, step = self._back_to_the_last_question()
+        return bool(decided([asked.id for task in step.tasks for asked in task.interrupts]))
 
     def check_whole(self) -> None:
         for step in self._steps:
@@ -156,15 +156,25 @@ class LocalThread(Thread):
                     "Use the graph that paused it, or give the node its old name again.",
                     Status.UNSUPPORTED,
                 )
-        previous = self.root.previous() if self.is_finished else None
-        for task in previous.tasks if previous else ():
-            if has_lost_edges(task):
+
+    def check_ending(self) -> None:
+        for task in (task for step in self._back_to_the_last_question() for task in step.nodes):
+            if led_nowhere(task):
                 raise Refused(
                     f"An edge from {task.gate} failed, and a plain invoke then ended the run, so "
                     "the step after it may never have run. Check that. To follow the edge again, "
                     f'call update_state(config, {{}}, as_node="{task.name}"), then invoke(None).',
                     Status.UNSUPPORTED,
                 )
+
+    def _back_to_the_last_question(self) -> Iterator[Step]:
+        """Newest first. New input or an update ends the way too: no decision covers it."""
+        step: Step | None = self.root
+        while step:
+            yield step
+            has_asked = any(task.interrupts for task in step.tasks)
+            goes_back = not has_asked and step.saved.metadata.get("source") == "loop"
+            step = step.previous() if goes_back else None
 
     def check_answerable(self, interrupt_id: str) -> None:
         check_hazards(self._askers[interrupt_id], self.listed[interrupt_id].value)

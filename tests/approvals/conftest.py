@@ -20,3 +20,8 @@ def any_store(request, tmp_path):
 def impatient(monkeypatch):
     """Give up on a held lock almost at once."""
     monkeypatch.setattr(locks, "WAIT_SECONDS", 0.05)
+
+
+@pytest.fixture(params=[False, True], ids=["sync", "async"])
+def is_async(request):
+    return request.param

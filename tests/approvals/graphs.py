@@ -1,5 +1,6 @@
 """Small paused graphs, and a way to die at a chosen moment."""
 
+import asyncio
 import operator
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
@@ -10,7 +11,7 @@ from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.graph import END, START, StateGraph
 from langgraph.types import interrupt
 
-from helpers import recover, resume_once
+from helpers import arecover, aresume_once, recover, resume_once
 from helpers.approvals.reviewer import Reviewer
 
 YesOrNo = Literal["approve", "reject"]
@@ -60,6 +61,38 @@ def refused(reason):
     return Expected(False, reason)
 
 
+class Registry:
+    """Holds a subgraph where neither LangGraph nor the guard can see it."""
+
+    def __init__(self, graph):
+        self.graph = graph
+
+
+def called(inner):
+    return lambda state: {"log": inner.invoke({"log": []})["log"]}
+
+
+def picked(inner):
+    desks = {"usual": inner}
+    return lambda state: {"log": desks["usual"].invoke({"log": []})["log"]}
+
+
+def hidden(inner):
+    registry = Registry(inner)
+    return lambda state: {"log": vars(registry)["graph"].invoke({"log": []})["log"]}
+
+
+def nested(place, inner, checkpointer):
+    """The graph `inner`, by itself or inside a node called "outer" in one of the usual ways."""
+    if place == "alone":
+        return inner.copy({"checkpointer": checkpointer})
+    node = {"added": lambda graph: graph, "called": called, "picked": picked, "hidden": hidden}
+    return chain(checkpointer, outer=node[place](inner))
+
+
+PLACES = ["alone", "added", "called", "picked", "hidden"]
+
+
 def person(name, *roles):
     return Reviewer(name, roles, "test-issuer", datetime.now(UTC) + timedelta(hours=1))
 
@@ -72,6 +105,7 @@ class Job:
     store: Any = None
     thread_id: Any = "job"
     sent: list = field(default_factory=list)
+    is_async: bool = False
 
     @property
     def config(self):
@@ -99,9 +133,14 @@ class Job:
 
     def answer(self, answer, to=None, **options):
         to = to or self.id_of()
+        if self.is_async:
+            call = aresume_once(self.graph, self.config, to, answer, store=self.store, **options)
+            return asyncio.run(call)
         return resume_once(self.graph, self.config, to, answer, store=self.store, **options)
 
     def recover(self, **options):
+        if self.is_async:
+            return asyncio.run(arecover(self.graph, self.config, store=self.store, **options))
         return recover(self.graph, self.config, store=self.store, **options)
 
     def answer_and_die(self, answer, to=None, **options):
@@ -112,7 +151,9 @@ class Job:
 
         with pytest.MonkeyPatch.context() as patch, pytest.raises(KeyboardInterrupt):
             patch.setattr(self.graph, "stream", die)
-            self.answer(answer, to, **options)
+            resume_once(
+                self.graph, self.config, to or self.id_of(), answer, store=self.store, **options
+            )
 
 
 def saver(store):
