@@ -112,6 +112,11 @@ class Task:
     def is_subgraph(self) -> bool:
         return bool(self.node) and isinstance(self.node.bound, Pregel)
 
+    @property
+    def is_retried(self) -> bool:
+        graph = self.step.graph
+        return bool(self.node and graph and (self.node.retry_policy or graph.retry_policy))
+
     def _saved_below(self) -> Iterator[CheckpointTuple]:
         saver, thread_id = self.step.saver, self.step.thread_id
         if self.name is None:
@@ -121,7 +126,8 @@ class Task:
                 ):
                     yield saver.newest(thread_id, namespace)  # type: ignore[misc]
             return
-        for call in range(1) if self.is_subgraph else count():
+        # A retry calls the subgraph again, from its start.
+        for call in range(1) if self.is_subgraph and not self.is_retried else count():
             usual, shared = internals.subgraph_namespaces(self.namespace(), call)
             if not (saved := saver.newest(thread_id, usual) or saver.newest(thread_id, shared)):
                 return

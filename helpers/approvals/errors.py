@@ -43,7 +43,7 @@ class LockLost(StoreError):
 
 
 class AnswerLost(RuntimeError):
-    """The graph ran on, and never read the answer that it was given."""
+    """The graph ran on, and the answer that it was given came to nothing."""
 
 
 class EffectUnknown(RuntimeError):

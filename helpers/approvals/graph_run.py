@@ -19,7 +19,7 @@ from langgraph.types import Command
 from . import steps
 from .configs import latest, thread_of
 from .decisions import Decision, Trail
-from .errors import AnswerLost, Refused, describe
+from .errors import Refused, describe
 from .graph_checks import check_graph, is_remote
 from .outcome import Fault, Status
 from .remote import RUN_OPTIONS, RemoteThread, is_invalid_answer
@@ -96,11 +96,8 @@ class Run:
             for decision in unused:  # one at a time, to tell whose it was
                 yield from self.send(self.read(), [decision])
             return
-        for interrupt_id in filter(thread.was_ignored, answers):
-            raise AnswerLost(
-                f"The graph ran on without asking at {thread.listed[interrupt_id].gate} again, so "
-                "the answer was not used. Was that node renamed, or its subgraph not called?"
-            )
+        for interrupt_id in answers:
+            thread.check_used(interrupt_id)
 
     def send_recorded(self) -> Steps[None]:
         """Send each recorded decision whose question the graph has just asked again.

@@ -68,8 +68,8 @@ class RemoteThread(Thread):
         yield from ()
         return self.config
 
-    def was_ignored(self, interrupt_id: str) -> bool:
-        return False
+    def check_used(self, interrupt_id: str) -> None:
+        """A subgraph's past is out of sight too."""
 
     def _read(self, config: RunnableConfig) -> StateSnapshot:
         try:

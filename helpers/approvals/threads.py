@@ -15,7 +15,7 @@ from langgraph.types import Interrupt
 from . import langgraph_internals as internals
 from .checkpoints import Saver, Step, Task
 from .configs import as_paused, thread_of
-from .errors import Refused
+from .errors import AnswerLost, Refused
 from .hazards import check_hazards
 from .outcome import Status
 from .questions import Question
@@ -71,8 +71,8 @@ class Thread(ABC):
         """Mend what would send a run wrong, and return the config for it."""
 
     @abstractmethod
-    def was_ignored(self, interrupt_id: str) -> bool:
-        """After a run: whether it went on without reading this question's answer."""
+    def check_used(self, interrupt_id: str) -> None:
+        """After a run that did not fail: raise `AnswerLost` if this answer came to nothing."""
 
     def is_stalled(self, decided: Decided) -> bool:
         return self.has_work(decided(self.listed)) and self.may_go_on(decided)
@@ -187,14 +187,23 @@ class LocalThread(Thread):
         settings = self.config["configurable"] | internals.WITHOUT_CACHE
         return {**self.config, "configurable": settings}
 
-    def was_ignored(self, interrupt_id: str) -> bool:
-        """A node in a subgraph that is out of sight may have been renamed, or not called again."""
+    def check_used(self, interrupt_id: str) -> None:
+        """A subgraph that a node calls, or that is retried, can run on and hide what it lost."""
         asker = self._askers[interrupt_id]
-        if all(task.is_subgraph for task in asker.path[:-1]):
-            return False
+        if all(task.is_subgraph and not task.is_retried for task in asker.path[:-1]):
+            return
         step = asker.step.read_again()
-        now = next((task for task in step.tasks if task.id == asker.id), None) if step else None
-        return bool(now and not now.output and len(now.answers) <= len(asker.answers))
+        for now in (task for task in (step.tasks if step else ()) if task.id == asker.id):
+            if led_nowhere(now):
+                raise AnswerLost(
+                    f"An edge from {asker.gate} failed, and the retry of its subgraph skipped the "
+                    "step after it. Take the retry_policy off its node, and submit again."
+                )
+            if not now.output and len(now.answers) <= len(asker.answers):
+                raise AnswerLost(
+                    f"The graph ran on without asking at {asker.gate} again, so the answer was "
+                    "not used. Was that node renamed, or its subgraph not called?"
+                )
 
 
 def _find_asker(task: Task, interrupt: Interrupt) -> _Asker:

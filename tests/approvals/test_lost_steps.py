@@ -4,9 +4,10 @@ from dataclasses import dataclass
 
 import pytest
 from langgraph.checkpoint.memory import InMemorySaver
+from langgraph.func import task
 from langgraph.graph import END, START, StateGraph
 from langgraph.runtime import Runtime
-from langgraph.types import Command, Send, interrupt
+from langgraph.types import Command, RetryPolicy, Send, interrupt
 from pydantic import BaseModel
 
 from helpers import Status, inbox, open_store, resume_many
@@ -212,3 +213,38 @@ def test_many_answers_are_judged_one_by_one_and_run_together(store):
     assert [o.status for o in outcomes.values()] == ["already_answered", *["accepted"] * 3]
     assert sorted(runs) == ["b", "c", "d"]
     assert [line.interrupt_id for line in store.audit(job.config)] == [a, b, c, d]
+
+
+def retried(inner):
+    builder = StateGraph(State).add_edge(START, "outer")
+    builder.add_node("outer", inner, retry_policy=RetryPolicy(initial_interval=0, jitter=False))
+    return builder.compile(InMemorySaver())
+
+
+def failing_between_questions():
+    trouble = fails(1)
+    return lambda state: {"log": [interrupt("first"), trouble(), interrupt("second")]}
+
+
+def test_a_question_that_a_retried_subgraph_asks_anew_is_seen(is_async):
+    job = Job(retried(chain(both=failing_between_questions())), is_async=is_async).start()
+    job.answer("approve")
+    [question] = look(job.graph, job.config).questions
+    assert (question.gate, question.value) == ("outer/both", "first")
+    assert "was not used" in job.answer("reject").reason  # LangGraph goes back to the first call
+
+
+@pytest.mark.parametrize("kind", ["node", "task", "a task's caller"])
+def test_a_retry_does_not_give_one_answer_to_two_questions(kind):
+    both, policy = failing_between_questions(), RetryPolicy(initial_interval=0, jitter=False)
+    asking = task(retry_policy=policy if kind == "task" else None, name="both")(both)
+    job = Job(retried(both if kind == "node" else lambda s: asking(s).result())).start()
+    assert job.answer("approve").status == Status.ACCEPTED
+    assert job.log == [] and look(job.graph, job.config).questions
+
+
+def test_a_retry_that_skips_a_failed_router_is_reported(is_async):
+    paid = []
+    outcome = Job(retried(routed(paid, 1)), is_async=is_async).start().answer("approve")
+    assert outcome.status == Status.RUN_FAILED and "skipped the step" in outcome.reason
+    assert "pay" not in paid
