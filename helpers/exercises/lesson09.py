@@ -6,7 +6,9 @@ from typing import Any
 import jwt
 
 from helpers.approvals.reviewer import Reviewer
+from helpers.exercises import expiry_judge
 from helpers.exercises.checking import Exercise, NotYet, expect
+from helpers.exercises.predictions import Prediction
 from helpers.experiments.issuer import LocalIssuer
 
 _ISSUER = "company-login"
@@ -20,6 +22,7 @@ _STAFF = {
 
 def _may_answer(may_answer: Any) -> str:
     two_editors = [("editing", "dana"), ("editing", "junho")]
+    both_gates = [("legal", "dana"), ("editing", "dana")]
     cases: list[tuple[str, str, str, list[tuple[str, str]], bool]] = [
         ("An editor at the editing gate", "junho", "editing", [], True),
         ("A lawyer at the editing gate", "sora", "editing", [], False),
@@ -29,25 +32,60 @@ def _may_answer(may_answer: Any) -> str:
         ("The first of two editors, as the lawyer,", "dana", "legal", two_editors, False),
         ("An editor back at his own gate", "junho", "editing", [("editing", "junho")], True),
         ("Someone at a gate that has no role", "dana", "finance", [], False),
+        ("The second of two editors, as the lawyer,", "dana", "legal", two_editors[::-1], False),
+        ("The lawyer, now as the editor,", "dana", "editing", [("legal", "dana")], False),
+        ("An editor at the legal gate", "junho", "legal", [], False),
+        ("Someone with two roles, at the legal gate,", "dana", "legal", [], True),
+        ("Someone who has answered both gates", "dana", "legal", both_gates, False),
     ]
     for story, name, gate, earlier, allowed in cases:
-        reviewer = Reviewer(name, _STAFF[name], _ISSUER, datetime.now(UTC) + timedelta(hours=1))
         roles = {"editing": "editor", "legal": "lawyer"}
-        said = may_answer(reviewer, gate, roles, "minji", earlier)
+        said = may_answer(_reviewer(name), gate, roles, "minji", earlier)
         expect(said or not allowed, f"{story} was refused, but may answer.")
         expect(allowed or not said, f"{story} was let through, but must be refused.")
-    return "Three people were let through and five were refused, as the rules say."
+        expect(isinstance(said, bool), f"{story} got {said!r}. Return True or False.")
+    _under_other_rules(may_answer)
+    return "Each person was let through or refused as the rules say."
+
+
+def _under_other_rules(may_answer: Any) -> None:
+    """The rules must come from the arguments, and not from the lesson's example."""
+    roles = {"budget": "lawyer", "editing": "lawyer"}
+    for name, gate, author, allowed in [
+        ("sora", "budget", "minji", True),
+        ("junho", "editing", "minji", False),
+        ("sora", "budget", "sora", False),
+        ("dana", "budget", "dana-kim", True),
+    ]:
+        said = may_answer(_reviewer(name), gate, roles, author, [])
+        expect(
+            said is allowed,
+            f"With roles={roles} and author={author!r}, {name}, who has the roles {_STAFF[name]}, "
+            f"got {said!r} at {gate!r}. Expected {allowed}.",
+        )
+
+
+def _reviewer(name: str) -> Reviewer:
+    return Reviewer(name, _STAFF[name], _ISSUER, datetime.now(UTC) + timedelta(hours=1))
 
 
 def _trust_the_token(subject_of: Any) -> str:
     issuer = LocalIssuer(_ISSUER)
     key = jwt.PyJWK(issuer.keys["keys"][0])
-    named = subject_of(issuer.token("sora", audience="press"), key)
-    expect(named == "sora", f"For Sora's good token it returned {named!r}, expected 'sora'.")
+    for name in ("sora", "junho"):
+        named = subject_of(issuer.token(name, audience="press"), key)
+        expect(named == name, f"For a good token it returned {named!r}, expected {name!r}.")
+    contents = jwt.decode(
+        issuer.token("sora", audience="press"), options={"verify_signature": False}
+    )
     bad = {
         "signed with a stranger's key": LocalIssuer(_ISSUER).token("sora", audience="press"),
+        "with no signature": jwt.encode(contents, "", algorithm="none"),
         "for another audience": issuer.token("sora", audience="lunch"),
         "that has expired": issuer.token("sora", audience="press", lifetime=timedelta(days=-1)),
+        "that expired five minutes ago": issuer.token(
+            "sora", audience="press", lifetime=timedelta(minutes=-5)
+        ),
     }
     issuer.name = "test-login"
     bad["that names another issuer"] = issuer.token("sora", audience="press")
@@ -57,7 +95,7 @@ def _trust_the_token(subject_of: Any) -> str:
         except Exception:
             continue
         raise NotYet(f"For a token {story} it returned {named!r}. It must raise an error.")
-    return "The good token gave its subject, and four bad ones raised an error."
+    return "Each good token gave its subject, and each bad one raised an error."
 
 
 EXERCISES = {
@@ -74,7 +112,10 @@ EXERCISES = {
                     return False
                 if reviewer.subject == author:
                     return False
-                return not any(who == reviewer.subject and at != gate for at, who in earlier)
+                for earlier_gate, who in earlier:
+                    if who == reviewer.subject and earlier_gate != gate:
+                        return False
+                return True
         """,
     ),
     "09-trust-the-token": Exercise(
@@ -85,9 +126,74 @@ EXERCISES = {
         ),
         solution="""
             def subject_of(token, public_key):
-                expected = {"issuer": "company-login", "audience": "press"}
-                contents = jwt.decode(token, public_key, algorithms=["ES256"], **expected)
+                contents = jwt.decode(
+                    token,
+                    public_key,
+                    algorithms=["ES256"],
+                    issuer="company-login",
+                    audience="press",
+                )
                 return contents["sub"]
         """,
+    ),
+    "09-build-expiry": Exercise(
+        expiry_judge.judge,
+        hints=(
+            "A gate starts again from its top on each resume. If it works out the deadline there, "
+            "the deadline moves. Let an earlier node put it in the state.",
+            "Look at the clock on the line after interrupt(). If the time is up, return the "
+            'decision "expired" in place of the answer.',
+            'Route on the decision: "timer" goes back to the gate, "expired" to tell_author, '
+            '"approve" to publish, and "reject" to END.',
+        ),
+        solution="""
+            class Timed(TypedDict):
+                text: str
+                deadline: float
+                decision: str
+
+
+            def build_expiring(checkpointer, clock, publish, tell_author):
+                def set_deadline(state):
+                    return {"deadline": clock() + 30}
+
+                def review(state):
+                    payload = {"text": state["text"], "deadline": state["deadline"]}
+                    answers = Literal["approve", "reject", "timer"]
+                    decision = interrupt(payload, response_schema=answers)
+                    if clock() >= state["deadline"]:
+                        return {"decision": "expired"}
+                    return {"decision": decision}
+
+                def route(state):
+                    places = {"approve": "publish", "timer": "review", "expired": "tell_author"}
+                    return places.get(state["decision"], END)
+
+                builder = StateGraph(Timed)
+                builder.add_node("set_deadline", set_deadline)
+                builder.add_node("review", review)
+                builder.add_node("publish", publish)
+                builder.add_node("tell_author", tell_author)
+                builder.add_edge(START, "set_deadline")
+                builder.add_edge("set_deadline", "review")
+                builder.add_conditional_edges("review", route)
+                return builder.compile(checkpointer=checkpointer)
+        """,
+    ),
+}
+
+PREDICTIONS = {
+    "09-tokens-accepted": Prediction("How many of the five tokens are accepted?", 1),
+    "09-token-saved": Prediction("Can a reader of the checkpoints find the token?", True),
+    "09-still-waiting": Prediction("Is the question still open in LangGraph after 25 hours?", True),
+    "09-plain-invoke": Prediction(
+        "What comes of a plain invoke?",
+        (1, 0),
+        {
+            (0, 0): "No mail, and no line in the trail",
+            (0, 2): "No mail, and two refusals in the trail",
+            (1, 2): "A mail, and two lines in the trail",
+            (1, 0): "A mail, and no line in the trail",
+        },
     ),
 }
