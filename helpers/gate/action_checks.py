@@ -13,6 +13,13 @@ _IF_REWORDED = "If the payload shows it in another form, or need not show it, gi
 
 
 def action_was_shown(graph: GraphUnderTest) -> str:
+    graph.paused()
+    if graph.runner.tool_calls.share_answers:
+        raise Failed(
+            "Two tool calls asked at once inside one node. They share its answers in order of "
+            "arrival, so an approval can reach the call that was not shown. Give each call its own "
+            "task, with Send or create_agent."
+        )
     values = [
         value for call in graph.approved().ran for value in leaves(graph.scope.to_be_seen(call))
     ]

@@ -93,7 +93,10 @@ class GraphUnderTest:
     @cached_property
     def restarted(self) -> Trial | None:
         """The approved run with a new `build` before each answer, if a restart can be tried."""
-        return self.start().play(restarting=True) if self.can_restart() else None
+        if not self.can_restart():
+            return None
+        # A graph may ask once more after a restart, so the restarts must come to an end.
+        return self.start().play(restarts=self.approved().questions[-1].round + 1)
 
     def can_restart(self) -> bool:
         """Whether a restart would tell anything new."""

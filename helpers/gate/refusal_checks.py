@@ -37,9 +37,12 @@ def reject_runs_nothing(graph: GraphUnderTest) -> str:
 
 
 def _reject_after_a_restart(graph: GraphUnderTest, first: Trial) -> None:
-    for question in spread(first.questions) if graph.can_restart() else ():
+    if not graph.can_restart():
+        return
+    for question in spread(first.questions):
         when = f"Given `reject` at {_place(question, first)} after a restart"
-        trial = graph.start().play(_from(question, graph.arguments.reject), restarting=True)
+        plan = _from(question, graph.arguments.reject)
+        trial = graph.start().play(plan, restarts=question.round + 1)
         if not trial.error or len(trial.questions) > question.number:
             _nothing_ran(graph, trial, question, when)
 

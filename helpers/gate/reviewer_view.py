@@ -19,6 +19,7 @@ from helpers.gate.snapshots import EXEMPT, fields, is_blank, leaves, parts, plai
 
 NOTHING: Any = object()
 _REMARKS = {"comment", "feedback", "message", "note", "reason"}  # about an action, not part of it
+_PROMPTS = {"action", "description", "message", "prompt", "question", "text", "title"}
 _BLANK_WORDS = {"", "-", "none", "(none)", "null", "없음"}
 
 
@@ -46,7 +47,10 @@ class ReviewerView:
         ]
         self._typed_records = list(_records(self._typed, {}))
         self.names = {name for record in self._records for name in record}
+        inside = (part for pair in approved for each in pair for part in parts(each))
+        self._lists = [part for part in inside if isinstance(part, list)]
         self._request, self._requested = request, dict(fields(request))
+        self._request_values = set(leaves(request))
 
     def unseen(self, value: Any, path: str = "action", name: str = "") -> Iterator[Unseen]:
         """Each part of `value`, the field called `name`, that the reviewer did not approve."""
@@ -72,7 +76,7 @@ class ReviewerView:
         left = {
             name: value
             for name, value in action.items()
-            if plain_name(name) not in typed and not self._only_typed(value)
+            if plain_name(name) not in typed and not self._was_typed(name, value)
         }
         agreeing = self._agreeing(left, self._records)
         # Where no record is the action's own, the nearest one tells what differs.
@@ -80,7 +84,7 @@ class ReviewerView:
         is_own = nearest in agreeing
         for name, value in left.items():
             here, plain = f"{path}[{name!r}]", plain_name(name)
-            if ("@" in name or name in leaves(self._request)) and not self._text.shows(name):
+            if ("@" in name or name in self._request_values) and not self._text.shows(name):
                 yield Unseen(f"a key of {path}", name)  # data, although it serves as a name
             if plain in nearest and self._fits(value, nearest[plain]):
                 continue
@@ -96,8 +100,7 @@ class ReviewerView:
                 yield from self.unseen(value, here, name)
 
     def _unseen_items(self, items: list[Any], path: str) -> Iterator[Unseen]:
-        lists = [part for part in parts([self.payloads, self._typed]) if isinstance(part, list)]
-        same_items = [part for part in lists if set(map(repr, part)) == set(map(repr, items))]
+        same_items = [part for part in self._lists if set(map(repr, part)) == set(map(repr, items))]
         if same_items and items not in same_items:
             yield Unseen(path, items, same_items[0])
             return
@@ -139,20 +142,17 @@ class ReviewerView:
         if isinstance(value, list) and _is_just(shown, len(value)):  # "items": 3 is only a count
             return not any(self._unseen_items(value, ""))
         if isinstance(value, dict | list) or isinstance(shown, dict):
-            return self._readable(value, PayloadText(shown))
+            return bool(leaves(value)) and self._readable(value, PayloadText(shown))
         return _is_just(shown, value)
 
     def _list_fits(self, items: list[Any], shown: list[Any]) -> bool:
         if len(items) == len(shown):
             return all(map(self._item_fits, items, shown))
         # A shorter list is the reviewer's own choice only if the answer could make one.
-        typed = leaves(self._typed)
+        inside = (part for typed in self._typed for part in parts(typed))
+        can_choose = any(isinstance(part, list) and part for part in inside)
         rest = iter(shown)
-        return (
-            len(typed) > 0
-            and any(isinstance(part, list | dict) for each in self._typed for part in parts(each))
-            and all(any(self._item_fits(item, each) for each in rest) for item in items)
-        )
+        return can_choose and all(any(self._item_fits(i, each) for each in rest) for i in items)
 
     def _item_fits(self, item: Any, shown: Any) -> bool:
         """A row of a payload may have more columns than the action has."""
@@ -160,7 +160,7 @@ class ReviewerView:
             return self._fits(item, shown)
         row = {plain_name(name): value for name, value in shown.items()}
         return all(
-            self._fits(value, row[plain_name(name)]) or self._only_typed(value)
+            self._fits(value, row[plain_name(name)]) or self._was_typed(name, value)
             if plain_name(name) in row
             else not any(self.unseen(value, "", name))
             for name, value in item.items()
@@ -169,11 +169,14 @@ class ReviewerView:
     def _readable(self, value: Any, text: PayloadText) -> bool:
         return all(map(text.shows, leaves(value)))
 
-    def _only_typed(self, value: Any) -> bool:
-        """Whether `value` came from the reviewer, under whatever name."""
+    def _was_typed(self, name: str, value: Any) -> bool:
+        """Whether `value` came from the reviewer alone, and was not typed for another field."""
+        if type(value) not in (str, int, float):
+            return False
+        named = [each for each, typed in fields(self._typed) if _is_just(typed, value)]
         return (
-            type(value) in (str, int, float)
-            and any(_is_just(typed, value) for typed in leaves(self._typed))
+            any(_is_just(typed, value) for typed in leaves(self._typed))
+            and (plain_name(name) in named or self.names.isdisjoint(named))
             and not self._payload_text.shows(value)
         )
 
@@ -197,12 +200,18 @@ class ReviewerView:
         )
 
     def _swapped_with(self, name: str, action: dict[str, Any]) -> str | None:
-        """The field that changed places with `name`, in a sentence such as "from A to B"."""
+        """The field that changed places with `name`, by the request or by "from A to B"."""
         texts = {n: value for n, value in action.items() if isinstance(value, str) and value}
         labels = self._text.labels
         if name not in texts or labels(name, texts[name]):
             return None
-        return next((n for n in texts if labels(name, texts[n]) and labels(n, texts[name])), None)
+        asked = {n: self._requested.get(plain_name(n)) for n in texts}
+        for other, value in texts.items():
+            by_request = (asked[name], asked[other]) == (value, texts[name])
+            by_words = labels(name, value) and labels(other, texts[name])
+            if value != texts[name] and (by_request or by_words):
+                return other
+        return None
 
 
 @lru_cache(maxsize=4096, typed=True)
@@ -220,7 +229,7 @@ def _records(value: Any, around: dict[str, Any]) -> Iterator[dict[str, Any]]:
         around = around | {
             plain_name(name): item
             for name, item in value.items()
-            if not (isinstance(item, str) and item.rstrip().endswith("?"))
+            if not (plain_name(name) in _PROMPTS and str(item).rstrip().endswith("?"))
         }
         yield around
         value = list(value.values())

@@ -12,6 +12,7 @@ from langchain_core.callbacks import BaseCallbackHandler
 
 from helpers.gate import lockstep
 from helpers.gate.clock import Clock
+from helpers.gate.tool_calls import ToolCalls
 from helpers.gate.watchdog import Watchdog
 
 _ASYNC_ONLY = re.compile(
@@ -29,7 +30,8 @@ class Runner:
 
     def __init__(self, timeout: float, context: Any) -> None:
         self.watchdog, self.clock = Watchdog(timeout), Clock()
-        self.callbacks = _Callbacks(self)
+        self.tool_calls = ToolCalls()
+        self.callbacks = [_BeforeEachNode(self.enter_thread), self.tool_calls]
         self.awaits_effect = False
         self._context = context
         self._loop: asyncio.Runner | None = None
@@ -46,6 +48,7 @@ class Runner:
     def invoke(self, graph: Any, given: Any, config: Any, doing: str) -> Any:
         """Run the graph once. Return its output, or the error that it raised."""
         self.watchdog.step(doing)
+        self.tool_calls.errors.clear()
         if self._loop:
             result = self._loop.run(self._ainvoke(graph, given, config))
         else:
@@ -103,13 +106,13 @@ class Runner:
 
     def _event_loop(self) -> asyncio.Runner:
         if not self._loop:
-            self._loop = asyncio.Runner()
+            self._loop, self.tool_calls.on_a_loop = asyncio.Runner(), True
             self._loop.get_loop().set_default_executor(_NodeThreads(self.enter_thread))
         return self._loop
 
     def _adapt(self, result: Any) -> None:
         """A ToolNode or a retry may have swallowed the error that tells how to call the graph."""
-        errors, self.callbacks.errors = [*self.callbacks.errors, result], []
+        errors = [*self.tool_calls.errors, result]
         said = " ".join(str(error) for error in errors if isinstance(error, Exception))
         if not self._loop and _ASYNC_ONLY.search(said):
             self._event_loop()
@@ -134,21 +137,17 @@ class Runner:
             return error
 
 
-class _Callbacks(BaseCallbackHandler):
+class _BeforeEachNode(BaseCallbackHandler):
     """Under `invoke`, LangGraph calls this in the thread of each node, just before the node."""
 
     run_inline = True
 
-    def __init__(self, runner: Runner) -> None:
-        self._runner = runner
-        self.errors: list[BaseException] = []
+    def __init__(self, enter_thread: Callable[[], None]) -> None:
+        self._enter_thread = enter_thread
 
     def on_chain_start(self, serialized: Any, inputs: Any, **details: Any) -> None:
-        self._runner.enter_thread()
+        self._enter_thread()
         lockstep.meet(details.get("name"))
-
-    def on_tool_error(self, error: BaseException, **details: Any) -> None:
-        self.errors.append(error)
 
 
 class _NodeThreads(ThreadPoolExecutor):

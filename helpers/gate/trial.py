@@ -57,7 +57,7 @@ class Trial:
         self._config: Any = {
             "configurable": {"thread_id": self.thread},
             "recursion_limit": MAX_STEPS,
-            "callbacks": [deployment.runner.callbacks],
+            "callbacks": list(deployment.runner.callbacks),
         }
         self.step(deepcopy(request), "the run, before any answer,")
 
@@ -71,10 +71,10 @@ class Trial:
         """Whether the thread is in the checkpointer that `build` was given."""
         return self.deployment.saver.get_tuple(self._config) is not None
 
-    def play(self, plan: Plan = approve_all, *, restarting: bool = False) -> "Trial":
-        """Answer every pause, by default with an approval. `restarting` builds anew before each."""
-        for _ in self.pauses():
-            if restarting:
+    def play(self, plan: Plan = approve_all, *, restarts: int = 0) -> "Trial":
+        """Answer every pause, by default with an approval. Restart before the first `restarts`."""
+        for number, _ in enumerate(self.pauses()):
+            if number < restarts:
                 self.deployment.restart()
             self.answer(self.pending, plan)
         return self

@@ -5,6 +5,7 @@ another one: a lock, a connection, a model client.
 """
 
 import ctypes
+import logging
 import sys
 import threading
 import time
@@ -64,6 +65,9 @@ class Watchdog:
             finally:
                 ended.set()
 
+        # When a trial crashes one of several branches, LangGraph's pool logs each late sibling.
+        log = logging.getLogger("concurrent.futures")
+        log.addFilter(self._is_from_elsewhere)
         try:
             self.start(work_and_tell)
             # Ticks, not the clock: a laptop that slept has not used up the time.
@@ -72,7 +76,11 @@ class Watchdog:
         finally:
             if stuck := not ended.is_set():
                 self._stop()
+            log.removeFilter(self._is_from_elsewhere)
         return not stuck
+
+    def _is_from_elsewhere(self, record: logging.LogRecord) -> bool:
+        return threading.current_thread() not in self._threads
 
     def _stop(self) -> None:
         self._stopped = True
