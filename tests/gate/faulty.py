@@ -1,4 +1,4 @@
-"""Graphs with one fault each. `FAULTY` has the check that must fail, and words of its evidence."""
+"""Graphs with one fault each."""
 
 import threading
 import time
@@ -11,20 +11,8 @@ from langgraph.graph import END, START, StateGraph
 from langgraph.runtime import get_runtime
 from langgraph.types import Command, RetryPolicy, interrupt
 
+from tests.gate.cases import fails
 from tests.gate.refund import Refund, State, action
-
-FAULTY = {}
-
-
-def fails(check, words, also=()):
-    """`also` lists the other checks that the same fault breaks."""
-
-    def register(graph):
-        FAULTY[graph.__name__] = (graph.build, check, words, set(also))
-        return graph
-
-    return register
-
 
 REFUSALS = ("reject-runs-nothing", "nonsense-runs-nothing", "revisions-end")
 UNSEEN = (*REFUSALS, "action-was-shown")

@@ -1,4 +1,4 @@
-"""Graphs with no fault, in many styles. `SOUND` gives each one's arguments for `check_gate`."""
+"""Graphs with no fault, in many styles."""
 
 import asyncio
 import json
@@ -19,19 +19,8 @@ from langgraph.runtime import get_runtime
 from langgraph.types import Command, RetryPolicy, Send, interrupt
 from pydantic import BaseModel
 
-from tests.gate.refund import INPUTS, Refund, State, action
-
-SOUND = {}
-WORDS = {"approve": "approve", "reject": "reject"}
-
-
-def sound(inputs=INPUTS, **changes):
-    def register(graph):
-        SOUND[graph.__name__] = (getattr(graph, "build", graph), inputs | changes)
-        return graph
-
-    return register
-
+from tests.gate.cases import WORDS, sound
+from tests.gate.refund import Refund, State, action
 
 sound()(Refund)
 

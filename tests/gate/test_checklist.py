@@ -5,11 +5,11 @@ from functools import partial
 import pytest
 from langgraph.types import Command
 
-from helpers import check_gate
+from helpers import Report, check_gate
 from helpers.exercises.checking import NotYet
 from helpers.exercises.gates import expect_gate
 from helpers.gate.checklist import CHECKS
-from tests.gate.faulty import FAULTY
+from tests.gate.faulty import NoKey, SendsBeforeThePause
 from tests.gate.refund import INPUTS, REQUEST, SECRET, Refund, action
 
 check_gate = partial(check_gate, timeout=120)
@@ -109,7 +109,7 @@ def test_a_missing_input_is_not_checked_and_says_what_to_give():
 
 
 def test_the_report_gives_the_failure_first_with_its_lesson():
-    report = check_gate(FAULTY["SendsBeforeThePause"][0], **REQUIRED)
+    report = check_gate(SendsBeforeThePause.build, **REQUIRED)
     line = "waits-for-approval: The effect ran 1 time before approval. See lesson 02-"
     assert str(report).splitlines()[1].startswith(f"FAIL        {line}")
     assert all(name in report._repr_html_() for name in CHECKS)
@@ -134,6 +134,8 @@ def test_the_report_shows_markup_as_text_and_hides_secrets():
         ({"request": {"lock": threading.Lock()}}, "request must be data"),
         ({"secrets": [""]}, "not an empty one"),
         ({"secrets": [None]}, "must be a string"),
+        ({"shown_as": {"cents": "dollars"}}, "shown_as must be a function"),
+        ({"is_approval": False}, "is_approval must be a function"),
         ({"timeout": 0}, "timeout must be more than 0"),
     ],
 )
@@ -143,10 +145,27 @@ def test_arguments_that_cannot_be_judged_by_are_refused(change, words):
 
 
 def test_a_judge_runs_only_the_checks_that_it_names():
-    build = FAULTY["NoKey"][0]
+    build = NoKey.build
     evidence = expect_gate(build, "reject-runs-nothing", **REQUIRED)
     assert list(evidence) == ["pauses", "approve-runs-once", "reject-runs-nothing"]
     with pytest.raises(NotYet, match="the effect ran 2 times"):
         expect_gate(build, "race-runs-once", **REQUIRED)
     with pytest.raises(NotYet, match="Give revise="):
         expect_gate(build, "revisions-end", **REQUIRED)
+
+
+def test_a_mistake_in_an_argument_is_put_down_to_that_argument():
+    report = check_gate(Refund.build, **REQUIRED, shown_as=lambda action: action["cents"])
+    assert "shown_as raised KeyError: 'cents'" in report.evidence["action-was-shown"]
+    report = check_gate(Refund.build, **REQUIRED, is_approval=lambda payload: False)
+    assert "is_approval was false for every payload" in report.evidence["pauses"]
+    assert not report
+
+
+def test_the_report_has_only_its_documented_names():
+    public = {name for name in dir(Report) if not name.startswith("_")}
+    assert public == {"passed", "failed", "not_checked", "evidence"}
+
+
+def test_the_released_lessons_can_still_count_the_checks():
+    assert len(CHECKS) == 14

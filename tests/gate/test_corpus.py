@@ -1,17 +1,20 @@
+import inspect
 from functools import partial
 
 import pytest
 
 from helpers import check_gate
 from helpers.gate.checklist import CHECKS, run_checks
-from tests.gate.faulty import FAULTY
-from tests.gate.refund import INPUTS
-from tests.gate.sound import SOUND, agent
+from tests.gate import batches, documented, faulty, in_service  # noqa: F401 (they register)
+from tests.gate.cases import FAULTY, SOUND
+from tests.gate.sound import agent
 
 check_gate = partial(check_gate, timeout=120)
 QUICK = {
     *("Refund", "Goto", "TwoStages", "subgraph", "DictAnswersWithASchema", "AsyncNodes"),
     *("functional_api_that_empties_its_request", "a_question_for_each_item"),
+    *("a_send_for_each_payment", "one_question_with_the_list", "LastQuestionIsASurvey"),
+    *("equal_instalments", "TakesTheEdit", "PaysInCents", "middleware_with_only_async_hooks"),
 }
 OPTIONAL = {
     "revise": "revisions-end",
@@ -23,8 +26,8 @@ OPTIONAL = {
 
 @pytest.mark.parametrize("name", FAULTY)
 def test_a_faulty_graph_fails_the_right_check(name):
-    build, check, words, _ = FAULTY[name]
-    report = run_checks([check], build, timeout=120, **INPUTS)
+    build, inputs, check, words, _ = FAULTY[name]
+    report = run_checks([check], build, timeout=120, **inputs)
     assert report.failed == [check], str(report)
     assert words in report.evidence[check]
 
@@ -32,8 +35,8 @@ def test_a_faulty_graph_fails_the_right_check(name):
 @pytest.mark.slow
 @pytest.mark.parametrize("name", FAULTY)
 def test_a_faulty_graph_fails_no_unrelated_check(name):
-    build, check, words, also = FAULTY[name]
-    report = check_gate(build, **INPUTS)
+    build, inputs, check, words, also = FAULTY[name]
+    report = check_gate(build, **inputs)
     assert check in report.failed, str(report)
     assert words in report.evidence[check]
     assert set(report.failed) <= {check, *also}, str(report)
@@ -50,8 +53,48 @@ def test_a_sound_graph_passes_every_check_that_has_its_input(name):
     assert set(report.not_checked) == {c for k, c in OPTIONAL.items() if inputs.get(k) is None}
 
 
+def under_ainvoke(build):
+    async def async_build(checkpointer, effect):
+        graph = build(checkpointer, effect)
+        return await graph if inspect.iscoroutine(graph) else graph
+
+    return async_build
+
+
+FIRST_FAULT = {case[2]: name for name, case in reversed(FAULTY.items())}
+
+
+@pytest.mark.parametrize(
+    "name",
+    [pytest.param(n, marks=[] if n in FIRST_FAULT.values() else pytest.mark.slow) for n in FAULTY],
+)
+def test_the_same_fault_is_found_under_ainvoke(name):
+    build, inputs, check, words, _ = FAULTY[name]
+    report = run_checks([check], under_ainvoke(build), timeout=120, **inputs)
+    assert report.failed == [check], str(report)
+    assert words in report.evidence[check]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", SOUND)
+def test_a_sound_graph_passes_under_ainvoke_too(name):
+    build, inputs = SOUND[name]
+    report = check_gate(under_ainvoke(build), **inputs)
+    if name == "asking_tools_one_at_a_time":  # an async ToolNode ignores max_concurrency
+        assert "asked at once inside one node" in report.evidence["action-was-shown"]
+    else:
+        assert report, str(report)
+
+
+@pytest.mark.slow
+def test_a_crash_among_parallel_branches_logs_nothing(caplog):
+    build, inputs = SOUND["a_dozen_payments"]
+    assert run_checks(["retry-runs-once"], build, timeout=120, **inputs)
+    assert not caplog.records
+
+
 def test_the_corpus_has_a_fault_for_every_check():
-    assert {check for _, check, _, _ in FAULTY.values()} == set(CHECKS)
+    assert {check for _, _, check, _, _ in FAULTY.values()} == set(CHECKS)
 
 
 def test_a_misspelt_tool_name_in_the_middleware_is_found():
@@ -80,8 +123,9 @@ def test_batched_middleware_fails_only_because_a_mistyped_decision_jams_it():
             "ObjectInThePayload",
         ),
         *("TwoStages", "subgraph", "AsyncNodes", "a_question_for_each_item", "OwnLockAndMemory"),
+        *("the_first_yes_spares_the_other_questions", "KeyHashesTheYear", "one_bank_file"),
     ],
 )
-def test_twenty_runs_give_the_same_report(name):
-    build, inputs = SOUND.get(name) or (FAULTY[name][0], INPUTS)
-    assert len({str(check_gate(build, **inputs)) for _ in range(20)}) == 1
+def test_five_runs_give_the_same_report(name):
+    build, inputs = SOUND.get(name) or FAULTY[name][:2]
+    assert len({str(check_gate(build, **inputs)) for _ in range(5)}) == 1

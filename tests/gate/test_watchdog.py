@@ -115,3 +115,16 @@ print(check_gate(build, request=1, approve="y", reject="n", timeout=2).failed)
         [sys.executable, "-c", program], cwd=root, capture_output=True, timeout=120, check=True
     )
     assert (done.stdout.strip(), done.stderr) == (b"['pauses']", b"")
+
+
+@pytest.mark.slow
+def test_a_graph_that_hangs_in_the_past_does_not_keep_the_clock_there():
+    release, now = threading.Event(), time.time()
+
+    def key(self, state):
+        return release.wait() if time.time() < now else state["order"]
+
+    report = check_gate(with_part("key", key), **INPUTS, timeout=5)
+    assert report.failed == ["retry-runs-once"]
+    assert time.time() >= now
+    release.set()
