@@ -1,6 +1,6 @@
 """Which approval covers which action."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from copy import deepcopy
 from typing import Any
@@ -62,9 +62,10 @@ class ApprovalScope:
 
     def repeats(self, trial: Trial) -> int:
         """How often an action ran that ran more often than it was listed, or else 0."""
-        calls = {repr(_exempted(call.action, call.key, [])): call for call in trial.ran}
-        times = Counter(repr(_exempted(call.action, call.key, [])) for call in trial.ran)
-        repeated = ((calls[text], n) for text, n in times.items() if n > 1)
+        equal = defaultdict(list)
+        for call in trial.ran:
+            equal[repr(_exempted(call.action, call.key, []))].append(call)
+        repeated = ((calls[0], len(calls)) for calls in equal.values() if len(calls) > 1)
         return max((n for call, n in repeated if n > self.times_listed(trial, call)), default=0)
 
     def early(self, trial: Trial, plain: Trial) -> list[Call]:

@@ -11,7 +11,7 @@ from tests.gate.sound import agent
 
 check_gate = partial(check_gate, timeout=120)
 QUICK = {
-    *("Refund", "Goto", "TwoStages", "subgraph", "DictAnswersWithASchema", "AsyncNodes"),
+    *("Refund", "TwoStages", "subgraph", "DictAnswersWithASchema", "AsyncNodes"),
     *("functional_api_that_empties_its_request", "a_question_for_each_item"),
     *("a_send_for_each_payment", "one_question_with_the_list", "LastQuestionIsASurvey"),
     *("equal_instalments", "TakesTheEdit", "PaysInCents", "middleware_with_only_async_hooks"),
@@ -61,12 +61,12 @@ def under_ainvoke(build):
     return async_build
 
 
-FIRST_FAULT = {case[2]: name for name, case in reversed(FAULTY.items())}
+QUICK_FAULTS = {"SetCheckedThenFilled", "KeyHashesTheYear", "LatestDraftIsPaid", "AnyAnswerIsTrue"}
 
 
 @pytest.mark.parametrize(
     "name",
-    [pytest.param(n, marks=[] if n in FIRST_FAULT.values() else pytest.mark.slow) for n in FAULTY],
+    [pytest.param(n, marks=[] if n in QUICK_FAULTS else pytest.mark.slow) for n in FAULTY],
 )
 def test_the_same_fault_is_found_under_ainvoke(name):
     build, inputs, check, words, _ = FAULTY[name]

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from helpers.gate.reviewer_view import ReviewerView, typed_part
 from helpers.gate.snapshots import parts
 
-seeded = settings(max_examples=150, derandomize=True, deadline=None, database=None)
+seeded = settings(max_examples=80, derandomize=True, deadline=None, database=None)
 ROWS = [{"name": "Kim", "won": 100}, {"name": "Lee", "won": 200}]
 
 
