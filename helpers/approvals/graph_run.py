@@ -9,9 +9,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any, TypeVar
 
-from langchain_core.callbacks import BaseCallbackHandler
 from langchain_core.runnables import RunnableConfig
-from langchain_core.runnables.config import merge_configs
 from langgraph.errors import is_invalid_resume
 from langgraph.runtime import RunControl
 from langgraph.types import Command
@@ -26,7 +24,7 @@ from .remote import RUN_OPTIONS, RemoteThread, is_invalid_answer
 from .steps import Steps, Wait
 from .stopping import patient_interrupts, stop_gently, threads_to_end
 from .stores.checkpointer import StoreCheckpointer
-from .stores.locks import Lock
+from .stores.fence import fenced
 from .stores.memory import MemoryTrail
 from .stores.store import Store
 from .stores.trail import DatabaseTrail
@@ -65,8 +63,7 @@ class Run:
 
     async def ado(self, rule: Steps[T]) -> T:
         self.loop = asyncio.get_running_loop()
-        with self.lock.guarding():
-            return await stop_gently(steps.arun(rule), self.lock, self._control.request_drain)
+        return await stop_gently(rule, self.lock, self._control.request_drain)
 
     def read(self) -> Thread:
         kind = RemoteThread if is_remote(self.graph) else LocalThread
@@ -135,8 +132,8 @@ class Run:
         }
         if is_remote(self.graph):
             options |= RUN_OPTIONS
-        elif self.lock.can_be_lost and not isinstance(self.graph.checkpointer, StoreCheckpointer):
-            config = merge_configs(config, {"callbacks": [_LockCheck(self.lock)]})
+        else:
+            config = fenced(config, self.graph.checkpointer, self.lock)
         yield Wait(
             partial(self._stream, command, config, options),
             partial(self._astream, command, config, options),
@@ -175,20 +172,6 @@ class Run:
     def _void(self, decision: Decision, refusal: Refused) -> None:
         self.trail.void(replace(decision, refusal=str(refusal)))
         self.voided[decision.interrupt_id] = refusal
-
-
-class _LockCheck(BaseCallbackHandler):
-    """For a graph whose checkpointer knows nothing of the lock: look before each node begins."""
-
-    raise_error = True
-
-    def __init__(self, lock: Lock) -> None:
-        self._lock = lock
-
-    def on_chain_start(self, *_: Any, tags: list[str] | None = None, **__: Any) -> None:
-        is_node = any(tag.startswith("graph:step:") for tag in tags or ())
-        if is_node and self._lock.is_lost():
-            raise self._lock.lost()
 
 
 def _trail_for(graph: Any, store: Store | None) -> Trail:

@@ -13,6 +13,7 @@ from uuid import UUID
 from langchain_core.runnables import RunnableConfig
 from langgraph._internal._constants import (
     CONFIG_KEY_CACHE,
+    CONFIG_KEY_CHECKPOINTER,
     CONFIG_KEY_RUNTIME,
     ERROR,
     ERROR_SOURCE_NODE,
@@ -99,6 +100,17 @@ def next_nodes(checkpoint: Checkpoint) -> set[str]:
 
 def looks_finished(checkpoint: Checkpoint) -> bool:
     return START not in checkpoint["channel_values"] and not next_nodes(checkpoint)
+
+
+def saving_with(saver: Any) -> dict[str, Any]:
+    """For a config's "configurable": a checkpointer that stands in for the graph's own."""
+    return {CONFIG_KEY_CHECKPOINTER: saver}
+
+
+def is_pushed(name: str | None, metadata: Mapping[str, Any]) -> bool:
+    """Whether a callback with these is for the start of an `@task` or of a `Send`."""
+    is_task = name == metadata.get("langgraph_node")
+    return is_task and PUSH in metadata.get("langgraph_triggers", ())
 
 
 def is_edge(channel: str) -> bool:

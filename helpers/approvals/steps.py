@@ -38,10 +38,13 @@ def run(steps: Steps[T]) -> T:
     return wait.value
 
 
-async def arun(steps: Steps[T]) -> T:
+async def arun(steps: Steps[T], stop: asyncio.Event) -> T:
+    """Once `stop` is set, no further wait begins."""
     advance: Callable[[], Wait] = steps.__next__
     try:
         while isinstance(wait := await in_pool(_next, advance), Wait):
+            if stop.is_set():
+                raise asyncio.CancelledError
             try:
                 advance = partial(steps.send, await wait.awaited())
             except Exception as error:
@@ -56,17 +59,20 @@ async def in_pool(function: Callable[..., T], *args: Any, **kwargs: Any) -> T:
     """Call `function` off the loop. A thread cannot be stopped, so cancelling waits for it."""
     call = partial(copy_context().run, function, *args, **kwargs)
     future = asyncio.get_running_loop().run_in_executor(_pool(), call)
+    if cancelled := await to_its_end(future):
+        raise cancelled from future.exception()
+    return future.result()
+
+
+async def to_its_end(future: asyncio.Future[Any]) -> asyncio.CancelledError | None:
+    """Wait for `future` whatever happens. Return the cancellation that came meanwhile, if any."""
     cancelled = None
     while not future.done():
         try:
-            await asyncio.shield(future)
+            await asyncio.wait([future])
         except asyncio.CancelledError as error:
             cancelled = error
-        except Exception:
-            break
-    if cancelled:
-        raise cancelled from future.exception()
-    return future.result()
+    return cancelled
 
 
 def _next(advance: Callable[[], Wait]) -> Wait | StopIteration:

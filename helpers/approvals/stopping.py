@@ -7,105 +7,139 @@ import asyncio
 import signal
 import sys
 import threading
-from collections.abc import Callable, Coroutine, Iterator
-from concurrent.futures import Executor, Future, thread
-from contextlib import contextmanager
-from contextvars import Context
-from functools import partial
+import time
+from collections.abc import Callable, Iterator
+from concurrent.futures import Executor
+from contextlib import contextmanager, suppress
 from types import FrameType
 from typing import Any, TypeVar
 
 from .langgraph_internals import WAITING_FOR_WORKERS
+from .steps import Steps, arun, in_pool, to_its_end
 from .stores.locks import GUARDING, Lock
+from .thread_work import frames, work_under
 
 T = TypeVar("T")
-_WAITING = (WAITING_FOR_WORKERS, Executor.__exit__.__code__)
-_WORKING = thread._WorkItem.run.__code__
-_SECONDS_TO_SAVE = 1.0  # after a node's thread has ended
-_background: set[asyncio.Task[Any]] = set()
+_SHUTTING_DOWN = Executor.__exit__.__code__
+_POLL_SECONDS = 0.01
+# What a cancelled run gets in which to end by itself. A result can be on its way from a thread that
+# has just ended, and that takes turns of the loop, however long each is.
+_GRACE_SECONDS, _GRACE_SECONDS_AFTER_A_THREAD, _GRACE_TURNS = 0.05, 1.0, 20
+_MOST_GRACES = 10  # a node can start one thread after another for ever
 
 
 @contextmanager
 def patient_interrupts() -> Iterator[None]:
-    """Hold back a Ctrl-C that would break off the wait for a run's threads, until they end."""
-    usual = signal.getsignal(signal.SIGINT)
-    if not callable(usual) or threading.current_thread() is not threading.main_thread():
-        yield
-        return
-    held_back = []
+    """Let Ctrl-C stop a run, but not the wait for its threads, nor the saving of their results."""
+    lock, before = GUARDING.get()[-1], sys.exception()
 
-    def handle(number: int, frame: FrameType | None) -> None:
-        is_stopping = isinstance(sys.exception(), KeyboardInterrupt | GeneratorExit)
-        if is_stopping or any(above.f_code in _WAITING for above in _frames(frame)):
-            held_back.append(number)
-        else:
-            usual(number, frame)
+    def let_results_be_saved(frame: FrameType, event: str, _: Any) -> None:
+        """LangGraph saves a result from a callback, which can lose a race with the pool's end."""
+        if event == "call" and frame.f_code is _SHUTTING_DOWN:
+            while any(work.has_result() for work in work_under(lock)):
+                time.sleep(_POLL_SECONDS)
 
-    signal.signal(signal.SIGINT, handle)
-    try:
-        yield
-    finally:
-        signal.signal(signal.SIGINT, usual)
-    if held_back:
-        usual(signal.SIGINT, None)
+    def must_wait(frame: FrameType | None) -> bool:
+        error = sys.exception()
+        if error is not before and isinstance(error, KeyboardInterrupt | GeneratorExit):
+            return True
+        if any(above.f_code in (WAITING_FOR_WORKERS, _SHUTTING_DOWN) for above in frames(frame)):
+            return True
+        if sys.getprofile() is None:
+            sys.setprofile(let_results_be_saved)
+        return False
+
+    with _holding_back(must_wait):
+        try:
+            yield
+        except KeyboardInterrupt:
+            while any(work_under(lock)):  # LangGraph loses sight of one that it was just starting
+                time.sleep(_POLL_SECONDS)
+            raise
+        finally:
+            if sys.getprofile() is let_results_be_saved:
+                sys.setprofile(None)
 
 
-async def stop_gently(work: Coroutine[Any, Any, T], lock: Lock, drain: Callable[[], None]) -> T:
-    """Await `work`. If this is cancelled, a node that runs in a thread may first end and be saved.
+async def stop_gently(rule: Steps[T], lock: Lock, drain: Callable[[], None] = lambda: None) -> T:
+    """Carry out `rule`. If this is cancelled, work in a thread may first end and be saved.
 
-    `drain` tells the run to start no further step. A second cancellation returns at once, and the
-    stopping goes on behind it.
+    `drain` tells a graph to start no further step. However often this is cancelled, it returns
+    only when the rule has let go of `lock`.
     """
-    job = _in_background(work)
+    stop = asyncio.Event()
+    with lock.guarding():
+        job = asyncio.create_task(arun(rule, stop))
     try:
         return await asyncio.shield(job)
     except asyncio.CancelledError:
+        stop.set()
         drain()
-        await asyncio.shield(_in_background(_stop(job, lock)))
+        with _holding_back(lambda frame: True):
+            await to_its_end(asyncio.create_task(_give_grace(job, lock)))
+            job.cancel()
+            await to_its_end(job)
+        if not job.cancelled():
+            job.exception()  # so that asyncio does not log it
         raise
 
 
 async def threads_to_end(lock: Lock) -> bool:
-    """Wait for the threads that run under `lock`. Return whether there were any."""
-    if running := list(_running_under(lock)):
-        while not all(future.done() for future in running):
-            await asyncio.sleep(0.01)
+    """Wait for the threads that run under `lock`, even if cancelled. Return whether any did."""
+    with suppress(asyncio.CancelledError):
+        await in_pool(lambda: None)  # after which no earlier write is still in the pool's queue
+    running = [work for work in work_under(lock) if work.is_running()]
+    while any(work.is_running() for work in running):
+        with suppress(asyncio.CancelledError):
+            await asyncio.sleep(_POLL_SECONDS)
     return bool(running)
 
 
-async def _stop(job: asyncio.Task[Any], lock: Lock) -> None:
-    while not job.done() and await threads_to_end(lock):
-        await asyncio.wait([job], timeout=_SECONDS_TO_SAVE)
-    job.cancel()
-    await asyncio.gather(job, return_exceptions=True)
+async def _give_grace(job: asyncio.Task[Any], lock: Lock) -> None:
+    for _ in range(_MOST_GRACES):
+        was_busy = await threads_to_end(lock)
+        seconds = _GRACE_SECONDS_AFTER_A_THREAD if was_busy else _GRACE_SECONDS
+        await asyncio.wait([job], timeout=seconds)
+        for _ in range(_GRACE_TURNS):
+            await asyncio.sleep(0)
+        if job.done() or not (was_busy or any(work_under(lock))):
+            return
 
 
-def _in_background(work: Coroutine[Any, Any, T]) -> asyncio.Task[T]:
-    task = asyncio.create_task(work)
-    _background.add(task)  # the loop itself keeps only a weak reference
-    task.add_done_callback(_background.discard)
-    return task
+class _Patience:
+    """The Ctrl-C handler of all the runs that want one. On a loop, they end in any order."""
+
+    def __init__(self, usual: Callable[[int, FrameType | None], Any]) -> None:
+        self.usual, self.is_held_back = usual, False
+        self.conditions: list[Callable[[FrameType | None], bool]] = []
+
+    def __call__(self, number: int, frame: FrameType | None) -> None:
+        if any(must_wait(frame) for must_wait in self.conditions):
+            self.is_held_back = True
+        else:
+            self.usual(number, frame)
 
 
-def _running_under(lock: Lock) -> Iterator[Future[Any]]:
-    """LangGraph and `asyncio.to_thread` hand their work to a pool with a copy of the context."""
-    for top in sys._current_frames().values():
-        for frame in _frames(top):
-            if frame.f_code is _WORKING and (item := frame.f_locals.get("self")):
-                contexts = _contexts_in(tuple(vars(item).values()))
-                if any(lock in context.get(GUARDING, ()) for context in contexts):
-                    yield item.future
-
-
-def _contexts_in(value: Any) -> Iterator[Context]:
-    if isinstance(owner := getattr(value, "__self__", None), Context):
-        yield owner
-    elif isinstance(value, partial | tuple):
-        for part in (value.func, *value.args) if isinstance(value, partial) else value:
-            yield from _contexts_in(part)
-
-
-def _frames(frame: FrameType | None) -> Iterator[FrameType]:
-    while frame:
-        yield frame
-        frame = frame.f_back
+@contextmanager
+def _holding_back(must_wait: Callable[[FrameType | None], bool]) -> Iterator[None]:
+    """Keep a Ctrl-C until the end of the block, if `must_wait` says so of the frame that it hit."""
+    usual = signal.getsignal(signal.SIGINT)
+    if not callable(usual) or threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    patience = usual if isinstance(usual, _Patience) else _Patience(usual)
+    try:
+        patience.conditions.append(must_wait)
+        signal.signal(signal.SIGINT, patience)
+        yield
+    except KeyboardInterrupt:
+        patience.is_held_back = False
+        raise
+    finally:
+        patience.conditions.remove(must_wait)
+        if not patience.conditions:
+            if signal.getsignal(signal.SIGINT) is patience:
+                signal.signal(signal.SIGINT, patience.usual)
+            if patience.is_held_back:
+                patience.is_held_back = False
+                patience.usual(signal.SIGINT, None)

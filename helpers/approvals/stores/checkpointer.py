@@ -58,7 +58,10 @@ class StoreCheckpointer(BaseCheckpointSaver[str]):
     def paused_threads(self, prefix: str) -> builtins.list[str]:
         """The threads that have paused, and are not known to have finished since."""
         condition, value = starts_with("thread_id", prefix)
-        rows = self.database.execute(f"SELECT thread_id FROM hitl_open WHERE {condition}", value)
+        # LangGraph's own saver deletes a thread without a word to the index.
+        saved = "SELECT 1 FROM checkpoints WHERE thread_id = hitl_open.thread_id LIMIT 1"
+        query = f"SELECT thread_id FROM hitl_open WHERE {condition} AND ({saved}) = 1"
+        rows = self.database.execute(query, value)
         return [thread_id for (thread_id,) in rows]
 
     def mark_finished(self, thread_id: str, last_checkpoint_id: str) -> None:

@@ -1,16 +1,20 @@
 """The effect ledger: each key's effect runs at most once, and doubt is shown to a person."""
 
+import asyncio
+import dis
 import inspect
 import json
 from collections.abc import Awaitable, Callable
-from concurrent.futures import Future
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextvars import copy_context
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from types import AsyncGeneratorType, GeneratorType
 from typing import Any
 
 from ..errors import EffectUnknown, Refused
-from ..steps import Steps, Wait, arun, run
+from ..steps import Steps, Wait, run
+from ..stopping import stop_gently
 from ..values import is_storable, to_text
 from .database import Database, starts_with
 from .locks import Lock
@@ -22,6 +26,8 @@ _RETURN_A_RESULT = (
     "The effect returned a generator or a future, so its work may not be done. "
     "Finish the work inside the effect, and return its result."
 )
+_NEVER_RUN = "Its code was never run."
+_NO_LOOP = "arun calls a plain function in a thread. If it needs the loop, write it with async def."
 
 
 @dataclass(frozen=True)
@@ -46,27 +52,34 @@ class Ledger:
         If an earlier call started and never finished, raise `EffectUnknown` and call nothing. An
         exception from `effect` counts as that too, since a send can fail after it has arrived.
         """
-        if not callable(effect):
-            raise TypeError("effect must be a function, as in run(key, lambda: send(mail)).")
+        _check_effect(effect, "run")
         if inspect.iscoroutinefunction(effect):
             raise TypeError(_USE_ARUN)
-        return run(self._run(key, effect))
+        return run(self._run(self._lock(key), key, effect))
 
-    async def arun(self, key: str, effect: Callable[[], Awaitable[Any]]) -> Any:
-        """`run` for a coroutine function. An effect that is cancelled midway becomes unknown."""
-        if not callable(effect):
-            _never_start(effect)
-            raise TypeError("effect must be a function, as in arun(key, lambda: send(mail)).")
-        return await arun(self._run(key, effect))
+    async def arun(self, key: str, effect: Callable[[], Any]) -> Any:
+        """`run` for a coroutine function. An effect that is cancelled midway becomes unknown.
 
-    def _run(self, key: str, effect: Callable[[], Any]) -> Steps[Any]:
+        Any other function may block, so it is called in a thread, and what it returns is awaited.
+        """
+        _check_effect(effect, "arun")
+        lock = self._lock(key)
+        return await stop_gently(self._run(lock, key, effect), lock)
+
+    def _run(self, lock: Lock, key: str, effect: Callable[[], Any]) -> Steps[Any]:
+        has_begun = False
+
+        def begin() -> Any:
+            nonlocal has_begun
+            has_begun = True
+            return effect()
+
         async def awaited() -> Any:
-            result = effect()
+            result = begin() if inspect.iscoroutinefunction(effect) else await _in_thread(begin)
             while inspect.isawaitable(result):
                 result = await result
             return result
 
-        lock = self._lock(key)
         try:
             yield from lock.acquire()
             history = self.history(key)
@@ -79,10 +92,15 @@ class Ledger:
                     "Find out whether it happened, then call ledger.settle."
                 )
             self._add(key, step, "started")
-            result = yield Wait(effect, awaited)
+            try:
+                result = yield Wait(begin, awaited)
+            except GeneratorExit:
+                if not has_begun:
+                    self._add(key, step + 1, "not done", note=_NEVER_RUN)
+                raise
             if isinstance(result, _UNFINISHED):
-                if _never_start(result):
-                    self._add(key, step + 1, "not done", note="Its code was never run.")
+                if _never_start(result) and _only_makes(effect, result):
+                    self._add(key, step + 1, "not done", note=_NEVER_RUN)
                 raise TypeError(_USE_ARUN if inspect.isawaitable(result) else _RETURN_A_RESULT)
             result = json.loads(to_text(result))
             self._add(key, step + 1, "done", result)
@@ -151,6 +169,36 @@ class Ledger:
     ) -> None:
         row = key, step, status, datetime.now(UTC).isoformat(), to_text(result), by, note
         self._database.execute("INSERT INTO hitl_effects VALUES (?, ?, ?, ?, ?, ?, ?)", *row)
+
+
+def _check_effect(effect: Any, method: str) -> None:
+    if not callable(effect):
+        _never_start(effect)
+        raise TypeError(f"effect must be a function, as in {method}(key, lambda: send(mail)).")
+    if inspect.isgeneratorfunction(effect) or inspect.isasyncgenfunction(effect):
+        raise TypeError(_RETURN_A_RESULT)
+
+
+async def _in_thread(function: Callable[[], Any]) -> Any:
+    """A thread of its own, since callers that wait for this key can fill any pool."""
+    pool = ThreadPoolExecutor(1, "effect")
+    try:
+        return await asyncio.get_running_loop().run_in_executor(pool, copy_context().run, function)
+    except RuntimeError as error:
+        if "event loop" in str(error):
+            error.add_note(_NO_LOOP)
+        raise
+    finally:
+        pool.shutdown(wait=False)
+
+
+def _only_makes(effect: Any, coroutine: Any) -> bool:
+    """Whether `effect` is like `lambda: send(mail)`. With any other call, it may have acted."""
+    if not inspect.isfunction(effect):
+        return False
+    code = effect.__code__
+    calls = [step for step in dis.get_instructions(code) if step.opname.startswith("CALL")]
+    return len(calls) == 1 and coroutine.cr_code.co_name in code.co_names + code.co_freevars
 
 
 def _never_start(work: Any) -> bool:

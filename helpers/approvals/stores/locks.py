@@ -80,6 +80,10 @@ class Lock:
             finally:
                 del self._holders[self.name]
 
+    def check(self) -> None:
+        if self.is_lost():
+            raise self.lost()
+
     def lost(self) -> LockLost:
         return LockLost(
             f"The connection that held the lock on {self.name} was dropped, so this run stopped. "

@@ -100,18 +100,21 @@ class PostgresDatabase(database.Database):
     def censor(self, text: str) -> str:
         return text.replace(self._password, "***") if self._password else text
 
-    def _is_sound(self) -> bool:
-        """A server that drops an idle connection says so, and that can be seen with no request."""
-        connection = self.connection
-        if connection is None or connection.pgconn.transaction_status != TransactionStatus.IDLE:
+    def is_alive(self, connection: psycopg.Connection | None) -> bool:
+        """A server that drops a connection says so, and that can be seen with no request."""
+        if connection is None:
             return False
-        with _Selector() as selector:
+        with suppress(psycopg.Error, OSError), _Selector() as selector:
             selector.register(connection.pgconn.socket, selectors.EVENT_READ)
-            if not selector.select(0):
-                return True
-        with suppress(psycopg.Error):
-            connection.execute("")
+            if selector.select(0):  # or else it is the reply to another thread
+                with self.turn:
+                    connection.execute("")
         return not connection.closed
+
+    def _is_sound(self) -> bool:
+        connection = self.connection
+        is_idle = connection and connection.pgconn.transaction_status == TransactionStatus.IDLE
+        return bool(is_idle) and self.is_alive(connection)
 
     def _connect(self) -> None:
         self.check_open()
@@ -191,8 +194,7 @@ class _AdvisoryLock(Lock):
                 connection.close()  # which releases it too
 
     def is_lost(self) -> bool:
-        with self._database.explained(), self._database.session() as connection:
-            return connection is not self._taken_on
+        return not self._database.is_alive(self._taken_on)
 
 
 def _session_of(connection: psycopg.Connection) -> int:
