@@ -24,7 +24,7 @@ pg() { (cd "$home" && "${owner[@]}" "$bin/$1" --pgdata "$home/data" "${@:2}" >/d
 trap 'pg pg_ctl stop --mode immediate || true; rm -rf "$home"' EXIT
 
 pg initdb --username postgres --auth trust --encoding UTF8 --no-locale
-pg pg_ctl start --log "$home/log" -o "-h 127.0.0.1 -p $port -k '' -N 200" || {
+pg pg_ctl start --log "$home/log" -o "-h 127.0.0.1 -p $port -k ''" || {
   cat "$home/log" >&2
   exit 1
 }

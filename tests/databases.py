@@ -33,6 +33,38 @@ def postgres_url():
         yield url
 
 
+@pytest.fixture
+def other_program(postgres_url):
+    """A connection of its own to that database."""
+    import psycopg
+
+    with psycopg.connect(postgres_url, autocommit=True) as connection:
+        yield connection
+
+
+def drop_other_connections(connection, named="%"):
+    connection.execute(
+        "SELECT pg_terminate_backend(pid, 30000) FROM pg_stat_activity WHERE "
+        "datname = current_database() AND pid <> pg_backend_pid() AND application_name LIKE %s",
+        [named],
+    )
+
+
+def with_option(url, option):
+    return f"{url}{'&' if '?' in url else '?'}{option}"
+
+
+@contextmanager
+def langgraphs_own_saver(location):
+    """The checkpointer of a program that knows nothing of the store."""
+    if location.startswith("postgres"):
+        from langgraph.checkpoint.postgres import PostgresSaver as Saver
+    else:
+        from langgraph.checkpoint.sqlite import SqliteSaver as Saver
+    with Saver.from_conn_string(location) as saver:
+        yield saver
+
+
 @pytest.fixture(params=["sqlite", pytest.param("postgres", marks=pytest.mark.postgres)])
 def location(request, tmp_path):
     """Text that `open_store` takes, in this process or in another. Nothing is there yet."""

@@ -1,12 +1,14 @@
 """A small payment service that runs in worker processes, with a point at each of its steps."""
 
+import asyncio
 import operator
+from functools import lru_cache
 from typing import Annotated, Literal, TypedDict
 
 from langgraph.graph import END, START, StateGraph
 from langgraph.types import interrupt
 
-from helpers import Workers, new_thread, open_store, resume_once
+from helpers import Workers, aresume_once, new_thread, open_store, resume_once
 
 
 class State(TypedDict):
@@ -15,7 +17,7 @@ class State(TypedDict):
     paid: bool
 
 
-def build(store, mailbox, gates=("manager",)):
+def build(store, mailbox, gates=("manager",), form="sync"):
     """All the `gates` ask at once. If they all approve, one mail goes through the ledger."""
 
     def gate(name):
@@ -25,7 +27,10 @@ def build(store, mailbox, gates=("manager",)):
             Workers.point("leaving the gate")
             return {"answers": [answer]}
 
-        return ask
+        async def aask(state):
+            return ask(state)
+
+        return aask if form == "async" else ask
 
     def send(state):
         Workers.point("before the send")
@@ -40,7 +45,19 @@ def build(store, mailbox, gates=("manager",)):
         Workers.point("leaving pay")
         return {"paid": True}
 
-    builder = StateGraph(State).add_node(pay).add_node("file", lambda _: Workers.point("next node"))
+    async def apay(state):
+        async def asend():
+            await asyncio.to_thread(send, state)
+
+        if set(state["answers"]) != {"approve"}:
+            return {"paid": False}
+        Workers.point("entering pay")
+        await store.ledger.arun(state["invoice"], asend)
+        Workers.point("leaving pay")
+        return {"paid": True}
+
+    builder = StateGraph(State).add_node("pay", apay if form == "async" else pay)
+    builder.add_node("file", lambda _: Workers.point("next node"))
     for name in gates:
         builder.add_node(name, gate(name)).add_edge(START, name)
     builder.add_edge(list(gates), "pay").add_edge("pay", "file").add_edge("file", END)
@@ -54,16 +71,25 @@ def submit(graph):
     return config, [question.id for question in result.interrupts]
 
 
-def answer(location, mailbox, gates, config, question_id, decision):
-    with open_store(location) as store:
-        add = store.trail.add
+@lru_cache(maxsize=1)
+def store_with_points(location):
+    """A worker keeps its store open between answers, as a service does."""
+    store = open_store(location)
+    add = store.trail.add
 
-        def add_between_points(line):
-            Workers.point("before the record")
-            add(line)
-            Workers.point("after the record")
+    def add_between_points(line):
+        Workers.point("before the record")
+        add(line)
+        Workers.point("after the record")
 
-        store.trail.add = add_between_points
-        graph = build(store, mailbox, gates)
-        Workers.point("ready")
-        return resume_once(graph, config, question_id, decision, store=store)
+    store.trail.add = add_between_points
+    return store
+
+
+def answer(location, mailbox, gates, config, question_id, decision, form="sync"):
+    store = store_with_points(location)
+    arguments = build(store, mailbox, gates, form), config, question_id, decision
+    Workers.point("ready")
+    if form == "async":
+        return asyncio.run(aresume_once(*arguments, store=store))
+    return resume_once(*arguments, store=store)

@@ -1,8 +1,11 @@
 """A hard kill at each step from recording a decision to finishing its effect."""
 
+import asyncio
+
 import pytest
 
-from helpers import Workers, inbox, open_mailbox, recover, resume_once
+from helpers import Workers, arecover, inbox, open_mailbox, resume_once
+from helpers import recover as plain_recover
 from tests.approvals import service
 
 slow = pytest.mark.slow
@@ -14,13 +17,28 @@ def workers():
         yield pool
 
 
+@pytest.fixture(params=["sync", pytest.param("async", marks=slow)])
+def form(request):
+    return request.param
+
+
 @pytest.fixture
-def killed_at(workers, location, store):
+def recover(form):
+    """Recover in the form of the call that was killed."""
+
+    def awaited(graph, config, store):
+        return asyncio.run(arecover(service.build(store, open_mailbox(), form=form), config))
+
+    return awaited if form == "async" else plain_recover
+
+
+@pytest.fixture
+def killed_at(workers, location, store, form):
     def kill(point):
         graph = service.build(store, open_mailbox())
         config, [asked] = service.submit(graph)
         where = location, open_mailbox(), ("manager",), config
-        workers.kill(service.answer, *where, asked, "approve", at=point)
+        workers.kill(service.answer, *where, asked, "approve", form, at=point)
         return graph, config, asked
 
     return kill
@@ -41,7 +59,7 @@ def assert_the_approval_stands(graph, config, asked, store):
 
 
 @slow
-def test_before_the_record_nothing_was_decided(killed_at, store):
+def test_before_the_record_nothing_was_decided(killed_at, recover, store):
     graph, config, asked = killed_at("before the record")
     assert not recover(graph, config, store=store)
     assert resume_once(graph, config, asked, "approve", store=store)
@@ -59,7 +77,7 @@ def test_before_the_record_nothing_was_decided(killed_at, store):
         pytest.param("next node", marks=slow),
     ],
 )
-def test_recover_finishes_the_run(killed_at, store, point):
+def test_recover_finishes_the_run(killed_at, recover, store, point):
     graph, config, asked = killed_at(point)
     assert_the_approval_stands(graph, config, asked, store)
     outcome = recover(graph, config, store=store)
@@ -70,7 +88,9 @@ def test_recover_finishes_the_run(killed_at, store, point):
 @pytest.mark.parametrize(
     ("point", "sent"), [pytest.param("before the send", 0, marks=slow), ("after the send", 1)]
 )
-def test_around_the_send_it_is_unknown_until_a_person_settles_it(killed_at, store, point, sent):
+def test_around_the_send_it_is_unknown_until_a_person_settles_it(
+    killed_at, recover, store, point, sent
+):
     graph, config, asked = killed_at(point)
     assert_the_approval_stands(graph, config, asked, store)
     assert "EffectUnknown" in recover(graph, config, store=store).reason

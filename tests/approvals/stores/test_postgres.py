@@ -9,23 +9,9 @@ import pytest
 from helpers import StoreError, open_store
 from helpers.approvals.stores import database
 from tests.approvals.graphs import mail_job
+from tests.databases import drop_other_connections
 
 pytestmark = pytest.mark.postgres
-
-
-@pytest.fixture
-def other_program(postgres_url):
-    import psycopg
-
-    with psycopg.connect(postgres_url, autocommit=True) as connection:
-        yield connection
-
-
-def drop_other_connections(connection):
-    connection.execute(
-        "SELECT pg_terminate_backend(pid, 30000) FROM pg_stat_activity "
-        "WHERE datname = current_database() AND pid <> pg_backend_pid()"
-    )
 
 
 def failure(url):
