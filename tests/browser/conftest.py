@@ -1,5 +1,3 @@
-from uuid import uuid4
-
 import nbformat
 import pytest
 from nbformat.v4 import new_code_cell, new_notebook
@@ -43,24 +41,15 @@ def end_kernels(page, server):
         server.request("DELETE", f"api/sessions/{session['id']}")
 
 
-@pytest.fixture
-def notebook(page, server):
-    """Makes a notebook of these code cells, opens it and runs the first `run` of them, or all."""
-
-    def make(*cells, run=None):
-        setup = f"import sys\nsys.path.append({str(ROOT)!r})\n"
-        sources = [setup + cells[0], *cells[1:]]
-        kernel = {"name": "python3", "display_name": "Python 3"}
-        made = new_notebook(cells=[*map(new_code_cell, sources)], metadata={"kernelspec": kernel})
-        name = f"panel-{uuid4().hex[:8]}.ipynb"
-        nbformat.write(made, server.folder / name)
-        lab = Lab(page, server, name)
+@pytest.fixture(scope="module")
+def notebook(browser, server):
+    """An empty notebook that can import the tests. A module's tests share it and its kernel."""
+    kernel = {"name": "python3", "display_name": "Python 3"}
+    made = new_notebook(cells=[new_code_cell()], metadata={"kernelspec": kernel})
+    nbformat.write(made, server.folder / "scratch.ipynb")
+    with offline_page(browser, 1366, 768) as page:
+        lab = Lab(page, server, "scratch.ipynb")
         lab.hide_sidebar()
-        for index in range(len(cells) if run is None else run):
-            lab.show(index)
-            lab.command("notebook:run-cell")
-        assert lab.complaints() == []
-        return lab
-
-    yield make
-    end_kernels(page, server)
+        lab.run(f"import sys\nsys.path.append({str(ROOT)!r})")
+        yield lab
+        end_kernels(page, server)

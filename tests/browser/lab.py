@@ -145,9 +145,25 @@ class Lab:
         self.wait_until_ready()
         return cell
 
-    def start(self, text):
-        """Start one cell, and return while it is still running."""
-        self.cell(text)
+    def append(self, source):
+        """Add a code cell at the end, and return it."""
+        self.page.evaluate(
+            f"source => void {NOTEBOOK}.content.model.sharedModel.addCell("
+            "{cell_type: 'code', source, metadata: {trusted: true}})",
+            source,
+        )
+        return self.show(len(self.cells()) - 1)
+
+    def run(self, source):
+        """Add a code cell, run it, and return it."""
+        cell = self.append(source)
+        self.command("notebook:run-cell")
+        assert self.complaints() == []
+        return cell
+
+    def start(self, source):
+        """Add a code cell, and return while it is still running."""
+        self.append(source)
         self.page.evaluate("void window.jupyterapp.commands.execute('notebook:run-cell')")
         self.page.wait_for_function(f"{NOTEBOOK}.sessionContext.kernelDisplayStatus === 'busy'")
 

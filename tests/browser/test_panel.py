@@ -1,4 +1,6 @@
-"""The review panel in JupyterLab, with a real mouse and keyboard, on small notebooks."""
+"""The review panel in JupyterLab, with a real mouse and keyboard, on small graphs."""
+
+from contextlib import contextmanager
 
 import pytest
 
@@ -11,45 +13,52 @@ from pathlib import Path
 from helpers import StreamView
 from tests.views.review.examples import *
 """
-BUSY = "while not Path('free').exists():\n    {}\nPath('free').unlink()"
 
 
-def free_the_kernel(server):
-    (server.folder / "free").touch()
+@pytest.fixture
+def lab(notebook):
+    notebook.command("notebook:clear-all-cell-outputs")
+    notebook.run(SETUP)
+    return notebook
 
 
-def test_a_click_that_waits_for_the_kernel_says_so_and_sends_the_screen(notebook, server, page):
-    cells = "job = notice(ReviewWithNoEdit)\njob.panel()", BUSY.format("time.sleep(0.1)")
-    lab = notebook(SETUP, *cells, run=2)
-    lab.start("Path('free')")
-    panel = lab.cell("job.panel()")
-    panel.get_by_label("edited_text").fill("The first text")
-    panel.get_by_text("Question 1").click()
-    panel.get_by_label("edited_text").fill("고친 text")
-    button(panel, "approve").click()
-    shows(panel, "The kernel is busy.")
-    free_the_kernel(server)
+@contextmanager
+def kept_busy(lab, server, pause):
+    """A cell runs until the block ends."""
+    lab.start(f"while not Path('free').exists():\n    {pause}\nPath('free').unlink()")
+    try:
+        yield
+    finally:
+        (server.folder / "free").touch()
+        lab.wait_until_ready()
+
+
+def test_a_click_that_waits_for_the_kernel_says_so_and_sends_the_screen(lab, server):
+    panel = lab.run("job = notice(ReviewWithNoEdit)\njob.panel()")
+    with kept_busy(lab, server, "time.sleep(0.1)"):
+        panel.get_by_label("edited_text").fill("The first text")
+        panel.get_by_text("Question 1").click()
+        panel.get_by_label("edited_text").fill("고친 text")
+        button(panel, "approve").click()
+        shows(panel, "The kernel is busy.")
     shows(panel, "Finished.")
     assert lab.evaluate("job.done") == "['고친 text']"
     assert panel.get_by_label("edited_text").input_value() == "고친 text"
 
 
-def test_a_click_beside_a_cell_that_awaits_sends_the_screen(notebook, server):
-    cells = "job = notice()\njob.panel()", BUSY.format("await asyncio.sleep(0.1)")
-    lab = notebook(SETUP, *cells, run=2)
-    lab.start("Path('free')")
-    panel = lab.cell("job.panel()")
-    panel.get_by_label("edited_text").fill("")
-    panel.get_by_label("edited_text").press_sequentially("A new text")
-    button(panel, "edit").click()
-    shows(panel, "Finished.")
-    free_the_kernel(server)
+def test_a_click_beside_a_cell_that_awaits_sends_the_screen(lab, server):
+    panel = lab.run("job = notice()\njob.panel()")
+    with kept_busy(lab, server, "await asyncio.sleep(0.1)"):
+        panel.get_by_label("edited_text").fill("")
+        panel.get_by_label("edited_text").press_sequentially("A new text")
+        button(panel, "edit").click()
+        shows(panel, "Finished.")
     assert lab.evaluate("job.done") == "['A new text']"
 
 
-def test_the_keyboard_alone_edits_a_tool_call(notebook, page):
-    lab = notebook(SETUP, "job = help_desk('Refund 40 on order A17.')\njob.panel()")
-    panel = lab.cell("job.panel()")
+def test_the_keyboard_alone_edits_a_tool_call(lab):
+    page = lab.page
+    panel = lab.run("job = help_desk('Refund 40 on order A17.')\njob.panel()")
     panel.get_by_label("order").focus()
     page.keyboard.press("Tab")
     page.keyboard.type("39.99\n")
@@ -63,11 +72,10 @@ def test_the_keyboard_alone_edits_a_tool_call(notebook, page):
     assert (panel.locator("del").inner_text(), panel.locator("ins").inner_text()) == ("40", "39")
 
 
-def test_revisions_leave_the_stream_in_view_and_a_double_click_answers_once(notebook, page):
-    page.set_viewport_size({"width": 1366, "height": 768})
+def test_revisions_leave_the_stream_in_view_and_a_double_click_answers_once(lab):
+    page = lab.page
     source = "job, view = notice(most_revisions=9), StreamView()"
-    lab = notebook(SETUP, f"{source}\ndisplay(view, job.panel(on_part=view))")
-    cell = lab.cell("on_part=view")
+    cell = lab.run(f"{source}\ndisplay(view, job.panel(on_part=view))")
     for number in range(1, 6):
         box = question(cell, number).get_by_label("feedback")
         box.fill("더 짧")
@@ -82,10 +90,9 @@ def test_revisions_leave_the_stream_in_view_and_a_double_click_answers_once(note
     assert last["y"] + last["height"] - top.bounding_box()["y"] < room["height"]
 
 
-def test_an_interrupt_of_the_kernel_leaves_a_run_that_can_go_on(notebook):
+def test_an_interrupt_of_the_kernel_leaves_a_run_that_can_go_on(lab):
     source = "job, view = notice(while_revising=slow_once()), StreamView()"
-    lab = notebook(SETUP, f"{source}\ndisplay(view, job.panel(on_part=view))")
-    cell = lab.cell("on_part=view")
+    cell = lab.run(f"{source}\ndisplay(view, job.panel(on_part=view))")
     cell.get_by_label("feedback").fill("shorter")
     button(cell, "revise").click()
     shows(cell, "asking the model")
@@ -95,11 +102,9 @@ def test_an_interrupt_of_the_kernel_leaves_a_run_that_can_go_on(notebook):
     shows(question(cell, 2), "(version 2)")
 
 
-def test_nothing_moves_in_a_list_or_among_cards(notebook):
-    cells = "many = payroll(payments(40))\nmany.panel()", "few = payroll(payments(3))\nfew.panel()"
-    lab = notebook(SETUP, *cells)
+def test_nothing_moves_in_a_list_or_among_cards(lab):
     places = "all => all.map(node => node.offsetTop)"
-    panel = lab.cell("many.panel()")
+    panel = lab.run("many = payroll(payments(40))\nmany.panel()")
     panel.get_by_label("Question 2", exact=True).check()
     panel.get_by_label("Question 3", exact=True).check()
     before = panel.locator(".hitl-row, .hitl-decisions").evaluate_all(places)
@@ -113,7 +118,7 @@ def test_nothing_moves_in_a_list_or_among_cards(notebook):
     shows(panel, "34 waiting for you")
     assert lab.evaluate("sorted(item['dollars'] for item in many.done)") == "[0, 10, 20, 30]"
 
-    panel = lab.cell("few.panel()")
+    panel = lab.run("payroll(payments(3)).panel()")
     shows(panel, "Question 3")
     before = panel.locator(".hitl-card").evaluate_all(places)
     button(question(panel, 1), "approve").click()
@@ -134,18 +139,17 @@ ReviewPanel(graph, config)
 """
 
 
-def test_an_async_graph_on_the_kernels_loop(notebook):
-    lab = notebook(SETUP, ON_THE_KERNELS_LOOP)
-    panel = lab.cell("ReviewPanel(graph")
+def test_an_async_graph_on_the_kernels_loop(lab):
+    panel = lab.run(ON_THE_KERNELS_LOOP)
     button(panel, "approve").click()
     shows(panel, "Finished.")
     assert lab.evaluate("loops == [asyncio.get_running_loop()]") == "True"
 
 
-def test_a_panel_works_after_a_reload_and_says_what_to_run_after_a_restart(notebook):
-    lab = notebook(SETUP, "job = notice()\njob.panel()")
+def test_a_panel_works_after_a_reload_and_says_what_to_run_after_a_restart(lab):
+    lab.run("last = notice()\nlast.panel()")
     lab.reload()
-    panel = lab.cell("job.panel()")
+    panel = lab.cell("last.panel()")
     panel.get_by_label("feedback").fill("shorter")
     button(panel, "revise").click()
     shows(panel, "Question 2: waiting for you")
@@ -155,4 +159,4 @@ def test_a_panel_works_after_a_reload_and_says_what_to_run_after_a_restart(noteb
     shows(panel, "Run the cells above it")
     assert "waiting for you" not in panel.inner_text()
     lab.reload()
-    shows(lab.cell("job.panel()").locator(".hitl-lost"), "Run the cells above it")
+    shows(lab.cell("last.panel()").locator(".hitl-lost"), "Run the cells above it")

@@ -7,7 +7,7 @@ from contextlib import suppress
 from functools import cache
 from typing import Any
 
-import regex
+import regex  # type: ignore[import-untyped]
 from markupsafe import Markup
 
 from helpers.views.html import AMBER, hidden_characters, visible, words
@@ -109,7 +109,8 @@ def _latin(letter: str) -> str:
     """The ASCII that `letter` is, or is mistaken for in Unicode's list of confusables, or ""."""
     if (normal := unicodedata.normalize("NFKC", letter)).isascii():
         return normal
-    from confusable_homoglyphs.confusables import is_confusable  # a table of a megabyte
+    # Importing this reads a table of a megabyte.
+    from confusable_homoglyphs.confusables import is_confusable  # type: ignore[import-untyped]
 
     twins = [twin["c"] for found in is_confusable(letter) or () for twin in found["homoglyphs"]]
     return next((twin for twin in twins if twin.isascii() and twin.isalnum()), "")

@@ -23,7 +23,7 @@ def finished(items: Sequence[Item], log: RunLog, show_results: bool) -> View:
         ran = f"Then these steps ran: {', '.join(steps)}." if steps else "No later step ran."
         message = f"You answered {tally(items)[:200]}. {ran} {message}"
     elif items:
-        title, message = "The run has ended.", "Not every last answer came from this panel."
+        title, message = "The run has ended.", "This panel does not know every last answer."
     if has_failed_tool(log):
         tone, title, message = "bad", "A tool failed.", f"{_TOOL_FAILED} {message}"
     return joined([note(tone, title, message), _tools(log, show_results)])

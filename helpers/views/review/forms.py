@@ -95,6 +95,10 @@ class Form:
                 f'"{action.name}" would not send what you put in {dropped[0].name}. '
                 f'Use "{sender.name}" to send it, or "undo changes" to take it back.'
             )
+        approve = next((other for other in self.actions if other.meaning == "go"), None)
+        if action.meaning == "edit" and approve and action.fields and not changed:
+            # Whoever expects this button to open an editor must not run the proposal by it.
+            raise FormError(f'Nothing is changed yet. Type your change, or use "{approve.name}".')
         decisions = [(action.name, action.meaning)]
         return Answer(action.read(), decisions, _changes(action.fields), [b.name for b in dropped])
 

@@ -24,7 +24,15 @@ _IF_LOST = (
 )
 
 
-class Frame(LiveBox):
+class PanelOutput(LiveBox):
+    """A displayed box that holds a panel, and says what to run if JupyterLab has lost it."""
+
+    def _ipython_display_(self, **_: Any) -> None:
+        publish_display_data(self._repr_mimebundle_())
+        publish_display_data({"text/plain": "", "text/html": _IF_LOST})
+
+
+class Frame(PanelOutput):
     """The outermost box of a panel."""
 
     def __init__(self, children: list[widgets.Widget]) -> None:
@@ -32,10 +40,6 @@ class Frame(LiveBox):
         gone = widgets.HTML(_GONE).add_class("hitl-gone")
         super().__init__([style, gone, *children])
         self.add_class("hitl-frame").add_class("mathjax_ignore")
-
-    def _ipython_display_(self, **_: Any) -> None:
-        publish_display_data(self._repr_mimebundle_())
-        publish_display_data({"text/html": _IF_LOST})
 
 
 @cache

@@ -35,7 +35,8 @@ class Inputs:
             act()
             return
         copies = {source: _Copy() for source in self._changed.items()}
-        unread, links = set(copies.values()), []
+        unread = set(copies.values())
+        links: list[widgets.Widget] = []
 
         def arrived(change: traitlets.Bunch) -> None:
             change.owner.unobserve(arrived, "value")

@@ -190,6 +190,8 @@ class ReviewPanel(Frame):
             return so_far
         failure = failure or progress.failure
         if failure and not failure.endswith(_INTERRUPTED):
+            if not progress.stalled:
+                return [*so_far, _notice("bad", "The run failed.", failure)]
             advice = "A retry runs the failed node again from its top, with the answer that stands."
             failed = _notice("bad", "The run failed.", f"{failure}\n{advice}")
             return [*so_far, failed, self._button("retry", self._recover)]

@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import Any
 
@@ -94,7 +94,7 @@ class QuestionList(LiveBox):
         frame = widgets.VBox([*inside, busy_notice()], _dom_classes=["hitl-list", "hitl-open"])
         super().__init__([frame, self._opened])
 
-    def _buttons(self, actions: dict[str, Callable[[], None]]) -> Buttons:
+    def _buttons(self, actions: Mapping[str, Callable[[], None]]) -> Buttons:
         return Buttons([(n, partial(self._inputs.when_current, a)) for n, a in actions.items()])
 
     def add(self, items: Sequence[Item]) -> None:

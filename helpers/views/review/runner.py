@@ -11,6 +11,8 @@ from contextlib import suppress
 from functools import cache
 from typing import Any
 
+from langgraph.checkpoint.base import BaseCheckpointSaver
+
 Work = Callable[[], Coroutine[Any, Any, None]]
 
 
@@ -20,7 +22,11 @@ class Runner:
     def __init__(self, graph: Any, is_async: bool) -> None:
         self.is_async = is_async
         # An async checkpointer works only on the event loop that it was opened on.
-        self._home = getattr(getattr(graph, "checkpointer", None), "loop", None)
+        saver = getattr(graph, "checkpointer", None)
+        self._home = getattr(saver, "loop", None)
+        read = getattr(type(saver), "get_tuple", BaseCheckpointSaver.get_tuple)
+        if self._home is None and read is BaseCheckpointSaver.get_tuple:
+            self._home = _running_loop()  # it has no synchronous form, or is a server's client
         self._lock = threading.RLock()
         self._last: asyncio.Task[None] | None = None
 

@@ -58,7 +58,7 @@ def _per_call(call: dict[str, Any], schema: Schema, tools: Tools) -> Form | None
     return _call_form(shown, allowed, args | {"$defs": schema.get("$defs", {})}, tools)
 
 
-def _batched(calls: list[Any], configs: list[Any], rest: Schema, tools: Tools) -> Form | None:
+def _batched(calls: list[Any], configs: list[Any], rest: Any, tools: Tools) -> Form | None:
     forms: list[Form | None] = []
     for call, config in zip(calls, configs, strict=True):
         match call, config:
@@ -95,7 +95,8 @@ def _agent_inbox(request: Any, tools: Tools) -> Form | None:
             return {"type": "edit", "args": edited}
         return {"type": decision["type"], "args": None}
 
-    form = _call_form({**more, **rest, "name": name, "args": args}, allowed, None, tools)
+    call: Any = {**more, **rest, "name": name, "args": args}
+    form = _call_form(call, allowed, None, tools)
     return replace(form, actions=[action.then(as_response) for action in form.actions])
 
 
@@ -115,7 +116,7 @@ def _call_form(call: Schema, allowed: list[str], schema: Schema | None, tools: T
     ]
     path = ("edited_action", "args")
     start: dict[Path, Any] = {path: args} | {(*path, key): value for key, value in args.items()}
-    definitions = {key: schema[key] for key in ("$defs", "definitions") if key in schema}
+    definitions: Schema = {key: schema[key] for key in ("$defs", "definitions") if key in schema}
     form = schema_form({"oneOf": decisions, **definitions}, start=start)
     actions = [action.then(partial(_as_decision, tool)) for action in form.actions]
     return Form(actions, form.fields, _readable(call))

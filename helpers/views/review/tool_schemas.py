@@ -14,7 +14,7 @@ def tools_at(graph: Any, gate: str) -> dict[str, BaseTool]:
     """The tools of the agent that asks at `gate`. A graph on a server does not show its own."""
     *outer, _ = gate.split("/")
     for name in outer:
-        inner = getattr(getattr(graph, "nodes", {}).get(name), "subgraphs", ())
+        inner: Any = getattr(getattr(graph, "nodes", {}).get(name), "subgraphs", ())
         graph = inner[0] if len(inner) == 1 else None
     nodes = getattr(graph, "nodes", {}).values()
     found = (getattr(getattr(node, "bound", None), "tools_by_name", {}) for node in nodes)

@@ -68,7 +68,7 @@ def test_an_ending_that_someone_else_brought_about_is_not_claimed():
     panel = ReviewPanel(job.graph, job.config)
     job.answer("reject")
     click(panel, "approve")
-    assert "Not every last answer came from this panel." in repr(panel) and not is_green(panel)
+    assert "This panel does not know every last answer." in repr(panel) and not is_green(panel)
 
 
 @pytest.mark.parametrize("show_state", [True, False])

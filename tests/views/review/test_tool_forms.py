@@ -104,6 +104,7 @@ def test_each_decision(mode, typed, button, ran, heard):
         ("25", "approve", '"approve" would not send what you put in amount'),
         ("forty", "edit", "amount must be a whole number"),
         ("39.99", "edit", "amount must be a whole number, such as 1200. You typed: 39.99"),
+        ("40", "edit", 'Nothing is changed yet. Type your change, or use "approve".'),
         ("", "edit", "Fill in amount first"),
         ("40", "respond", "Fill in your message first"),
     ],
@@ -236,14 +237,14 @@ def test_an_argument_named_message_is_not_the_reviewers_message(mode):
     [
         ("Reboot.", {}, ("reboot",)),
         ("Archive the path a.txt", {"path": "b.txt"}, ("archive", "b.txt")),
-        ('Ship "Busan" fast, insured', {}, ("ship", "Busan", "fast", True, "-")),
+        ('Ship "Busan" fast, insured', {"speed": "slow"}, ("ship", "Busan", "slow", True, "-")),
         ('Ship "Busan"', {"address": '{"city": "서울"}'}, ("ship", "서울", "slow", False, "-")),
     ],
 )
 def test_an_edit_keeps_the_arguments_that_were_not_touched(mode, prompt, typed, ran):
     desk = Desk(mode, prompt)
     for name, text in typed.items():
-        field(desk.panel, name).value = text
+        fill(desk.panel, name, text)
     click(desk.panel, "edit")
     assert desk.ran == [ran]
 
