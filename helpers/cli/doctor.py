@@ -15,6 +15,7 @@ from packaging.requirements import Requirement
 
 from helpers.cli import LESSON_FOLDER
 from helpers.cli.lessons import CommandError, course_lessons, writing_to
+from helpers.experiments import electives
 from helpers.settings import NAMES, env_file, setting
 
 REINSTALL = "Install the course again, in a new environment."
@@ -86,6 +87,12 @@ def examine(folder: Path) -> bool:
                 report.check(name, partial(kernels[0].probe, probe), advice)
             else:
                 report.say("NOT RUN", name, "it needs the kernel")
+    for extra, elective in electives.ELECTIVES.items():  # a class can do without: none fails
+        lacks = "\n".join(electives.missing(extra))
+        verdict = "OPTIONAL" if lacks else "READY"
+        report.say(
+            verdict, f"Lesson {elective.lesson}", lacks or "its packages and server are here"
+        )
     print(
         f"Not ready. Failed checks: {report.failures}." if report.failures else "Ready for class."
     )

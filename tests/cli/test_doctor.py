@@ -79,6 +79,17 @@ def test_without_a_kernel_the_probes_are_not_passed(monkeypatch, capsys):
     assert (failed(report), report.count("NOT RUN")) == (["Kernel"], 5)
 
 
+def test_it_says_which_electives_are_ready_and_how_to_ready_the_others(monkeypatch, capsys):
+    monkeypatch.setattr(kernel.ProbeKernel, "start", lambda self: 1 / 0)
+    monkeypatch.setattr(doctor.electives, "find_spec", lambda name: name != "langgraph_api")
+    monkeypatch.setattr(doctor.electives, "find_program", lambda *names: names[0])
+    main(["doctor"])
+    report = capsys.readouterr().out
+    verdicts = [line.split()[0] for line in report.splitlines() if line[9:17].startswith("Lesson ")]
+    assert (verdicts[-3:], failed(report)) == (["READY", "OPTIONAL", "READY"], ["Kernel"])
+    assert "--extra server" in report or 'pip install "langgraph-cli[inmem]' in report
+
+
 def test_inside_a_folder_made_with_dir_it_checks_and_names_that_folder(folder, monkeypatch, capsys):
     monkeypatch.setattr(kernel.ProbeKernel, "start", lambda self: 1 / 0)
     monkeypatch.setattr(Path, "home", lambda: folder.parent)
