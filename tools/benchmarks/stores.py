@@ -1,20 +1,28 @@
-"""What `resume_once` costs, on a small store and on a large one."""
+"""What the guard adds to a resume, and how it fares on a long thread and in a full store."""
 
+import asyncio
 import os
 import tempfile
-from collections.abc import Iterator
+import time
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 from statistics import median
-from typing import TypedDict
+from typing import Any, TypedDict
 
+from langchain_core.runnables import RunnableConfig
 from langgraph.graph import START, StateGraph
 from langgraph.types import Command, interrupt
 
-from helpers import new_thread, open_store, resume_once
+from helpers import Store, aresume_once, inbox, new_thread, open_store, resume_once
 from tests.databases import fresh_database
 from tools.benchmarks.ratios import Ratio, seconds
 
-ROUNDS = 300
+ROUNDS, LONG_ROUNDS, INBOX_ROUNDS = 300, 50, 30
+QUESTIONS, WAITING = 500, 50
+
+Paused = tuple[Any, RunnableConfig, str]  # a graph, one of its threads, and the open question's id
 
 
 class State(TypedDict):
@@ -30,40 +38,119 @@ def send(state: State) -> dict[str, bool]:
     return {"sent": state["decision"] == "approve"}
 
 
-class Desk:
-    """A store that already holds `finished` threads, each with its decision."""
+def short_graph(store: Store) -> Any:
+    builder = StateGraph(State).add_sequence([review, send]).add_edge(START, "review")
+    return builder.compile(checkpointer=store.checkpointer)
 
-    def __init__(self, location: str | Path, finished: int) -> None:
-        self.store = open_store(location)
-        builder = StateGraph(State).add_sequence([review, send]).add_edge(START, "review")
-        self.graph = builder.compile(checkpointer=self.store.checkpointer)
-        for _ in range(finished):
-            self.answer(guarded=True)
 
-    def answer(self, *, guarded: bool) -> float:
-        """Pause a new thread, and return the milliseconds that its resume takes."""
-        graph, config = self.graph, new_thread()
-        [question] = graph.invoke({}, config, version="v2").interrupts
+def endless_graph(store: Store) -> Any:
+    """Its subgraph asks again after every answer."""
+    inner = StateGraph(State).add_sequence([review, send]).add_edge(START, "review")
+    builder = StateGraph(State).add_node("desk", inner.add_edge("send", "review").compile())
+    return builder.add_edge(START, "desk").compile(checkpointer=store.checkpointer)
 
-        def once() -> None:
-            assert resume_once(graph, config, question.id, "approve", store=self.store)
 
-        def raw() -> None:
-            graph.invoke(Command(resume={question.id: "approve"}), config, durability="sync")
+def pause(graph: Any) -> Paused:
+    config = new_thread()
+    return graph, config, graph.invoke({}, config, version="v2").interrupts[0].id
 
-        return 1000 * seconds(once if guarded else raw)
+
+def next_question(graph: Any, config: RunnableConfig) -> Paused:
+    return graph, config, graph.get_state(config).interrupts[0].id
+
+
+def raw(graph: Any, config: RunnableConfig, asked: str) -> None:
+    graph.invoke(Command(resume={asked: "approve"}), config, durability="sync")
+
+
+def guarded(graph: Any, config: RunnableConfig, asked: str) -> None:
+    assert resume_once(graph, config, asked, "approve").status == "accepted"
+
+
+async def araw(graph: Any, config: RunnableConfig, asked: str) -> None:
+    await graph.ainvoke(Command(resume={asked: "approve"}), config, durability="sync")
+
+
+async def aguarded(graph: Any, config: RunnableConfig, asked: str) -> None:
+    assert (await aresume_once(graph, config, asked, "approve")).status == "accepted"
+
+
+def resumes(name: str, paused: Callable[[], Paused], rounds: int) -> Iterator[Ratio]:
+    """Time the four ways to resume in turn, each on a question that `paused` gives."""
+
+    async def awaited(resume: Callable[..., Any], where: Paused) -> float:
+        began = time.perf_counter()
+        await resume(*where)
+        return time.perf_counter() - began
+
+    with asyncio.Runner() as runner:
+        times = [
+            [seconds(partial(resume, *paused())) for resume in (raw, guarded)]
+            + [runner.run(awaited(resume, paused())) for resume in (araw, aguarded)]
+            for _ in range(rounds)
+        ]
+    plain, once, aplain, aonce = (1000 * median(column) for column in zip(*times, strict=True))
+    yield Ratio(f"{name}: resume_once / raw", once, plain, "ms", 1.4)
+    yield Ratio(f"{name}: aresume_once / raw", aonce, aplain, "ms", 1.4)
+
+
+def long_thread(store: Store) -> Callable[[], Paused]:
+    graph, config, _ = pause(endless_graph(store))
+    for _ in range(QUESTIONS - 1):
+        guarded(*next_question(graph, config))
+    return partial(next_question, graph, config)
+
+
+def fill(store: Store, finished: int) -> Any:
+    """Answer one thread, copy its rows in every table, and leave `WAITING` others waiting."""
+    graph, database = short_graph(store), store.trail.database
+    guarded(*pause(graph))
+    assert not database.execute("SELECT * FROM hitl_open")
+    numbers = (
+        "WITH RECURSIVE copies(n) AS (SELECT 2 UNION ALL SELECT n + 1 FROM copies WHERE n < ?)"
+    )
+    tables = "checkpoints", "checkpoint_blobs", database.writes_table, "hitl_decisions"
+    for table in filter(database.has_table, tables):
+        with database.session() as connection:
+            described = connection.execute(f"SELECT * FROM {table} LIMIT 0").description
+        rest = ", ".join(column[0] for column in described if column[0] not in ("id", "thread_id"))
+        database.execute(
+            f"INSERT INTO {table} (thread_id, {rest}) {numbers} "
+            f"SELECT n || thread_id, {rest} FROM {table}, copies",
+            finished,
+        )
+    database.execute("DELETE FROM hitl_open")  # each copy came in as a pause
+    database.execute("ANALYZE")
+    assert len(store.thread_ids("")) == finished
+    for _ in range(WAITING):
+        pause(graph)
+    return graph
+
+
+def crowding(name: str, small: Any, large: Any) -> Iterator[Ratio]:
+    def listing(graph: Any) -> Callable[[], object]:
+        assert len(inbox(graph)) == WAITING
+        return partial(inbox, graph)
+
+    def answering(graph: Any) -> Callable[[], object]:
+        return partial(guarded, *pause(graph))
+
+    for what, prepare, rounds, limit in (
+        ("inbox", listing, INBOX_ROUNDS, 1.5),
+        ("resume_once", answering, ROUNDS, 1.2),
+    ):
+        times = [[seconds(prepare(graph)) for graph in (small, large)] for _ in range(rounds)]
+        few, many = (1000 * median(column) for column in zip(*times, strict=True))
+        yield Ratio(f"{name}: {what}, 10,000 threads / 1,000", many, few, "ms", limit)
 
 
 def compare(name: str, one: str | Path, other: str | Path) -> Iterator[Ratio]:
-    small, large = Desk(one, 1_000), Desk(other, 10_000)
-    with small.store, large.store:
-        rounds = [
-            (small.answer(guarded=False), small.answer(guarded=True), large.answer(guarded=True))
-            for _ in range(ROUNDS)
-        ]
-    raw, guarded, crowded = map(median, zip(*rounds, strict=True))
-    yield Ratio(f"{name}: resume_once / raw resume", guarded, raw, "ms", 2)
-    yield Ratio(f"{name}: 10,000 threads / 1,000", crowded, guarded, "ms", 1.2)
+    with ExitStack() as stack:
+        store, full = (stack.enter_context(open_store(place)) for place in (one, other))
+        small, large = fill(store, 1_000), fill(full, 10_000)
+        yield from crowding(name, small, large)
+        yield from resumes(name, partial(pause, small), ROUNDS)
+        yield from resumes(f"{name}, question {QUESTIONS}", long_thread(store), LONG_ROUNDS)
 
 
 def sqlite() -> Iterator[Ratio]:

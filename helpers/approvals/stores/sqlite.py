@@ -2,17 +2,17 @@
 
 import sqlite3
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 from weakref import finalize
 
-from filelock import FileLock, Timeout
 from langgraph.checkpoint.sqlite import SqliteSaver
 
 from ..langgraph_internals import INTERRUPT
 from . import database
 from .checkpointer import StoreCheckpointer
+from .file_locks import LockFile
 from .locks import Lock
 
 
@@ -82,17 +82,11 @@ class _FileLock(Lock):
     def __init__(self, name: str, database: SqliteDatabase) -> None:
         super().__init__(name, database.holders)
         self._database = database
-        # A soft lock would outlive a killed process.
-        self._file = FileLock(
-            f"{database.name}.locks/{self.digest.hex()[:32]}",
-            fallback_to_soft=False,
-            thread_local=False,
-        )
+        self._file = LockFile(f"{database.name}.locks/{self.digest.hex()[:32]}")
 
     def take_from_others(self) -> bool:
-        with self._database.explained(), suppress(Timeout):
-            self._file.acquire(blocking=False)
-        return self._file.is_locked
+        with self._database.explained():
+            return self._file.try_lock()
 
     def give_to_others(self) -> None:
-        self._file.release()
+        self._file.unlock()

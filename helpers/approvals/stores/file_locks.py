@@ -1,0 +1,59 @@
+"""A lock on a file, which the system lets go of when its process dies."""
+
+import os
+import sys
+from contextlib import suppress
+
+if sys.platform == "win32":
+    from filelock import FileLock, Timeout
+
+    class LockFile:
+        def __init__(self, path: str) -> None:
+            # A soft lock would outlive a killed process.
+            self._lock = FileLock(path, fallback_to_soft=False, thread_local=False)
+
+        def try_lock(self) -> bool:
+            with suppress(Timeout):
+                self._lock.acquire(blocking=False)
+            return self._lock.is_locked
+
+        def unlock(self) -> None:
+            self._lock.release()
+
+else:
+    import fcntl
+
+    _open: set["LockFile"] = set()
+
+    class LockFile:
+        """filelock takes the same `flock`, but would be a third of the guard's whole cost."""
+
+        def __init__(self, path: str) -> None:
+            self._path = path
+
+        def try_lock(self) -> bool:
+            try:
+                self._file = open(self._path, "ab", buffering=0)  # noqa: SIM115
+            except FileNotFoundError:
+                with suppress(FileExistsError):
+                    os.mkdir(os.path.dirname(self._path))
+                self._file = open(self._path, "ab", buffering=0)  # noqa: SIM115
+            _open.add(self)
+            try:
+                fcntl.flock(self._file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            except BlockingIOError:
+                self.unlock()
+            return self in _open
+
+        def unlock(self) -> None:
+            if self in _open:
+                _open.remove(self)
+                with self._file:  # a child that is just starting may have a copy of it
+                    fcntl.flock(self._file, fcntl.LOCK_UN)
+
+    def _close_copies() -> None:
+        """Or else a forked child would keep the locks of a parent that was killed."""
+        while _open:
+            _open.pop()._file.close()
+
+    os.register_at_fork(after_in_child=_close_copies)
