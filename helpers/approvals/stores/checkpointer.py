@@ -1,8 +1,10 @@
 """What a store adds to LangGraph's own savers: async forms, the lock's check, the inbox's index."""
 
 import builtins
+import time
 from collections.abc import AsyncIterator, Iterator
 from typing import Any
+from weakref import WeakKeyDictionary
 
 from langchain_core.runnables import RunnableConfig
 from langgraph.checkpoint.base import BaseCheckpointSaver, Checkpoint, CheckpointTuple
@@ -12,6 +14,12 @@ from ..steps import in_pool
 from .database import Database, starts_with
 from .locks import GUARDING, Lock, thread_lock_name
 
+# The guard reads a thread and LangGraph reads it straight after, so one reading serves both. Not
+# for long, since a plain invoke in another program takes no lock and could move the thread.
+_FRESH_SECONDS = 0.02
+_first_reading: WeakKeyDictionary[Lock, tuple[float, CheckpointTuple | None]] = WeakKeyDictionary()
+_USED = (0.0, None)
+
 
 class StoreCheckpointer(BaseCheckpointSaver[str]):
     """Stands before `SqliteSaver` or `PostgresSaver` in a class's bases."""
@@ -20,9 +28,17 @@ class StoreCheckpointer(BaseCheckpointSaver[str]):
 
     def get_tuple(self, config: RunnableConfig) -> CheckpointTuple | None:
         with self.database.session():
-            if lock := self._lost_lock(config):
-                raise lock.lost()
-            return super().get_tuple(config)
+            where, lock = config["configurable"], self._own_lock(config)
+            if lock:
+                lock.check()
+            if not lock or where.get("checkpoint_ns") or where.get("checkpoint_id"):
+                return super().get_tuple(config)
+            if lock not in _first_reading:
+                _first_reading[lock] = time.monotonic(), super().get_tuple(config)
+                return _first_reading[lock][1]
+            (at, saved), _first_reading[lock] = _first_reading[lock], _USED
+            is_fresh = time.monotonic() - at < _FRESH_SECONDS
+            return saved if saved and is_fresh else super().get_tuple(config)
 
     def list(self, config: RunnableConfig | None, **options: Any) -> Iterator[CheckpointTuple]:
         # The savers keep the connection between items, where the caller may need it.
@@ -35,7 +51,8 @@ class StoreCheckpointer(BaseCheckpointSaver[str]):
         """A guarded run saves each step before the next begins, so a failure here stops it."""
         where = config["configurable"]
         with self.database.session():
-            if lock := self._lost_lock(config):
+            self._outdate(where["thread_id"])
+            if (lock := self._own_lock(config)) and lock.is_lost():
                 self._take_again(lock, where)
             if where.get("checkpoint_ns") or not looks_finished(checkpoint):
                 return super().put(config, checkpoint, metadata, new_versions)
@@ -48,10 +65,12 @@ class StoreCheckpointer(BaseCheckpointSaver[str]):
     ) -> None:
         """These are kept even after the lock is lost. They say that a node need not run again."""
         with self.database.session():
+            self._outdate(config["configurable"]["thread_id"])
             super().put_writes(config, writes, task_id, task_path)
 
     def delete_thread(self, thread_id: str) -> None:
         with self.database.transaction():
+            self._outdate(thread_id)
             self.database.execute("DELETE FROM hitl_open WHERE thread_id = ?", str(thread_id))
             super().delete_thread(thread_id)
 
@@ -98,9 +117,13 @@ class StoreCheckpointer(BaseCheckpointSaver[str]):
     async def aget_delta_channel_history(self, **options: Any) -> Any:
         return await in_pool(self.get_delta_channel_history, **options)
 
-    def _lost_lock(self, config: RunnableConfig) -> Lock | None:
+    def _own_lock(self, config: RunnableConfig) -> Lock | None:
         lock = self.database.holders.get(thread_lock_name(config["configurable"]["thread_id"]))
-        return lock if lock and lock in GUARDING.get() and lock.is_lost() else None
+        return lock if lock and lock in GUARDING.get() else None
+
+    def _outdate(self, thread_id: object) -> None:
+        if lock := self.database.holders.get(thread_lock_name(thread_id)):
+            _first_reading[lock] = _USED
 
     def _take_again(self, lock: Lock, where: dict[str, Any]) -> None:
         """Go on only if nobody holds the lock now, and nobody has moved the thread meanwhile."""
