@@ -123,11 +123,11 @@ class _Patience:
 @contextmanager
 def _holding_back(must_wait: Callable[[FrameType | None], bool]) -> Iterator[None]:
     """Keep a Ctrl-C until the end of the block, if `must_wait` says so of the frame that it hit."""
-    usual = signal.getsignal(signal.SIGINT)
+    usual: Any = signal.getsignal(signal.SIGINT)
     if not callable(usual) or threading.current_thread() is not threading.main_thread():
         yield
         return
-    patience = usual if isinstance(usual, _Patience) else _Patience(usual)
+    patience: _Patience = usual if isinstance(usual, _Patience) else _Patience(usual)
     try:
         patience.conditions.append(must_wait)
         signal.signal(signal.SIGINT, patience)

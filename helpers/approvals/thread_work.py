@@ -37,7 +37,8 @@ def work_under(lock: Lock) -> Iterator[Work]:
                 if _is_under(lock, tuple(vars(item).values())):
                     yield Work(item.future.done)
             elif frame.f_code.co_qualname == _IN_ANYIO:
-                if _is_under(lock, context := frame.f_locals.get("context")):
+                context = frame.f_locals.get("context")
+                if _is_under(lock, context):
                     yield Work(partial(_has_moved_on, frame, context))
 
 

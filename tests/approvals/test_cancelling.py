@@ -221,6 +221,24 @@ def test_a_loop_that_is_shut_down_keeps_the_lock_until_the_thread_ends(store):
     assert was_free == [False] and is_free(lock_of(job))
 
 
+def test_a_parallel_failure_waits_for_the_thread_and_the_ledger_keeps_its_result(store):
+    action, trouble = Action(), fails(1)
+
+    async def failing(state):
+        await until(action.entered.is_set)
+        asyncio.get_running_loop().call_later(0.1, action.let_go.set)
+        trouble()
+
+    async def main():
+        both = side_by_side(act=lambda state: store.ledger.run("k", action.act), other=failing)
+        job = paused(store, both).start()
+        assert (await approve(job)).status == "run_failed" and action.let_go.is_set()
+        await assert_recovers(job)
+
+    asyncio.run(main())
+    assert action.runs == 1
+
+
 @pytest.mark.parametrize("stride", [7, pytest.param(1, marks=pytest.mark.slow)])
 def test_a_cancellation_at_any_moment_repeats_and_loses_nothing(store, patient, stride):
     """Cancel at the first callback that the loop is given, then at a later one, and so on."""
