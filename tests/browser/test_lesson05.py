@@ -17,7 +17,7 @@ def test_the_progress_stays_in_view_beside_the_buttons_after_a_revision(lesson, 
     lab = lesson(5)
     assert lab.run_all() == []
     cell = lab.cell("on_part=view")
-    progress = cell.locator("th:text-is('progress') + td")
+    progress = cell.locator("th:has-text('progress') + td")
     window = page.locator(".jp-NotebookPanel:visible .jp-WindowedPanel-outer").bounding_box()
 
     for revisions in (1, 2):
