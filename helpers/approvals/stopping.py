@@ -123,11 +123,11 @@ class _Patience:
 @contextmanager
 def _holding_back(must_wait: Callable[[FrameType | None], bool]) -> Iterator[None]:
     """Keep a Ctrl-C until the end of the block, if `must_wait` says so of the frame that it hit."""
-    usual: Any = signal.getsignal(signal.SIGINT)
+    usual = signal.getsignal(signal.SIGINT)
     if not callable(usual) or threading.current_thread() is not threading.main_thread():
         yield
         return
-    patience: _Patience = usual if isinstance(usual, _Patience) else _Patience(usual)
+    patience = usual if isinstance(usual, _Patience) else _Patience(usual)
     try:
         patience.conditions.append(must_wait)
         signal.signal(signal.SIGINT, patience)
@@ -138,7 +138,8 @@ def _holding_back(must_wait: Callable[[FrameType | None], bool]) -> Iterator[Non
     finally:
         patience.conditions.remove(must_wait)
         if not patience.conditions:
-            if signal.getsignal(signal.SIGINT) is patience:
+            is_still_mine = signal.getsignal(signal.SIGINT) is patience
+            if is_still_mine:
                 signal.signal(signal.SIGINT, patience.usual)
             if patience.is_held_back:
                 patience.is_held_back = False
