@@ -20,7 +20,7 @@ from .decisions import Decision, Trail
 from .errors import Refused, describe
 from .graph_checks import check_graph, is_remote
 from .outcome import Fault, Status
-from .remote import RUN_OPTIONS, RemoteThread, is_invalid_answer
+from .remote import RemoteThread, for_the_server, is_invalid_answer
 from .steps import Steps, Wait
 from .stopping import patient_interrupts, stop_gently, threads_to_end
 from .stores.checkpointer import StoreCheckpointer
@@ -131,7 +131,8 @@ class Run:
             "context": self.context,
         }
         if is_remote(self.graph):
-            options |= RUN_OPTIONS
+            config, remote_options = for_the_server(config, self.context)
+            options |= remote_options
         else:
             config = fenced(config, self.graph.checkpointer, self.lock)
         yield Wait(
