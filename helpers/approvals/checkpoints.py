@@ -13,6 +13,7 @@ from langgraph.pregel import Pregel
 from langgraph.types import Interrupt, Send
 
 from . import langgraph_internals as internals
+from . import valkey_keys
 from .errors import Refused
 from .node_code import parts_of, subgraphs_of
 from .outcome import Status
@@ -26,6 +27,7 @@ class Saver:
     def __init__(self, owner: Any, loop: asyncio.AbstractEventLoop | None) -> None:
         self.owner, self._loop = owner, loop
 
+    @valkey_keys.explained()
     def call(self, method: str, *args: Any, on: Any = None, **options: Any) -> Any:
         target = self.owner if on is None else on
         try:
@@ -46,6 +48,8 @@ class Saver:
     def namespaces(self, thread_id: str) -> set[str]:
         if hasattr(self.owner, "namespaces"):
             return set(self.owner.namespaces(thread_id))
+        if valkey_keys.is_valkey(self.owner):
+            return valkey_keys.namespaces(self.owner, thread_id, self._loop)
         try:
             history = self.owner.list({"configurable": {"thread_id": thread_id}})
             return {saved.config["configurable"]["checkpoint_ns"] for saved in history}
