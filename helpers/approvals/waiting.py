@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
@@ -9,16 +10,21 @@ from typing import Any
 from langchain_core.runnables import RunnableConfig
 from langgraph.types import Interrupt
 
+from . import valkey_keys
+from .configs import thread_of
 from .errors import Refused
 from .graph_checks import check_graph, is_remote
 from .graph_run import Run
 from .langgraph_internals import looks_finished
 from .outcome import Status
 from .policy import Policy, waiting_since
+from .remote import unfinished_threads
 from .steps import in_pool
 from .stores.checkpointer import StoreCheckpointer
 from .stores.store import Store
 from .threads import LocalThread, Loop, Thread
+
+_KNOWN_TO_LIST = tuple(f"langgraph.checkpoint.{name}" for name in ("memory", "sqlite", "postgres"))
 
 
 @dataclass(frozen=True)
@@ -95,20 +101,14 @@ def _needs_recovery(run: Run, thread: Thread) -> bool:
 def _unfinished(
     graph: Any, store: Store | None, prefix: str, loop: Loop
 ) -> Iterator[tuple[Run, Thread]]:
-    if is_remote(graph):
-        raise Refused(
-            "A server lists its own waiting threads. "
-            'Call client.threads.search(status="interrupted").',
-            Status.UNSUPPORTED,
-        )
-    saver = graph.checkpointer
+    saver: Any = None if is_remote(graph) else graph.checkpointer
     has_index = isinstance(saver, StoreCheckpointer)
     if has_index and store and store.trail.database.name != saver.database.name:
         raise Refused(
             "This graph saves elsewhere. Compile it with checkpointer=store.checkpointer.",
             Status.UNSUPPORTED,
         )
-    for thread_id in saver.paused_threads(prefix) if has_index else _all_threads(saver, prefix):
+    for thread_id in saver.paused_threads(prefix) if has_index else _threads(graph, prefix, loop):
         run = Run(graph, {"configurable": {"thread_id": thread_id}}, store)
         run.loop = loop
         try:
@@ -125,14 +125,39 @@ def _unfinished(
                 saver.mark_finished(thread_id, checkpoint["id"])
 
 
-def _all_threads(saver: Any, prefix: str) -> list[str]:
+def _threads(graph: Any, prefix: str, loop: Loop) -> list[str]:
+    if is_remote(graph):
+        found = unfinished_threads(graph, loop)
+    elif valkey_keys.is_valkey(graph.checkpointer):
+        found = valkey_keys.threads(graph.checkpointer, prefix, loop)
+    else:
+        found = _all_threads(graph.checkpointer, loop)
+    return sorted(thread_id for thread_id in found if thread_id.startswith(prefix))
+
+
+def _all_threads(saver: Any, loop: Loop) -> set[str]:
     """Another checkpointer has no index of pauses, so every checkpoint must be read."""
-    try:
-        found = {str(saved.config["configurable"]["thread_id"]) for saved in saver.list(None)}
-    except (NotImplementedError, asyncio.InvalidStateError):
+
+    async def listed() -> set[str]:
+        return {thread_of(saved.config) async for saved in saver.alist(None)}
+
+    found = None
+    with suppress(NotImplementedError, asyncio.InvalidStateError):
+        found = {thread_of(saved.config) for saved in saver.list(None)}
+    if found is None and loop:
+        with suppress(NotImplementedError):
+            found = asyncio.run_coroutine_threadsafe(listed(), loop).result()
+    if found is None:
         raise Refused(
             "This graph's checkpointer cannot list its threads here. If it is async, use ainbox. "
             "Otherwise compile the graph with checkpointer=store.checkpointer.",
             Status.UNSUPPORTED,
-        ) from None
-    return sorted(thread_id for thread_id in found if thread_id.startswith(prefix))
+        )
+    if not found and not saver.list.__module__.startswith(_KNOWN_TO_LIST):
+        raise Refused(
+            "This graph's checkpointer lists no thread at all. It may be empty, or unable to list "
+            "them, and so hide waiting ones. If it has threads, keep your own list of their ids, "
+            "or compile the graph with checkpointer=store.checkpointer.",
+            Status.UNSUPPORTED,
+        )
+    return found
