@@ -90,16 +90,18 @@ def test_revisions_leave_the_stream_in_view_and_a_double_click_answers_once(lab)
     assert last["y"] + last["height"] - top.bounding_box()["y"] < room["height"]
 
 
-def test_an_interrupt_of_the_kernel_leaves_a_run_that_can_go_on(lab):
-    source = "job, view = notice(while_revising=slow_once()), StreamView()"
+def test_an_interrupt_of_the_kernel_leaves_a_run_that_can_go_on(lab, server):
+    source = "job, view = notice(while_revising=until_freed), StreamView()"
     cell = lab.run(f"{source}\ndisplay(view, job.panel(on_part=view))")
     cell.get_by_label("feedback").fill("shorter")
     button(cell, "revise").click()
     shows(cell, "asking the model")
     lab.interrupt()
+    (server.folder / "free").touch()  # the guard lets a running node end before it gives up
     shows(cell, "The run is half done.")
     button(cell, "continue").click()
     shows(question(cell, 2), "(version 2)")
+    (server.folder / "free").unlink()
 
 
 def test_nothing_moves_in_a_list_or_among_cards(lab):

@@ -20,7 +20,11 @@ def finished(items: Sequence[Item], log: RunLog, show_results: bool) -> View:
     if items and all(item.sent for item in items):
         steps = log.steps_after(item.gate for item in items)
         tone, title = _verdict(items, has_run=bool(steps))
-        ran = f"Then these steps ran: {', '.join(steps)}." if steps else "No later step ran."
+        ran = (
+            f"Then these steps ran: {', '.join(steps)}."
+            if steps
+            else "The step that asked was the last to run."
+        )
         message = f"You answered {tally(items)[:200]}. {ran} {message}"
     elif items:
         title, message = "The run has ended.", "This panel does not know every last answer."

@@ -3,6 +3,7 @@
 import operator
 import time
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Annotated, Any, Literal
 
 from langgraph.checkpoint.memory import InMemorySaver
@@ -93,10 +94,10 @@ def notice(schema=Review, most_revisions=3, while_revising=lambda: None, checkpo
     return job.start(builder, {"draft": DRAFT, "revisions": 0}, checkpointer)
 
 
-def slow_once():
-    """Holds up the first revision until the kernel is interrupted."""
-    pauses = [300, 0]
-    return lambda: time.sleep(pauses.pop(0))
+def until_freed():
+    """Holds up a step until there is a file named "free"."""
+    while not Path("free").exists():
+        time.sleep(0.1)
 
 
 class Verdict(BaseModel, extra="forbid"):

@@ -33,7 +33,7 @@ def test_an_approval_names_the_steps_that_ran():
 def test_a_rejection_is_not_called_finished():
     panel = notice().panel()
     click(panel, "reject")
-    assert "Rejected. You answered reject. No later step ran." in repr(panel)
+    assert "Rejected. You answered reject. The step that asked was the last to run." in repr(panel)
     assert "Finished" not in repr(panel) and not is_green(panel)
 
 
@@ -42,7 +42,7 @@ def test_a_revision_past_the_limit_says_that_nothing_was_approved():
     panel = job.panel()
     for _ in range(4):
         revise(panel)
-    assert "Ended without an approval. You answered revise. No later step ran." in repr(panel)
+    assert "Ended without an approval. You answered revise. The step that asked was" in repr(panel)
     assert job.done == [] and not is_green(panel)
 
 
