@@ -1,0 +1,226 @@
+"""Lesson 18's predictions and exercises. Only a judge imports FastAPI, which is an extra."""
+
+import asyncio
+from collections.abc import Coroutine
+from concurrent.futures import ThreadPoolExecutor
+from contextvars import copy_context
+from types import SimpleNamespace
+from typing import Any
+
+from helpers.exercises import limits
+from helpers.exercises.checking import Exercise, NotYet, expect, times
+from helpers.exercises.predictions import Prediction
+
+PREDICTIONS = {
+    "18-link": Prediction("How many payments are made after Sora clicks the reject link?", 1),
+    "18-hang-up": Prediction(
+        "Which refunds are paid after Sora hangs up?",
+        (0, 1),
+        {
+            (1, 1): "Both",
+            (1, 0): "Only the shortcut's",
+            (0, 1): "Only the answer route's",
+            (0, 0): "Neither",
+        },
+    ),
+    "18-restart": Prediction("How many times is the refund paid after the restart?", 1),
+    "18-blocking": Prediction("Does the second call begin before the first has ended?", False),
+}
+
+_REFUNDS = {
+    "r1": {"author": "minji", "approver": "sora", "dollars": 40},
+    "r2": {"author": "sora", "approver": "junho", "dollars": 75},
+    "r3": {"author": "junho", "approver": "junho", "dollars": 9},
+}
+_BAD_ANSWERS = ({"decision": "aprove"}, {"decision": "approve", "dollars": 1}, "approve")
+
+
+def _judge_desk(make_desk: Any) -> str:
+    from fastapi import FastAPI, Header, HTTPException
+    from fastapi.testclient import TestClient
+
+    def who(authorization: str = Header("")) -> SimpleNamespace:
+        if not authorization:
+            raise HTTPException(401)
+        return SimpleNamespace(subject=authorization.removeprefix("Bearer "))
+
+    approved: list[str] = []
+    desk = make_desk(who, {key: dict(row) for key, row in _REFUNDS.items()}, approved.append)
+    expect(isinstance(desk, FastAPI), "make_desk must return its FastAPI application.")
+    client = TestClient(desk, raise_server_exceptions=False)
+
+    def send(name: str, method: str, path: str, code: int | None, calls: list[str]) -> Any:
+        approved.clear()
+        reply = client.request(method, path, headers={"Authorization": name and f"Bearer {name}"})
+        story = f"{name or 'Somebody with no token'} sent {method} {path}."
+        expect(approved == calls, f"{story} That approved {approved}, but should approve {calls}.")
+        got = reply.status_code
+        is_right = code in (None, got) or (code == 200 and reply.is_success)
+        expect(is_right, f"{story} The status code was {got}, but should be {code}.")
+        return reply
+
+    for key, refund in _REFUNDS.items():
+        read, answer = f"/refunds/{key}", f"/refunds/{key}/approve"
+        send(str(refund["approver"]), "GET", answer, None, [])
+        for method, path in ("GET", read), ("POST", answer):
+            send("", method, path, 401, [])
+            for name in "minji", "sora", "junho", "so":
+                if name not in (refund["author"], refund["approver"]):
+                    hidden = send(name, method, path, 404, [])
+                    absent = send(name, method, path.replace(key, "r9"), 404, [])
+                    expect(
+                        hidden.text.replace(key, "r9") == absent.text,
+                        f"{name} sent {method} {path} and got {hidden.text}, but an unknown id "
+                        f"gives {absent.text}. The difference shows that the refund exists.",
+                    )
+                elif method == "GET":
+                    shown = send(name, method, path, 200, []).json()
+                    expect(shown == refund, f"{name} read {path} and got {shown}, not {refund}.")
+                elif name == refund["author"]:
+                    send(name, method, path, 403, [])
+                else:
+                    send(name, method, path, 200, [key])
+    return "Only the approver's POST approved, and strangers could not tell that a refund exists."
+
+
+async def _try_booking(build: Any, trip: str, price: int, decision: str) -> None:
+    from langgraph.checkpoint.memory import InMemorySaver
+    from langgraph.types import Command
+    from pydantic import ValidationError
+
+    quotes: list[str] = []
+    booked: list[tuple[str, int]] = []
+    stages: list[Any] = []
+    saver, config = InMemorySaver(), {"configurable": {"thread_id": "trip"}}
+
+    async def saved_stage() -> Any:
+        return (await build(saver, quote, book).aget_state(config)).values.get("stage")
+
+    async def quote(trip: str) -> int:
+        quotes.append(trip)
+        return price + len(quotes) - 1
+
+    async def book(trip: str, dollars: int) -> None:
+        booked.append((trip, dollars))
+        stages.append(await saved_stage())
+
+    async def run(given: Any) -> Any:  # on a new graph each time, as another worker would
+        graph = build(saver, quote, book)
+        expect(hasattr(graph, "ainvoke"), "build_booking must return a compiled graph.")
+        expect(graph.checkpointer is saver, "Compile the graph with the checkpointer it is given.")
+        return await graph.ainvoke(given, config, version="v2", durability="sync")
+
+    shown = [question.value for question in (await run({"trip": trip})).interrupts]
+    wanted = {"trip": trip, "dollars": price}
+    expect(not booked, f"The trip {trip!r} was booked before anybody had answered.")
+    expect(shown == [wanted], f"The graph must pause once with {wanted}, but it asked {shown}.")
+    stage = await saved_stage()
+    expect(stage == "waiting", f"During the pause, the saved stage was {stage!r}, not 'waiting'.")
+    for bad in _BAD_ANSWERS if decision == "reject" else ():
+        try:
+            is_refused = bool((await run(Command(resume=bad))).interrupts)
+        except ValidationError:
+            is_refused = True
+        expect(is_refused and not booked, f"The answer {bad!r} was taken. It must be refused.")
+
+    ended = await run(Command(resume={"decision": decision}))
+    story = f"The trip {trip!r} was shown at {price} dollars, and the answer was {decision}."
+    expect(not ended.interrupts, f"{story} The graph asked again, but it should end.")
+    expect(len(quotes) == 1, f"{story} quote was called {times(len(quotes))}, not once.")
+    expect(quotes == [trip], f"{story} quote was given {quotes[0]!r}, not the trip.")
+    tickets = [(trip, price)] if decision == "approve" else []
+    expect(booked == tickets, f"{story} It booked {booked}, but should book {tickets}.")
+    for stage in stages:
+        expect(stage == "approved", f"{story} While book worked, the saved stage was {stage!r}.")
+    stage, last = await saved_stage(), "booked" if tickets else "rejected"
+    expect(stage == last, f"{story} At the end the stage was {stage!r}, not {last!r}.")
+
+
+def _on_its_own_loop(work: Coroutine[Any, Any, None]) -> None:
+    """A kernel's own loop is busy with the cell that called `check`."""
+    with ThreadPoolExecutor(1) as pool:
+        try:
+            limited = asyncio.wait_for(work, limits.SECONDS / 2)
+            pool.submit(copy_context().run, asyncio.run, limited).result()
+        except TimeoutError:
+            raise NotYet("Your graph awaited something that never ended.") from None
+
+
+def _judge_booking(build: Any) -> str:
+    for case in ("Seoul to Busan", 320, "approve"), ("제주", 85, "reject"), ("Oslo", 9, "approve"):
+        _on_its_own_loop(_try_booking(build, *case))
+    return "It booked once at the price shown, and a watcher could read each stage."
+
+
+EXERCISES = {
+    "18-open-door": Exercise(
+        _judge_desk,
+        (
+            "Which methods reach the approving route? Think of the link in the mail.",
+            "The reading route asks whose refund it is. Does the approving route?",
+            "Use @small.post, and get the refund from find(refund_id, user).",
+        ),
+        """
+        def make_desk(who, refunds, approve):
+            small = FastAPI()
+            User = Annotated[object, Depends(who)]
+
+            def find(refund_id, user):
+                refund = refunds.get(refund_id, {})
+                if user.subject not in [refund.get("author"), refund.get("approver")]:
+                    raise HTTPException(404)
+                return refund
+
+            @small.get("/refunds/{refund_id}")
+            def read(refund_id: str, user: User):
+                return find(refund_id, user)
+
+            @small.post("/refunds/{refund_id}/approve")
+            def answer(refund_id: str, user: User):
+                if user.subject == find(refund_id, user)["author"]:
+                    raise HTTPException(403)
+                approve(refund_id)
+
+            return small
+        """,
+    ),
+    "18-build-booking": Exercise(
+        _judge_booking,
+        (
+            "The node that asks runs again on a resume, so the quote needs a node of its own.",
+            "A node's update is saved when the node ends. So the node before the pause returns "
+            "'waiting', and the node before the booking returns 'approved'.",
+            "Use three async nodes: one awaits quote, one calls interrupt with "
+            "response_schema=Answer, and one awaits book. Route on the stage, as the lesson does.",
+        ),
+        """
+        class Booking(TypedDict):
+            trip: str
+            dollars: int
+            stage: str
+
+
+        def build_booking(checkpointer, quote, book):
+            async def get_price(state):
+                return {"dollars": await quote(state["trip"]), "stage": "waiting"}
+
+            async def ask(state):
+                shown = {"trip": state["trip"], "dollars": state["dollars"]}
+                answer = interrupt(shown, response_schema=Answer)
+                return {"stage": "approved" if answer.decision == "approve" else "rejected"}
+
+            async def buy(state):
+                await book(state["trip"], state["dollars"])
+                return {"stage": "booked"}
+
+            builder = StateGraph(Booking)
+            for node in [get_price, ask, buy]:
+                builder.add_node(node)
+            builder.add_edge(START, "get_price")
+            builder.add_edge("get_price", "ask")
+            routes = {"approved": "buy", "rejected": END}
+            builder.add_conditional_edges("ask", lambda state: state["stage"], routes)
+            return builder.compile(checkpointer=checkpointer)
+        """,
+    ),
+}
