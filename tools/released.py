@@ -1,47 +1,23 @@
-"""The lessons and solutions that students already have, read from the project's history."""
+"""The lessons and solutions that students already have, frozen as they were released."""
 
-import ast
-import re
-import subprocess
-from functools import cache
-from textwrap import dedent
+import json
 
 import nbformat
+from nbformat.v4 import new_code_cell, new_notebook
 
 from tools.lessons import ROOT
 
-COMMIT = "d72e17f"
-NUMBERS = [f"{number:02}" for number in range(13)]
-
-
-@cache
-def _git(*arguments: str) -> str:
-    done = subprocess.run(["git", *arguments], cwd=ROOT, capture_output=True, encoding="utf-8")
-    if done.returncode:
-        raise RuntimeError(
-            f"The released lessons are read from commit {COMMIT}, so this needs a clone with its "
-            f"history. In a shallow one, run `git fetch --unshallow`. Git said: {done.stderr}"
-        )
-    return done.stdout
+_FROZEN = json.loads((ROOT / "tests" / "released" / "d72e17f.json").read_text(encoding="utf-8"))
+NUMBERS = list(_FROZEN)
 
 
 def notebook(number: str) -> nbformat.NotebookNode:
-    paths = _git("ls-tree", "--name-only", COMMIT, "notebooks/").splitlines()
-    [path] = [path for path in paths if re.fullmatch(rf"notebooks/{number}-.*\.ipynb", path)]
-    return nbformat.reads(_git("show", f"{COMMIT}:{path}"), as_version=4)
+    """The lesson's code cells."""
+    cells = _FROZEN[number]["cells"]
+    return new_notebook(
+        cells=[new_code_cell(cell["source"], metadata={"tags": cell["tags"]}) for cell in cells]
+    )
 
 
 def solutions(number: str) -> dict[str, str]:
-    """Each solution by id. The module is only read, since what it imports has moved."""
-    module = ast.parse(_git("show", f"{COMMIT}:helpers/exercises/lesson{number}.py"))
-    [listed] = [
-        line.value
-        for line in module.body
-        if isinstance(line, ast.Assign) and ast.unparse(line.targets[0]) == "EXERCISES"
-    ]
-    return {
-        name.value: dedent(keyword.value.value)
-        for name, exercise in zip(listed.keys, listed.values, strict=True)
-        for keyword in exercise.keywords
-        if keyword.arg == "solution"
-    }
+    return _FROZEN[number]["solutions"]

@@ -21,9 +21,3 @@ def test_each_released_solution_still_passes_in_its_released_lesson(number):
         assert verdict.passed == (name not in WERE_WRONG), (name, verdict)
         if catalogue.find_exercise(name).retired:  # no other lesson is left to try this one in
             assert cells.attempt(name, solution_of(name)).passed, name
-
-
-def test_a_clone_without_the_release_says_what_to_do(monkeypatch):
-    monkeypatch.setattr(released, "COMMIT", "0000000")
-    with pytest.raises(RuntimeError, match="git fetch --unshallow"):
-        released.notebook("00")
