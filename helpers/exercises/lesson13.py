@@ -1,0 +1,238 @@
+"""Predictions and exercises of lesson 13: many approvals."""
+
+from typing import Any, TypedDict
+
+from langgraph.checkpoint.memory import InMemorySaver
+from langgraph.graph import START, StateGraph
+from langgraph.types import Command, Send, interrupt
+
+from helpers.exercises.checking import Exercise, NotYet, expect, times
+from helpers.exercises.conversation import built
+from helpers.exercises.predictions import Prediction
+from helpers.exercises.strict_gate import APPROVE, NOT_VERDICTS, REJECT, StrictGate
+from helpers.experiments.threads import new_thread
+
+PREDICTIONS = {
+    "13-paid-by-lunch": Prediction("How many transfers follow ten approvals out of forty?", 0),
+    "13-one-by-one": Prediction("How many times does the gate start for ten single answers?", 55),
+    "13-closed-account": Prediction("How many transfers follow a failure and a retry?", 46),
+    "13-late-arrival": Prediction("How many transfers does the approval of the list make?", 41),
+    "13-other-branch": Prediction("Does the approval of a sound payment raise an error?", True),
+}
+
+Payment = dict[str, Any]
+
+
+def _payments(dollars_by_number: dict[int, int]) -> list[Payment]:
+    return [
+        {"number": number, "name": "김민지", "dollars": dollars}
+        for number, dollars in dollars_by_number.items()
+    ]
+
+
+class _Sheet(TypedDict):
+    payments: list[Payment]
+
+
+def _send_a_sheet(send_sheet: Any) -> str:
+    started: list[int] = []
+    received: dict[int, Any] = {}
+
+    def review(state: Any) -> None:
+        started.append(state["number"])
+        received[state["number"]] = interrupt(state)
+
+    builder = StateGraph(_Sheet).add_node("review", review)
+    builder.add_conditional_edges(START, lambda s: [Send("review", p) for p in s["payments"]])
+    graph, job = builder.compile(checkpointer=InMemorySaver()), new_thread()
+    waiting = [1, 2, 3, 12, 5, 8]
+    graph.invoke({"payments": _payments(dict.fromkeys(waiting, 900))}, job)
+    for sheet in (
+        {1: "approve", 2: "reject"},
+        {1: "approve", 2: "reject", 3: "reject", 5: "approve"},
+        {2: "approve", 77: "approve"},
+        {},
+        {8: "approve", 12: "reject"},
+    ):
+        story = f"Payments {waiting} were waiting, and the sheet was {sheet}."
+        wanted = {n: {"decision": sheet[n]} for n in waiting if n in sheet}
+        started.clear()
+        received.clear()
+        send_sheet(graph, job, dict(sheet))
+        expect(received == wanted, f"{story} The gates received {received}, expected {wanted}.")
+        expect(wanted or not started, f"{story} There was nothing to answer, but the graph ran.")
+        expect(
+            len(started) <= len(waiting),
+            f"{story} The gate started {times(len(started))}. Send all the answers in one resume.",
+        )
+        waiting = [number for number in waiting if number not in sheet]
+    return "Each decision reached its own payment, in one resume, and the others kept waiting."
+
+
+_UNASKED_LIMIT = 100
+
+
+class _PayDay:
+    """One run of the student's payroll, at a bank that refuses some payments."""
+
+    def __init__(self, build: Any, payments: list[Payment], errors: dict[int, Any]) -> None:
+        self.payments, self._errors = payments, errors
+        self._calls: list[tuple[Any, Any]] = []
+        self._graph, self._job = built(build, InMemorySaver(), self._transfer), new_thread()
+        self._run({"payments": [dict(payment) for payment in payments]})
+
+    def _transfer(self, payment: Any, key: Any = None) -> None:
+        expect(payment in self.payments, f"transfer was given {payment!r}, which is no payment.")
+        self._calls.append((payment["number"], key))
+        if payment["number"] in self._errors:
+            raise self._errors[payment["number"]](f"The bank did not take {payment}.")
+
+    def _run(self, given: Any) -> None:
+        self._graph.invoke(given, self._job)
+        saved = self._graph.get_state(self._job)
+        self.state, self._questions = saved.values, saved.interrupts
+
+    def answer(self, answers: dict[int, Any]) -> None:
+        ids = {question.value["number"]: question.id for question in self._questions}
+        self._run(Command(resume={ids[number]: answer for number, answer in answers.items()}))
+
+    def expect_now(self, story: str, *, waiting: list[int], tried: list[int]) -> None:
+        shown = [question.value for question in self._questions]
+        for payload in shown:
+            expect(payload in self.payments, f"A question showed {payload!r}. Show one payment.")
+        asked = sorted(payload["number"] for payload in shown)
+        expect(
+            asked == sorted(waiting),
+            f"{story} The open questions were for {asked}, expected {sorted(waiting)}.",
+        )
+        numbers = sorted(number for number, _ in self._calls)
+        expect(
+            numbers == sorted(tried),
+            f"{story} By then transfer had been called for {numbers}, expected {sorted(tried)}.",
+        )
+        for number, key in sorted(self._calls, key=lambda call: call[0]):
+            expect(key == number, f"Payment {number} had the key {key!r}, expected {number}.")
+        expect(
+            not waiting or "total" not in self.state,
+            f"{story} The total was written while questions were still open.",
+        )
+
+    def expect_end(self, story: str, results: dict[int, str], total: int) -> None:
+        rows = [{"number": number, "result": result} for number, result in results.items()]
+        found, summed = self.state.get("results"), self.state.get("total")
+        expect(found == rows, f"{story} The results were {found}, expected {rows}.")
+        expect(summed == total, f"{story} The total was {summed!r}, expected {total}.")
+
+
+def _no_bank(payment: Any, key: Any = None) -> None:
+    """For a run in which only the questions matter."""
+
+
+def _prompt_payroll(build: Any) -> str:
+    dollars = {9: 2000, 2: _UNASKED_LIMIT, 7: _UNASKED_LIMIT + 1, 4: 3100, 5: 950, 6: 40, 1: 2000}
+    day = _PayDay(build, _payments(dollars), dict.fromkeys([4, 6], PermissionError))
+    story = f"The payments, by number, were {dollars}, and nothing was answered yet."
+    day.expect_now(story, waiting=[9, 7, 4, 5, 1], tried=[2, 6])
+    # Alone, since LangGraph may log a traceback when one branch raises beside others.
+    alone = StrictGate(built(build, InMemorySaver(), _no_bank), {"payments": _payments({3: 500})})
+    alone.expect_refusal_of(*NOT_VERDICTS)
+    day.answer({1: APPROVE})
+    day.expect_now("Payment 1 was approved.", waiting=[9, 7, 4, 5], tried=[2, 6, 1])
+    day.answer({5: REJECT})
+    day.expect_now("Payment 5 was rejected.", waiting=[9, 7, 4], tried=[2, 6, 1])
+    day.answer({4: APPROVE, 7: APPROVE})
+    story = "Payments 4 and 7 were approved, and account 4 is closed."
+    day.expect_now(story, waiting=[9], tried=[2, 6, 1, 4, 7])
+    day.answer({9: APPROVE})
+    story = "All were answered: 5 was rejected, and accounts 4 and 6 are closed."
+    day.expect_now(story, waiting=[], tried=[2, 6, 1, 4, 7, 9])
+    results = dict.fromkeys(dollars, "paid") | {4: "failed", 5: "rejected", 6: "failed"}
+    day.expect_end(story, results, 4201)
+
+    day = _PayDay(build, _payments({3: 500}), {})
+    day.answer({3: REJECT})
+    day.expect_end("The only payment was rejected.", {3: "rejected"}, 0)
+    for amount in (500, 50):
+        try:
+            day = _PayDay(build, _payments({3: amount}), {3: TimeoutError})
+            if amount > _UNASKED_LIMIT:
+                day.answer({3: APPROVE})
+        except TimeoutError:
+            continue
+        raise NotYet(
+            f"A transfer of {amount} dollars raised TimeoutError, and your graph hid it. "
+            "The money may have moved, so catch only PermissionError."
+        )
+    return "Each payment was settled by itself and at once, and the results came in order."
+
+
+EXERCISES = {
+    "13-send-a-sheet": Exercise(
+        _send_a_sheet,
+        hints=(
+            "On Tuesday, Monday's questions are closed, but their rows are still on the sheet. "
+            "Which row does zip give to the first open question?",
+            'Go through the open questions, and look up question.value["number"] in the sheet.',
+            "Call invoke only if the id map has something in it.",
+        ),
+        solution="""
+            def send_sheet(graph, config, sheet):
+                answers = {}
+                for question in graph.get_state(config).interrupts:
+                    number = question.value["number"]
+                    if number in sheet:
+                        answers[question.id] = {"decision": sheet[number]}
+                if answers:
+                    graph.invoke(Command(resume=answers), config)
+        """,
+    ),
+    "13-prompt-payroll": Exercise(
+        _prompt_payroll,
+        hints=(
+            "Send every payment to one node. That node asks if it must, and then transfers.",
+            "Many branches write results, so it needs a reducer: Annotated[list, operator.add]. "
+            "Each branch returns a list with one row.",
+            "An edge from that node to add_up runs add_up once, after the last branch. There, "
+            'state["payments"] and state["results"] are in the same order.',
+        ),
+        solution="""
+            class PromptPayroll(TypedDict):
+                payments: list
+                results: Annotated[list, operator.add]
+                total: int
+
+
+            def prompt_payroll(checkpointer, transfer):
+                def one_each(state):
+                    return [Send("settle", payment) for payment in state["payments"]]
+
+                def outcome(payment):
+                    if payment["dollars"] > 100:
+                        answer = interrupt(payment, response_schema=Verdict)
+                        if answer.decision != "approve":
+                            return "rejected"
+                    try:
+                        transfer(payment, key=payment["number"])
+                    except PermissionError:
+                        return "failed"
+                    return "paid"
+
+                def settle(payment):
+                    return {"results": [{"number": payment["number"], "result": outcome(payment)}]}
+
+                def add_up(state):
+                    total = 0
+                    for payment, row in zip(state["payments"], state["results"]):
+                        if row["result"] == "paid":
+                            total += payment["dollars"]
+                    return {"total": total}
+
+                builder = StateGraph(PromptPayroll)
+                builder.add_node(settle)
+                builder.add_node(add_up)
+                builder.add_conditional_edges(START, one_each, ["settle"])
+                builder.add_edge("settle", "add_up")
+                return builder.compile(checkpointer=checkpointer)
+        """,
+    ),
+}

@@ -1,0 +1,5 @@
+SURVIVORS = {
+    "13-prompt-payroll": {
+        "prompt_payroll: drop 'settle'": "A Send names its own node. The list is for the picture.",
+    },
+}
