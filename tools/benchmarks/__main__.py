@@ -2,12 +2,14 @@
 
 import sys
 
-from tools.benchmarks import kernels, stores
+from tools.benchmarks import kernels, many_questions, stores
 
 BENCHMARKS = {
     "lessons": kernels.each_lesson,
     "stream": kernels.stream,
     "gate": kernels.gate,
+    "panel": many_questions.panel,
+    "answering": many_questions.answering,
     "sqlite": stores.sqlite,
     "postgres": stores.postgres,
 }
