@@ -1,0 +1,267 @@
+"""Predictions and exercises of lesson 14: asking from tools."""
+
+from contextlib import suppress
+from typing import Any
+
+from langchain_core.messages import AIMessage, ToolMessage
+from langchain_core.tools import BaseTool, tool
+from langgraph.checkpoint.memory import InMemorySaver
+from langgraph.errors import is_invalid_resume
+from langgraph.graph import START, MessagesState, StateGraph
+from langgraph.prebuilt import ToolNode
+from langgraph.types import Command, interrupt
+
+from helpers.exercises.checking import Exercise, NotYet, expect, times
+from helpers.exercises.conversation import built
+from helpers.exercises.predictions import Prediction
+from helpers.experiments.threads import new_thread
+
+PREDICTIONS = {
+    "14-tool-starts": Prediction("How many times does the tool start, for three answers?", 4),
+    "14-busan-nights": Prediction("How many nights does the plan have for Busan?", 5),
+    "14-desks-started": Prediction("How many desks start when she approves the hotel?", 2),
+    "14-rooms-booked": Prediction("How many rooms are booked, one call at a time?", 3),
+}
+
+
+def _calling(*calls: tuple[str, dict[str, str]], turn: int = 0) -> AIMessage:
+    """A model's reply with these calls, whose ids are "turn-place"."""
+    listed = [
+        {"name": name, "args": args, "id": f"{turn}-{place}"}
+        for place, (name, args) in enumerate(calls)
+    ]
+    return AIMessage("", tool_calls=listed)
+
+
+def _one_fee(make_desk: Any) -> str:
+    fees: list[str] = []
+    fees_at_start: list[int] = []
+    to_ask: list[str] = []
+
+    def specialist(state: MessagesState) -> Any:
+        fees_at_start.append(len(fees))
+        for question in to_ask:
+            interrupt(question)
+        return {
+            "messages": [AIMessage("Let me see."), AIMessage(f"Done: {state['messages'][0].text}")]
+        }
+
+    def charge_fee(city: str) -> None:
+        if city == "Seoul":
+            raise PermissionError("The card was declined.")
+        fees.append(city)
+
+    subagent = StateGraph(MessagesState).add_node(specialist).add_edge(START, "specialist")
+    desk = make_desk(subagent.compile(), charge_fee)
+    expect(isinstance(desk, BaseTool), "make_desk must return the tool, made with @tool.")
+    builder = StateGraph(MessagesState).add_node("tools", ToolNode([desk])).add_edge(START, "tools")
+    graph, first = builder.compile(checkpointer=InMemorySaver()), new_thread()
+    for story, city, questions, job in [
+        ("The specialist asked two questions about 부산.", "부산", 2, first),
+        ("Later on that thread, 부산 was booked again.", "부산", 1, first),
+        ("Another traveller booked 부산.", "부산", 1, new_thread()),
+        ("The specialist booked Jeju with no question.", "Jeju", 0, new_thread()),
+    ]:
+        fees.clear()
+        fees_at_start.clear()
+        to_ask[:] = ["Which dates?", "Book it?"][:questions]
+        given: Any = {"messages": [_calling((desk.name, {"city": city}))]}
+        result = graph.invoke(given, job, version="v2")
+        for question in to_ask:
+            asked = [found.value for found in result.interrupts]
+            expect(asked == [question], f"The specialist asked {question!r}, but she saw {asked}.")
+            result = graph.invoke(Command(resume="yes"), job, version="v2")
+        expect(fees == [city], f"{story} The fees were {fees}, expected {[city]}.")
+        expect(fees_at_start, f"{story} Your desk never called the specialist.")
+        expect(fees_at_start[0], f"{story} The specialist started before the fee was charged.")
+        said = result.value["messages"][-1].text
+        expect(
+            said.startswith("Done: ") and city in said,
+            f"{story} The desk returned {said!r}. Tell the specialist the city, and return its "
+            "last words.",
+        )
+    fees_at_start.clear()
+    with suppress(PermissionError):
+        graph.invoke({"messages": [_calling((desk.name, {"city": "Seoul"}))]}, new_thread())
+    expect(not fees_at_start, "The charge for Seoul raised an error, but the specialist started.")
+    return "Each call of the desk charged one fee, before its specialist started."
+
+
+_LONGEST_TEXT = 200
+_NOT_TEXTS: tuple[Any, ...] = (
+    {"text": ""},
+    {"text": " \n"},
+    {"text": "x" * (_LONGEST_TEXT + 1)},
+    {"text": 3},
+    {"text": b"sea view"},
+    {"text": "sea view", "nights": 3},
+    {},
+    "sea view",
+)
+_REPLIES: tuple[tuple[tuple[str, dict[str, str]], ...], ...] = (
+    (
+        ("ask_traveller", {"question": "Which view?"}),
+        ("look_up", {"city": "Busan"}),
+        ("pick_seat", {"train": "KTX 101"}),
+        ("ask_traveller", {"question": "아침 식사는요?"}),
+    ),
+    (("ask_traveller", {"question": "Anything else?"}),),
+)
+
+
+class _Trip:
+    """The student's agent, with a model that gives `_REPLIES` and then says goodbye."""
+
+    def __init__(self, build: Any) -> None:
+        self.heard: list[dict[str, str]] = []  # for each of the model's turns, the results so far
+        self.finished: list[str] = []
+
+        @tool
+        def look_up(city: str) -> str:
+            """Look up a city."""
+            self.finished.append("look_up")
+            return f"{city} is by the sea."
+
+        @tool
+        def pick_seat(train: str) -> str:
+            """Pick a seat."""
+            seat = interrupt({"question": f"Which seat on {train}?"})
+            self.finished.append("pick_seat")
+            return str(seat["text"])
+
+        self._graph = built(build, InMemorySaver(), self._think, [look_up, pick_seat])
+        self._job = new_thread()
+        self._graph.invoke({"messages": "Plan my trip."}, self._job)
+
+    def _think(self, messages: Any, tools: Any) -> AIMessage:
+        names = sorted(getattr(offered, "name", None) or offered.__name__ for offered in tools)
+        wanted = ["ask_traveller", "look_up", "pick_seat"]
+        expect(names == wanted, f"The model was offered the tools {names}, expected {wanted}.")
+        turn = len(self.heard)
+        expect(turn <= len(_REPLIES), "The model made no call, but was asked to speak again.")
+        self.heard.append({m.tool_call_id: m.text for m in messages if isinstance(m, ToolMessage)})
+        return _calling(*_REPLIES[turn], turn=turn) if turn < len(_REPLIES) else AIMessage("Bye.")
+
+    @property
+    def state(self) -> Any:
+        return self._graph.get_state(self._job)
+
+    def answer(self, question: str, answer: Any) -> None:
+        [key] = [found.id for found in self.state.interrupts if found.value["question"] == question]
+        self._graph.invoke(Command(resume={key: answer}), self._job)
+
+    def expect_open(self, story: str, *questions: str) -> None:
+        shown = [found.value for found in self.state.interrupts]
+        wanted = [{"question": question} for question in questions]
+        expect(
+            sorted(shown, key=str) == sorted(wanted, key=str),
+            f"{story} The open questions were {shown}, expected {wanted}.",
+        )
+
+    def expect_heard(self, turns: int, results: dict[str, str]) -> None:
+        expect(
+            len(self.heard) == turns,
+            f"When every call had its result, the model had spoken {times(len(self.heard))}, "
+            f"expected {times(turns)}.",
+        )
+        got, wanted = ([found[key] for key in sorted(found)] for found in (self.heard[-1], results))
+        expect(got == wanted, f"The model heard the results {got}, expected {wanted}.")
+
+
+def _asking_agent(build: Any) -> str:
+    trip = _Trip(build)
+    view, seat, breakfast = "Which view?", "Which seat on KTX 101?", "아침 식사는요?"
+    trip.expect_open("One reply had four calls, and three of them ask.", view, seat, breakfast)
+    trip.answer(breakfast, {"text": "네"})
+    trip.answer(seat, {"text": "12A"})
+    trip.expect_open("She answered two of the three questions.", view)
+    trip.answer(view, {"text": "the sea, please"})
+    expect(
+        sorted(trip.finished) == ["look_up", "pick_seat"],
+        f"The given tools were called once each, but these ran to their end: {trip.finished}.",
+    )
+    results = {"0-0": "the sea, please", "0-1": "Busan is by the sea.", "0-2": "12A", "0-3": "네"}
+    trip.expect_heard(2, results)
+    trip.expect_open("The model's second reply had one call.", "Anything else?")
+    # Only now, since LangGraph may log a traceback when one task raises beside others.
+    for answer in _NOT_TEXTS:
+        try:
+            trip.answer("Anything else?", answer)
+        except Exception as error:
+            if is_invalid_resume(error):
+                continue
+        raise NotYet(f"The answer {answer!r} got past interrupt(). Its schema must refuse that.")
+    trip.answer("Anything else?", {"text": "x" * _LONGEST_TEXT})
+    trip.expect_heard(3, results | {"1-0": "x" * _LONGEST_TEXT})
+    last = trip.state.values["messages"][-1].text
+    expect(last == "Bye.", f"The model's last reply was 'Bye.', but the run ended with {last!r}.")
+    return "Each answer reached its own call, and the model spoke when all the results were in."
+
+
+EXERCISES = {
+    "14-one-fee": Exercise(
+        _one_fee,
+        hints=(
+            "The desk starts again from its top for each answer. Which line has no checkpoint?",
+            "Move the charge into a function with @task. Call it from the desk, and wait for it "
+            "with .result().",
+        ),
+        solution='''
+            def make_desk(subagent, charge_fee):
+                @task
+                def charge(city):
+                    charge_fee(city)
+
+                @tool
+                def hotel_desk(city: str):
+                    """Hand over a hotel booking."""
+                    charge(city).result()
+                    request = {"messages": f"Book a hotel in {city}."}
+                    return subagent.invoke(request)["messages"][-1].text
+
+                return hotel_desk
+        ''',
+    ),
+    "14-asking-agent": Exercise(
+        _asking_agent,
+        hints=(
+            "Write the tool first. Its schema is like Stay, with text: str. In Field, "
+            'max_length limits a text, and pattern=r"\\S" asks for a character that is no space.',
+            "Make one list with the given tools and yours. Give it to think, and to a ToolNode.",
+            "The router returns END if the last message has no tool_calls, and otherwise a Send "
+            "for each call. A plain edge leads from the tools back to the model.",
+        ),
+        solution='''
+            class Reply(BaseModel):
+                model_config = ConfigDict(extra="forbid", strict=True)
+                text: str = Field(max_length=200, pattern=r"\\S")
+
+
+            @tool
+            def ask_traveller(question: str):
+                """Ask the traveller for a fact that is missing."""
+                return interrupt({"question": question}, response_schema=Reply).text
+
+
+            def asking_agent(checkpointer, think, tools):
+                all_tools = tools + [ask_traveller]
+
+                def call_model(state):
+                    return {"messages": [think(state["messages"], all_tools)]}
+
+                def after_model(state):
+                    calls = state["messages"][-1].tool_calls
+                    if not calls:
+                        return END
+                    return [Send("tools", [call]) for call in calls]
+
+                builder = StateGraph(MessagesState)
+                builder.add_node("model", call_model)
+                builder.add_node("tools", ToolNode(all_tools))
+                builder.add_edge(START, "model")
+                builder.add_conditional_edges("model", after_model, ["tools", END])
+                builder.add_edge("tools", "model")
+                return builder.compile(checkpointer=checkpointer)
+        ''',
+    ),
+}
