@@ -1,0 +1,219 @@
+"""Predictions and exercises of lesson 15: repairing a paused run."""
+
+from typing import Any, TypedDict
+
+from langgraph.checkpoint.memory import InMemorySaver
+from langgraph.graph import START, StateGraph
+from langgraph.types import Command, interrupt
+
+from helpers.exercises.checking import Exercise, expect
+from helpers.exercises.conversation import built
+from helpers.exercises.predictions import Prediction
+from helpers.exercises.strict_gate import APPROVE, NOT_VERDICTS, REJECT, StrictGate
+from helpers.experiments.threads import new_thread
+
+PREDICTIONS = {
+    "15-open-after-update": Prediction("How many questions are open after update_state?", 0),
+    "15-withdrawn": Prediction("How many orders follow the withdrawal and the late approval?", 1),
+    "15-releases": Prediction("How many of the four releases raise an error?", 1),
+    "15-fork": Prediction("How many orders do a purchase and its fork make?", 2),
+}
+
+
+class _Purchase(TypedDict, total=False):
+    item: str
+    price: int
+    department: str
+    decision: str
+
+
+def _release(saver: InMemorySaver, gate: str, price: int) -> Any:
+    def quote(state: _Purchase) -> _Purchase:
+        return {"price": price}
+
+    def ask(state: _Purchase) -> _Purchase:
+        return {"decision": interrupt(dict(state))}
+
+    builder = StateGraph(_Purchase).add_node(quote).add_node(gate, ask)
+    return builder.add_edge(START, "quote").add_edge("quote", gate).compile(checkpointer=saver)
+
+
+def _migrate(migrate: Any) -> str:
+    saver = InMemorySaver()
+    old, new = _release(saver, "review", 900), _release(saver, "manager", 1250)
+    requests = [
+        {"item": "approved desk"},
+        {"item": "laptop"},
+        {"item": "withdrawn lamp", "department": "sales"},
+        {"item": "의자", "department": "연구소"},
+        {"item": "monitor"},
+    ]
+    jobs = [new_thread() for _ in requests]
+    for request, job in zip(requests, jobs, strict=True):
+        old.invoke(request, job)
+    old.invoke(Command(resume="approve"), jobs[0])
+    old.update_state(jobs[2], {"decision": "withdrawn"}, as_node="review")
+    earlier = [old.get_state(job) for job in jobs]
+
+    moved = migrate(old, new, list(jobs))
+    for before, job in zip(earlier, jobs, strict=True):
+        after, item = new.get_state(job), before.values["item"]
+        untouched = after.config == before.config
+        if not before.next:
+            expect(untouched, f"The thread for the {item} had ended, but your code changed it.")
+            continue
+        story = f"The thread for the {item} was waiting at the old gate."
+        expect(
+            not untouched, f"{story} Your code left it there, where the new graph cannot see it."
+        )
+        expect(after.next == ("manager",), f"{story} Now its next step is not the new gate.")
+        expect(after.interrupts, f"{story} Now the new gate is next, but has asked no question.")
+        shown, wanted = after.interrupts[0].value, {"department": "general", **before.values}
+        expect(shown == wanted, f"{story} The new gate showed {shown}, expected {wanted}.")
+    expect(moved == 3, f"Three of five threads were waiting, but your code returned {moved!r}.")
+    nothing = migrate(old, new, jobs[:1])
+    expect(nothing == 0, f"With no thread waiting, your code returned {nothing!r}, expected 0.")
+    return (
+        "Each waiting thread was asked again with its own values, and the others were left alone."
+    )
+
+
+# The price at the start and then at each answer; the last answer; the result.
+_HISTORIES: tuple[tuple[list[int | None], dict[str, str], str], ...] = (
+    ([900, 900], APPROVE, "ordered"),
+    ([900, 899], APPROVE, "ordered"),
+    ([900, 0], APPROVE, "ordered"),
+    ([0, 0], APPROVE, "ordered"),
+    ([900, 900], REJECT, "rejected"),
+    ([900, 1250], REJECT, "rejected"),
+    ([900, None], REJECT, "rejected"),
+    ([900, 901, 901], APPROVE, "ordered"),
+    ([900, 1250, 1000], APPROVE, "ordered"),
+    ([900, 1250, 1250], REJECT, "rejected"),
+    ([900, 950, 990, 990], APPROVE, "ordered"),
+    ([900, 950, 990, 999], APPROVE, "gave up"),
+    ([None], APPROVE, "sold out"),
+    ([900, None], APPROVE, "sold out"),
+    ([900, 950, 990, None], APPROVE, "sold out"),
+)
+
+
+def _fresh_order(build: Any) -> str:
+    prices: dict[str, int | None] = {}
+    orders: list[tuple[Any, Any]] = []
+
+    def price_of(item: str) -> int | None:
+        expect(item in prices, f"price_of was given {item!r}, which is not the item.")
+        return prices[item]
+
+    def order(item: Any, price: Any) -> None:
+        orders.append((item, price))
+
+    saver = InMemorySaver()
+    graph = built(build, saver, price_of, order)
+    for number, (history, last_answer, result) in enumerate(_HISTORIES):
+        item = ("laptop", "모니터")[number % 2]
+        story = f"The price, at the start and then at each answer, was {history}."
+        orders.clear()
+        prices.clear()
+        prices[item] = history[0]
+        job = StrictGate(graph, {"item": item})
+        for asked, price in enumerate(history[1:], 1):
+            expect(not orders, f"{story} It ordered {orders} before she had approved that price.")
+            expect(job.questions, f"{story} The run ended without question {asked}.")
+            job.expect_payload({"item": item, "price": prices[item]})
+            if number == 0:
+                job.expect_refusal_of(*NOT_VERDICTS)
+            prices[item] = price
+            job.answer(last_answer if asked == len(history) - 1 else APPROVE)
+        if history[1:]:
+            story += f" Her last answer was {last_answer['decision']}."
+        expect(not job.questions, f"{story} The graph then still asked {job.questions}.")
+        wanted = [(item, history[-1])] if result == "ordered" else []
+        expect(orders == wanted, f"{story} The orders were {orders}, expected {wanted}.")
+        found = job.state.get("result")
+        expect(found == result, f"{story} The result was {found!r}, expected {result!r}.")
+    return "It never paid more than she had approved, and each way to end had its own result."
+
+
+EXERCISES = {
+    "15-migrate": Exercise(
+        _migrate,
+        hints=(
+            "Which of the two graphs can see a thread that waits at the old name?",
+            "After update_state, the gate is next, but nobody has been asked yet.",
+            'Some threads have a department already. values.get("department", "general") keeps it.',
+        ),
+        solution="""
+            def migrate(old_graph, new_graph, jobs):
+                moved = 0
+                for job in jobs:
+                    saved = old_graph.get_state(job)
+                    if saved.interrupts:
+                        department = saved.values.get("department", "general")
+                        new_graph.update_state(job, {"department": department}, as_node="quote")
+                        new_graph.invoke(None, job)
+                        moved += 1
+                return moved
+        """,
+    ),
+    "15-fresh-order": Exercise(
+        _fresh_order,
+        hints=(
+            "Use three nodes: one gets the first price, one asks, and one checks and orders. "
+            "The state needs the price that she sees, and a count of the questions.",
+            "The gate must not call price_of: it starts again on resume, and would read a price "
+            "that she never saw.",
+            "Let each node write result when the run should end. A router can then go to END if "
+            'state.get("result") is set. The checking node otherwise leads back to the gate.',
+        ),
+        solution="""
+            class Order(TypedDict):
+                item: str
+                price: int
+                asked: int
+                result: str
+
+
+            def fresh_order(checkpointer, price_of, order):
+                def quote(state):
+                    price = price_of(state["item"])
+                    if price is None:
+                        return {"result": "sold out"}
+                    return {"price": price, "asked": 0}
+
+                def review(state):
+                    payload = {"item": state["item"], "price": state["price"]}
+                    if interrupt(payload, response_schema=Verdict).decision != "approve":
+                        return {"result": "rejected"}
+                    return {"asked": state["asked"] + 1}
+
+                def buy(state):
+                    price = price_of(state["item"])
+                    if price is None:
+                        return {"result": "sold out"}
+                    if price <= state["price"]:
+                        order(state["item"], price)
+                        return {"result": "ordered"}
+                    if state["asked"] == 3:
+                        return {"result": "gave up"}
+                    return {"price": price}
+
+                def to_review(state):
+                    return END if state.get("result") else "review"
+
+                def to_buy(state):
+                    return END if state.get("result") else "buy"
+
+                builder = StateGraph(Order)
+                builder.add_node(quote)
+                builder.add_node(review)
+                builder.add_node(buy)
+                builder.add_edge(START, "quote")
+                builder.add_conditional_edges("quote", to_review, ["review", END])
+                builder.add_conditional_edges("review", to_buy, ["buy", END])
+                builder.add_conditional_edges("buy", to_review, ["review", END])
+                return builder.compile(checkpointer=checkpointer)
+        """,
+    ),
+}
