@@ -33,7 +33,7 @@ def broken_pictures(page):
 def test_a_lesson_opened_for_the_first_time_shows_no_error(number, lesson):
     lab = lesson(number)
     assert faults_on(lab) == set()
-    shows(lab.cell("Panel("), "A still picture")
+    assert not any(cell.get("outputs") for cell in lab.cells())
 
 
 def test_a_lesson_saved_with_live_panels_opens_cleanly_the_next_day(lesson, server):
@@ -56,7 +56,7 @@ def test_the_slides_show_every_cell_and_no_answer_with_its_prediction(number, le
     cells, slides = lab.cells(), list(lab.slides())
     assert {n for slide in slides for n in slide} == set(range(len(cells)))
     for slide in slides:
-        assert not any("**Predict.**" in cells[n]["source"] for n in slide[:-1])
+        assert not any(cells[n]["source"].startswith("predict(") for n in slide[:-1])
 
 
 def test_buttons_and_streams_are_live_on_a_slide(lesson, page):

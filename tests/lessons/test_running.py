@@ -117,7 +117,7 @@ def test_a_students_copy_of_a_released_lesson_runs_unchanged(number, tmp_path):
 def test_its_asserts_hold_on_postgres(path, postgres_url, tmp_path):
     last = "print(type(store.checkpointer).__name__)"
     assert run([*code_of(path), last], tmp_path, HITL_DATABASE_URL=postgres_url)[-1].split() == [
-        "PostgresSaver"
+        "PostgresCheckpointer"
     ]
 
 

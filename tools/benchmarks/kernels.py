@@ -83,7 +83,7 @@ def each_lesson() -> Iterator[Ratio]:
         rounds = [(*run_all(code_of(number))[:2], *run_all(IMPORTS_ONLY)[:2]) for _ in range(3)]
         took, memory, base_took, base_memory = map(median, zip(*rounds, strict=True))
         is_core = number < CORE_LESSONS
-        yield Ratio(f"{path.stem}, time", took, base_took, "s", 2 if is_core else 15)
+        yield Ratio(f"{path.stem}, time", took, base_took, "s", 1.4 if is_core else 4)
         if is_core:
             yield Ratio(f"{path.stem}, memory", memory, base_memory, "MiB", 2)
 
