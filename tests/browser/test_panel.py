@@ -77,6 +77,7 @@ def test_revisions_leave_the_stream_in_view_and_a_double_click_answers_once(lab)
     source = "job, view = notice(most_revisions=9), StreamView()"
     cell = lab.run(f"{source}\ndisplay(view, job.panel(on_part=view))")
     for number in range(1, 6):
+        button(question(cell, number), "revise").hover()  # waits until it takes clicks
         box = question(cell, number).get_by_label("feedback")
         box.fill("더 짧")
         ime = {"text": "게", "selectionStart": 1, "selectionEnd": 1}

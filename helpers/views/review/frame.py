@@ -15,7 +15,7 @@ _GONE = (
 )
 # After a restart and a reload, JupyterLab has no widget left to draw, and says "model not found".
 # This second output stays hidden unless the output before it is such an error.
-_FAILED = ".jp-OutputArea-child:has(>.jp-OutputArea-output.jupyter-widgets:not(:has(*)))"
+_FAILED = ".jp-OutputArea-child:has(>.jp-OutputArea-output.jupyter-widgets)"
 _IF_LOST = (
     "<style>.jp-OutputArea-child:has(.hitl-lost){display:none}"
     f"{_FAILED}+.jp-OutputArea-child:has(.hitl-lost){{display:flex}}"
