@@ -6,7 +6,7 @@ import pytest
 
 from tools.lessons import OFFLINE
 
-pytest_plugins = ["tests.databases", "tools.nbval_display"]
+pytest_plugins = ["tests.databases", "tools.nbval_display", "tools.nbval_history"]
 
 os.environ.update(OFFLINE)
 # A shell's background job ignores Ctrl-C, and so would each process that a test interrupts.
@@ -29,5 +29,5 @@ def pytest_terminal_summary(terminalreporter, config):
     if re.search(r"\bnot (\([^)]*)?elective\b", config.option.markexpr):
         terminalreporter.write_line(
             "Lessons 18 to 20 are deselected, since they need extras. To run them: "
-            "uv run --group ci pytest -m 'elective and not (slow or browser or postgres)' -n0"
+            "uv run --group ci pytest -m 'elective and not (slow or browser or postgres)'"
         )
