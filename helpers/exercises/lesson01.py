@@ -15,12 +15,12 @@ from helpers.views.tables import as_text
 
 PREDICTIONS = {
     "01-nobody-answers": Prediction(
-        "What does invoke do when nobody answers?",
-        "returns",
+        "What does the graph do when it is told to go on with no answer?",
+        "asks",
         {
-            "waits": "It waits for an answer",
-            "returns": "It returns, with no mail",
-            "sends": "It returns, and sends",
+            "sends": "It sends the mail",
+            "ends": "It ends, with no mail",
+            "asks": "It asks again",
             "raises": "It raises an error",
         },
     ),
@@ -38,7 +38,7 @@ PREDICTIONS = {
     "01-no-checkpointer": Prediction(
         "With no checkpointer, which step is the first to fail?",
         "approve",
-        {"compile": "Compiling", "start": "Starting", "approve": "Approving", "none": "None"},
+        {"compile": "Compiling", "start": "Starting", "approve": "Approving", "none": "No step"},
     ),
 }
 
@@ -146,9 +146,11 @@ EXERCISES = {
     "01-add-a-gate": Exercise(
         _add_a_gate,
         hints=(
-            "Add a node that calls interrupt() with the path, and returns the answer as decision.",
+            "Add a node that calls interrupt() with the path. Like every node, it returns a "
+            'dictionary: {"decision": answer}.',
             "START must lead to the new node, and no longer to delete.",
-            'Use add_conditional_edges, with a function that returns "delete" or END.',
+            'Use add_conditional_edges, with a function that returns "delete" or END. '
+            'The function after_review will not do, because it returns "send".',
         ),
         solution="""
             class Cleanup(TypedDict):

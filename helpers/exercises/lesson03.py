@@ -299,6 +299,8 @@ EXERCISES = {
             "slogan, the decision, the feedback, a count of revisions and the final text.",
             "The first node sets the count to 0, and the revising node adds 1. After the gate, a "
             "conditional edge reads the decision and the count.",
+            "The answer is an object, so write answer.decision. Write your own function to choose "
+            "the next node, because after_review allows three revisions.",
         ),
         solution="""
             class Poster(TypedDict):

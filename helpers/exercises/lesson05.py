@@ -171,7 +171,8 @@ EXERCISES = {
         _draft_tokens,
         hints=(
             'Keep only the parts whose "type" is "messages". The data of each is a pair.',
-            'The second half of the pair names the node, under "langgraph_node".',
+            'The second half of the pair names the node, under "langgraph_node". '
+            "The first half has the words in .text.",
         ),
         solution="""
             def draft_text(parts):
@@ -189,6 +190,7 @@ EXERCISES = {
         hints=(
             "How many lines of this function run the graph?",
             "One method of the graph reads a thread and runs nothing.",
+            "graph.get_state(config).values, with an s, is the saved state.",
         ),
         solution="""
             def notes_and_state(graph, request, config):
