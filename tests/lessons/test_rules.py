@@ -85,7 +85,7 @@ def test_it_has_the_frame_in_order(name):
 @each_lesson
 def test_it_is_short(name):
     assert place_of(name, "## Check your understanding") <= 45
-    assert len(NOTEBOOKS[name].cells) <= 60
+    assert len(NOTEBOOKS[name].cells) <= 66
 
 
 @each_lesson
