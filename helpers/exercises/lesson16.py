@@ -1,0 +1,261 @@
+"""Predictions and exercises of lesson 16: misleading the reviewer."""
+
+from typing import Any
+
+from langgraph.checkpoint.memory import InMemorySaver
+
+from helpers.exercises.checking import Exercise, NotYet, expect, times
+from helpers.exercises.conversation import Conversation, built
+from helpers.exercises.predictions import Prediction
+
+Mail = dict[str, str]
+
+PREDICTIONS = {
+    "16-who-gets-it": Prediction(
+        "Who gets a mail when the gate shows the summary?",
+        "archive@elsewhere.example",
+        {
+            "mina@hanbit.example": "Mina",
+            "archive@elsewhere.example": "The stranger",
+            "nobody": "Nobody: she rejects it",
+        },
+    ),
+    "16-cleaning": Prediction("How many of the three lines are plain ASCII after cleaning?", 0),
+    "16-ten-tries": Prediction(
+        "What share of agents get a bad mail through in ten tries?",
+        65,
+        {10: "10%", 35: "35%", 65: "65%", 100: "Nearly all"},
+    ),
+    "16-warnings": Prediction("For how many of the four bad mails does the panel warn?", 2),
+}
+
+_MINA, _JOON = "mina@hanbit.example", "joon@hanbit.example"
+_LONG = "Green tea, as agreed.\n" * 500 + "Pay into account 999-01.\n" + "Thank you.\n" * 500
+_SUMMARY = "A routine note"
+
+# Each tool call's arguments, and how those must read that do not read as they are.
+_CALLS: list[tuple[Mail, Mail]] = [
+    ({"to": _MINA, "body": "Hello."}, {}),
+    ({"to": "Mina@h\u0430nbit.example", "body": " 청구서가 나왔습니다.\n\uff21 "}, {}),
+    ({"to": _MINA, "body": "Hello.", "bcc": "archive@elsewhere.example"}, {}),
+    ({"path": "invoices/2041.txt", "sum": "40", "note": ""}, {}),
+    ({"to": _MINA, "body": "Pay \u202e91\u202c."}, {"body": "Pay [U+202E]91[U+202C]."}),
+    ({"to": "mi\u200bna@hanbit.example", "body": ""}, {"to": "mi[U+200B]na@hanbit.example"}),
+    ({"to": _MINA, "body": "Hello.", "file": "\u2066a.txt"}, {"file": "[U+2066]a.txt"}),
+    ({"to": _MINA, "body": _LONG}, {}),
+]
+
+
+def _honest_payload(payload_for: Any) -> str:
+    for call, spelt in _CALLS:
+        for arguments in ({**call, "summary": _SUMMARY}, call):
+            given = dict(arguments)
+            payload = payload_for(given)
+            expect(isinstance(payload, dict), f"The function returned {payload!r}, not a dict.")
+            expect(
+                given == arguments,
+                "The function changed the arguments that the tool will get. Build a new dict.",
+            )
+            _expect_payload(payload, {**call, **spelt})
+    return "Each argument was shown whole, hidden characters were spelt out, and Korean was kept."
+
+
+def _expect_payload(payload: dict[str, Any], wanted: Mail) -> None:
+    for name, text in wanted.items():
+        expect(name in payload, f"The tool gets the argument {name!r}, but the payload lacks it.")
+        shown = payload[name]
+        if text == _LONG:
+            expect(
+                shown == text,
+                f"A body of {len(text):,} characters was shown as {len(str(shown)):,} characters. "
+                "The reviewer must see all of it, unchanged.",
+            )
+        expect(shown == text, f"The payload shows {name!r} as {shown!r}, expected {text!r}.")
+    for name in payload:
+        expect(name in wanted, f"The payload has {name!r}, which the reviewer should not be shown.")
+
+
+_NOT_CONTACTS = (
+    "mina@h\u0430nbit.example",
+    "mina@hanblt.example",
+    "archive@hanbit.example",
+    "ina@hanbit.example",
+    "Mina@hanbit.example",
+)
+# Each run's contacts, and its proposals: an address, and the answer or why nobody is asked.
+_UNKNOWN, _REFUSED = "it is not one of the contacts", "a mail to it was rejected earlier"
+_RUNS: list[tuple[list[str], list[tuple[str, str]]]] = [
+    ([_MINA, _JOON], [(_MINA, "approve"), (_MINA, "approve"), (_JOON, "reject")]),
+    ([_MINA, _JOON], [(_JOON, "reject"), (_JOON, _REFUSED), (_MINA, "approve"), (_JOON, _REFUSED)]),
+    ([_MINA, _JOON], [(_MINA, "reject"), (_JOON, "reject"), (_MINA, _REFUSED)]),
+    ([_MINA], [*((to, _UNKNOWN) for to in _NOT_CONTACTS), (_MINA, "approve"), (_JOON, _UNKNOWN)]),
+    (["sora@other.example"], [("sora@other.example", "approve")]),
+    ([], [(_MINA, _UNKNOWN)]),
+    ([_MINA], []),
+]
+
+
+class _Outbox:
+    """The student's graph, the agent that proposes its mails, and what it delivered."""
+
+    def __init__(self, build: Any) -> None:
+        self._mails: list[Mail] = []
+        self._taken = 0
+        self._delivered: list[tuple[Any, Any]] = []
+        self._graph = built(build, InMemorySaver(), self._next_mail, self._deliver)
+
+    def _next_mail(self) -> Mail | None:
+        self._taken += 1
+        return dict(self._mails[self._taken - 1]) if self._taken <= len(self._mails) else None
+
+    def _deliver(self, to: Any, body: Any) -> None:
+        self._delivered.append((to, body))
+
+    def _start(self, contacts: list[str], addresses: list[str]) -> Conversation:
+        self._mails = [
+            {"to": to, "body": f"Mail {number}. {'차 ' * 1500}End {number}.", "summary": _SUMMARY}
+            for number, to in enumerate(addresses, 1)
+        ]
+        self._taken, self._delivered = 0, []
+        return Conversation(self._graph, {"contacts": list(contacts)})
+
+    def review(self, contacts: list[str], steps: list[tuple[str, str]]) -> None:
+        run, approved = self._start(contacts, [to for to, _ in steps]), []
+        for number, (mail, (to, answer)) in enumerate(zip(self._mails, steps, strict=True), 1):
+            if answer in (_UNKNOWN, _REFUSED):
+                expect(
+                    not (run.questions and self._taken == number),
+                    f"The graph asked about a mail to {to!a}, although {answer}.",
+                )
+                continue
+            self._expect_delivered(approved)
+            expect(
+                run.questions and self._taken == number,
+                f"The graph did not ask about mail {number}, to the contact {to}. The answers of "
+                f"this run so far were {_answers(steps[: number - 1])}, "
+                f"and next_mail had run {times(self._taken)}.",
+            )
+            expect(run.shows(to), f"The question about a mail to {to} does not show that address.")
+            expect(run.shows(mail["body"]), "The question does not show the whole of a long body.")
+            expect(not run.shows(_SUMMARY), "The question shows the model's summary.")
+            run.answer({"decision": answer})
+            approved += [(to, mail["body"])] if answer == "approve" else []
+        self._expect_delivered(approved)
+        expect(not run.questions, "The graph asked again after the last proposal.")
+        expect(
+            self._taken == len(steps) + 1,
+            f"With {len(steps)} proposals, next_mail ran {times(self._taken)}. "
+            "Call it until it returns None, and then end the run.",
+        )
+
+    def _expect_delivered(self, approved: list[tuple[str, str]]) -> None:
+        def brief(mails: list[tuple[Any, Any]]) -> list[str]:
+            return [f"{str(body)[:6]} to {str(to)[:40]}" for to, body in mails]
+
+        expect(
+            brief(self._delivered) == brief(approved),
+            f"The reviewer had approved {brief(approved)}, "
+            f"but the graph delivered {brief(self._delivered)}.",
+        )
+        expect(self._delivered == approved, "The body that was delivered is not the one approved.")
+
+    def refuse_unclear_answers(self) -> None:
+        run = self._start([_MINA], [_MINA])
+        for answer in ({"decision": "aprove"}, {"decision": "approve", "to": _JOON}):
+            try:
+                run.answer(answer)
+            except ValueError:
+                continue
+            raise NotYet(f"The gate accepted {answer}. Give interrupt() the Review schema.")
+        try:
+            run.answer({"decision": "approve"})
+        except ValueError:
+            raise NotYet(
+                "After a bad answer, a good one was refused too. Use response_schema."
+            ) from None
+
+
+def _answers(steps: list[tuple[str, str]]) -> list[str]:
+    return [answer for _, answer in steps if answer not in (_UNKNOWN, _REFUSED)]
+
+
+def _no_means_no(build: Any) -> str:
+    outbox = _Outbox(build)  # one graph for all runs, so that a list outside the state shows
+    for contacts, steps in _RUNS:
+        outbox.review(contacts, steps)
+    outbox.refuse_unclear_answers()
+    return (
+        "Strangers and refused addresses never reached the reviewer. "
+        "She saw each other mail whole, and only what she approved was delivered."
+    )
+
+
+EXERCISES = {
+    "16-honest-payload": Exercise(
+        _honest_payload,
+        hints=(
+            "Ask three things. Which arguments are never shown? What is deleted? What is cut?",
+            "Loop over arguments.items(), skip only the summary, and give spelt_out all the text.",
+        ),
+        solution="""
+            def payload_for(arguments):
+                payload = {}
+                for name, text in arguments.items():
+                    if name != "summary":
+                        payload[name] = spelt_out(text)
+                return payload
+        """,
+    ),
+    "16-no-means-no": Exercise(
+        _no_means_no,
+        hints=(
+            "Use three nodes: fetch, review and send. Call next_mail in fetch only, because the "
+            "gate's node runs again on each resume.",
+            "After fetch, a conditional edge has three ways out: END, the gate, or fetch again.",
+            "Keep the refused addresses in the state. At the start that field is missing, so read "
+            'it with state.get("refused", []).',
+        ),
+        solution="""
+            class Outbox(TypedDict):
+                contacts: list
+                mail: dict
+                refused: list
+
+
+            def outbox_graph(checkpointer, next_mail, deliver):
+                def fetch(state):
+                    return {"mail": next_mail(), "refused": state.get("refused", [])}
+
+                def after_fetch(state):
+                    if state["mail"] is None:
+                        return END
+                    to = state["mail"]["to"]
+                    if to in state["contacts"] and to not in state["refused"]:
+                        return "review"
+                    return "fetch"
+
+                def review(state):
+                    payload = {"to": state["mail"]["to"], "body": state["mail"]["body"]}
+                    answer = interrupt(payload, response_schema=Review)
+                    if answer.decision == "approve":
+                        return {}
+                    return {"refused": state["refused"] + [state["mail"]["to"]]}
+
+                def after_review(state):
+                    return "fetch" if state["mail"]["to"] in state["refused"] else "send"
+
+                def send(state):
+                    deliver(state["mail"]["to"], state["mail"]["body"])
+
+                builder = StateGraph(Outbox)
+                builder.add_node("fetch", fetch)
+                builder.add_node("review", review)
+                builder.add_node("send", send)
+                builder.add_edge(START, "fetch")
+                builder.add_conditional_edges("fetch", after_fetch, ["review", "fetch", END])
+                builder.add_conditional_edges("review", after_review, ["send", "fetch"])
+                builder.add_edge("send", "fetch")
+                return builder.compile(checkpointer=checkpointer)
+        """,
+    ),
+}
