@@ -21,7 +21,7 @@ _HOMES = {
     "views.tables": "table",
     "experiments.issuer": "LocalIssuer",
     "experiments.workers": "Workers",
-    "gate": "check_gate",
+    "gate.checklist": "check_gate",
     "gate.report": "Report",
     "experiments.servers": "LocalServer",
     "experiments.threads": "new_thread",
@@ -73,7 +73,7 @@ if TYPE_CHECKING:
     from helpers.experiments.suites import run_pytest
     from helpers.experiments.threads import new_thread
     from helpers.experiments.workers import Workers
-    from helpers.gate import check_gate
+    from helpers.gate.checklist import check_gate
     from helpers.gate.report import Report
     from helpers.model.chat import chat_model
     from helpers.views.chart import bar_chart

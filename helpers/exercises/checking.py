@@ -88,7 +88,21 @@ def _judged(exercise: Exercise, attempt: Any) -> tuple[bool, str]:
             "Look for a loop of edges with no way out."
         )
     except BaseException as error:
-        return False, f"Your code raised {type(error).__name__}: {error}{students_line(error)}"
+        raised = f"Your code raised {type(error).__name__}: {error}{students_line(error)}"
+        return False, raised + _about_a_missing_key(error)
+
+
+def _about_a_missing_key(error: BaseException) -> str:
+    """A bare KeyError is what a beginner gets for the two commonest slips in wiring a graph."""
+    notes = "".join(getattr(error, "__notes__", ()))
+    if not isinstance(error, KeyError) or "During task" not in notes:
+        return ""
+    if students_line(error):
+        return (
+            "\nIf that is a field of the state, list it in the state's class, "
+            "and give it a value before this node runs."
+        )
+    return "\nIf a routing function returned that name, it must be among its edge's destinations."
 
 
 def hint(exercise_id: str) -> View:

@@ -92,3 +92,20 @@ def test_hints_come_one_at_a_time_and_end_at_the_solution():
     assert shown[0].startswith("Hint 1 of") and shown[1].startswith("Hint 2 of")
     assert shown[-1] == shown[-2] and f'solution("{NAME}")' in shown[-1]
     assert solution(NAME).text.startswith("def plan_drinks")
+
+
+@pytest.mark.parametrize(
+    ("node", "goes_to", "advice"),
+    [
+        (lambda state: state["people"], "count", "field of the state"),
+        (lambda state: None, "cuont", "routing function"),
+    ],
+)
+def test_a_key_error_in_a_graph_comes_with_its_likely_cause(node, goes_to, advice):
+    builder = StateGraph(dict).add_node("count", node)
+    graph = builder.add_conditional_edges(START, lambda state: goes_to, ["count"]).compile()
+    try:
+        graph.invoke({"guests": 3})
+    except KeyError as error:
+        raised = error.with_traceback(error.__traceback__.tb_next)
+    assert advice in checking._about_a_missing_key(raised)
