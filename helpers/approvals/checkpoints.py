@@ -70,6 +70,8 @@ class Task:
     answers: list[Any] = field(default_factory=list)
     error: Any = None
     has_error_handler: bool = False
+    is_replaced: bool = False  # by the task of its error handler
+    replaces: "Task | None" = None
 
     @property
     def node(self) -> Any:
@@ -86,7 +88,8 @@ class Task:
         return "/".join(task.name for task in self.path if task.name)
 
     def namespace(self, name: str | None = None) -> str:
-        return internals.task_namespace(self.step.namespace, name or self.name or "", self.id)
+        parent = self.replaces.namespace() if self.replaces else self.step.namespace
+        return internals.task_namespace(parent, name or self.name or "", self.id)
 
     def number_of(self, interrupt: Interrupt) -> int | None:
         """How many questions this task asked before `interrupt`. None if it did not ask it."""
@@ -177,11 +180,15 @@ class Step:
                 task.has_error_handler = True
             else:
                 task.output.append((channel, value))
+        for failed in [task for task in tasks.values() if task.has_error_handler and task.node]:
+            if found := internals.error_handler(failed.node, self.saved, failed.namespace()):
+                handler = tasks.setdefault(found.id, Task(self, found.id))
+                handler.name, handler.replaces, failed.is_replaced = found.name, failed, True
         return list(tasks.values())
 
     @cached_property
     def nodes(self) -> list[Task]:
-        return [task for task in self.tasks if task.name]
+        return [task for task in self.tasks if task.name and not task.is_replaced]
 
     @property
     def has_bare_answer(self) -> bool:

@@ -9,7 +9,7 @@ from langgraph.pregel import Pregel
 from langgraph.pregel.protocol import PregelProtocol
 
 from .errors import Refused
-from .node_code import parts_of
+from .node_code import parts_of, unwrapped
 from .outcome import Status
 
 _WRAPPING_HOOKS = ("wrap_tool_call", "wrap_model_call")
@@ -89,6 +89,7 @@ def _nodes_lacking(graph: Pregel, is_async: bool) -> Iterator[str]:
 
 
 def _needs_await(part: Any) -> bool:
+    part = unwrapped(part)
     if getattr(part, "afunc", None) or getattr(part, "coroutine", None):
         tools = getattr(part, "tools_by_name", {}).values()
         return not getattr(part, "func", None) or any(map(_needs_await, tools))

@@ -1,18 +1,26 @@
 """Graphs on which LangGraph cannot ensure that an answer reaches the question that was shown."""
 
+from inspect import iscoroutinefunction
+from types import CodeType
 from typing import Any
 
+from langchain_core.runnables import Runnable, RunnableParallel
+from langgraph.constants import START
 from langgraph.pregel import Pregel
+from langgraph.types import Interrupt
 
 from .checkpoints import Task
 from .errors import Refused
-from .node_code import code_of, names_in, parts_of
+from .langgraph_internals import is_edge
+from .node_code import code_of, is_own_function, names_in, parts_of, reached_from, subgraphs_of
 from .outcome import Status
 
-_AT_ONCE = {"gather", "TaskGroup", "ThreadPoolExecutor", "ContextThreadPoolExecutor", "abatch"}
+_POOLS = {"ThreadPoolExecutor", "ContextThreadPoolExecutor"}
+_AT_ONCE = {"gather", "TaskGroup", "abatch", *_POOLS}
+_TAKING_PLAIN_FUNCTIONS = {"to_thread", "run_in_executor", "RunnableLambda", *_POOLS}
 
 
-def check_hazards(asker: Task, payload: Any) -> None:
+def check_hazards(asker: Task, question: Interrupt) -> None:
     """Raise `Refused`, with the cure, unless `asker` alone will get the answer."""
     for task in asker.path:
         if _is_cached(task):
@@ -21,11 +29,16 @@ def check_hazards(asker: Task, payload: Any) -> None:
                 "Take the cache_policy off every node that asks.",
                 Status.UNSUPPORTED,
             )
-        if _runs_several_tools(task, payload):
+        if _runs_several_tools(task, question.value, task is asker):
+            unseen = (
+                " The node's code is out of sight. If it runs no tool, add its subgraph with "
+                "add_node, where the guard can see that."
+            )
             raise Refused(
                 f"The node {task.gate} runs several tool calls at once. They share one list of "
                 "answers, so this answer could reach another call. Give each call its own task, "
-                f'with Send("{task.name}", [call]), and submit the request again.',
+                f'with Send("{task.name}", [call]), and submit the request again.'
+                + ("" if task.node else unseen),
                 Status.UNSUPPORTED,
             )
     if _asks_from_threads(asker):
@@ -35,6 +48,20 @@ def check_hazards(asker: Task, payload: Any) -> None:
             "or call interrupt() in the node's own body.",
             Status.UNSUPPORTED,
         )
+    if _saves_nothing(asker, question):
+        raise Refused(
+            f"The subgraph in {asker.gate} was compiled with checkpointer=False, so it would ask "
+            "again whatever the answer. Compile it without that, and submit the request again.",
+            Status.UNSUPPORTED,
+        )
+
+
+def _saves_nothing(task: Task, question: Interrupt) -> bool:
+    """Whether the question comes from a subgraph that starts anew, with new ids, on each run."""
+    graph = task.step.graph
+    if not (graph and task.name) or task.number_of(question) is not None:
+        return False
+    return any(inner.checkpointer is False for inner in subgraphs_of(graph, task.name))
 
 
 def _is_cached(task: Task) -> bool:
@@ -44,18 +71,41 @@ def _is_cached(task: Task) -> bool:
     return bool(task.node.cache_policy or graphs[-1].cache_policy)
 
 
-def _runs_several_tools(task: Task, payload: Any) -> bool:
+def _runs_several_tools(task: Task, payload: Any, is_asker: bool) -> bool:
     state = task.send.arg if task.send else task.step.saved.checkpoint["channel_values"]
     graph = task.step.graph
     if graph is None or task.name is None:
         # The code is out of sight. Only the middleware is known to ask once for all the calls.
         is_middleware = isinstance(payload, dict) and "action_requests" in payload
         return bool(task.name) and not is_middleware and _calls_in(state) > 1
-    if task.is_subgraph or not any(map(_is_tool_node, parts_of(graph, task.name))):
+    if task.is_subgraph:
         return False
-    if not task.send and not any(map(_messages_in, state.values())):
+    parts = parts_of(graph, task.name)
+    makes_one = is_asker and any(isinstance(part, type) and _is_tool_kind(part) for part in parts)
+    if not makes_one and (not any(map(_is_tool_node, parts)) or _asks_beside_its_tools(task)):
+        return False
+    written = task.step.saved.checkpoint["channel_versions"]
+    if not task.send and not all(
+        name in state or name == START or is_edge(name) for name in written
+    ):
         state = _whole_state(graph, task)
-    return _calls_in(state) > 1
+    # In the functional API, a model's message is the result of an `@task`.
+    results = [value for other in task.step.tasks if not other.name for _, value in other.output]
+    return max(_calls_in(state), _calls_before(results)) > 1
+
+
+def _asks_beside_its_tools(task: Task) -> bool:
+    """Whether the node's own code asks, and no tool of its `ToolNode` is seen to."""
+    own = reached_from(task.node.bound, stop_at=_is_tool_node)
+    return any(map(_asks, own)) and not any(map(_may_ask, filter(_is_tool_node, own)))
+
+
+def _asks(part: Any) -> bool:
+    return is_own_function(part) and "interrupt" in names_in(part.__code__)
+
+
+def _may_ask(start: Any) -> bool:
+    return any(_asks(part) or isinstance(part, Pregel) for part in reached_from(start))
 
 
 def _whole_state(graph: Pregel, task: Task) -> Any:
@@ -70,7 +120,11 @@ def _whole_state(graph: Pregel, task: Task) -> Any:
 
 
 def _is_tool_node(part: Any) -> bool:
-    return any(kind.__name__ == "ToolNode" for kind in type(part).__mro__)
+    return _is_tool_kind(type(part))
+
+
+def _is_tool_kind(kind: type) -> bool:
+    return any(base.__name__ == "ToolNode" for base in kind.__mro__)
 
 
 def _calls_in(state: Any) -> int:
@@ -101,5 +155,38 @@ def _messages_in(value: Any) -> bool:
 
 
 def _asks_from_threads(task: Task) -> bool:
-    code = code_of(task.step.graph, task.name) if task.step.graph and task.name else None
-    return bool(code and "interrupt" not in code.co_names and _AT_ONCE & set(names_in(code)))
+    graph = task.step.graph
+    if not (graph and task.name):
+        return False
+    parts = parts_of(graph, task.name)
+    for part in parts:
+        if type(part) is RunnableParallel and sum(map(_may_ask, part.steps__.values())) > 1:
+            return True
+    code = code_of(graph, task.name)
+    if not code or "interrupt" in code.co_names:
+        return False
+    names = set(names_in(code))
+    if "batch" in names and any(isinstance(p, Runnable) and _may_ask(p) for p in parts[1:]):
+        return True
+    return bool(_AT_ONCE & names) and not _asks_through_plain_helpers(code, parts)
+
+
+def _asks_through_plain_helpers(code: CodeType, parts: list[Any]) -> bool:
+    """Whether all that asks is a plain function which only the node's own body can have called."""
+    if _TAKING_PLAIN_FUNCTIONS.intersection(names_in(code)):
+        return False
+    helpers = [part for part in parts if _asks(part)]
+    others = [
+        part.__code__ for part in parts if is_own_function(part) and part.__code__ is not code
+    ]
+    others += [inner for inner in code.co_consts if isinstance(inner, CodeType)]
+    elsewhere = {name for other in others for name in (*names_in(other), *other.co_freevars)}
+    callable_here = {*code.co_names, *code.co_freevars} - elsewhere
+    wrapped = {id(vars(part).get("func")) for part in parts if isinstance(part, Runnable)}
+    return bool(helpers) and all(
+        helper.__name__ in callable_here
+        and "interrupt" in helper.__code__.co_names
+        and not iscoroutinefunction(helper)
+        and id(helper) not in wrapped
+        for helper in helpers
+    )

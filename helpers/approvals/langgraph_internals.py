@@ -35,6 +35,7 @@ from langgraph.pregel._algo import (
 )
 from langgraph.pregel._checkpoint import channels_from_checkpoint
 from langgraph.pregel._executor import BackgroundExecutor
+from langgraph.pregel._loop import PregelLoop
 from langgraph.pregel.main import _coerce_context
 from langgraph.types import Send, _interrupt_id
 
@@ -51,6 +52,21 @@ class Scheduled(NamedTuple):
     id: str
     name: str
     send: Send | None
+
+
+class _NothingToSave:
+    """Stands for the future of a save, in both kinds of loop."""
+
+    def result(self) -> None:
+        return None
+
+    def __await__(self) -> Iterator[None]:
+        return iter(())
+
+
+# With durability="sync", a subgraph with checkpointer=False waits for a save that it never began,
+# and raises AttributeError. A loop that does save sets its own value.
+PregelLoop._put_checkpoint_fut = _NothingToSave()  # type: ignore[assignment]
 
 
 def interrupt_id(task_namespace: str, answers_before: int) -> str:
@@ -90,6 +106,19 @@ def scheduled_without_graph(saved: CheckpointTuple) -> list[Scheduled]:
         for name in _reached_by_edges(saved.checkpoint)
     }
     return _tasks(saved, due)
+
+
+def error_handler(node: Any, saved: CheckpointTuple, failed: str) -> Scheduled | None:
+    """The task that takes over from the task of `node` whose namespace is `failed`."""
+    if not (name := node.error_handler_node):
+        return None
+    trigger = PUSH, "node_error_handler", failed.rpartition(":")[2]
+    return Scheduled(_task_id(saved, failed, name, *trigger), name, None)
+
+
+def task_id_in(metadata: Mapping[str, Any]) -> str:
+    """The task that a callback with this metadata comes from."""
+    return str(metadata.get("langgraph_checkpoint_ns", "")).rpartition(":")[2]
 
 
 def next_nodes(checkpoint: Checkpoint) -> set[str]:
@@ -152,16 +181,19 @@ def task_to_route(
 
 def _tasks(saved: CheckpointTuple, due: Mapping[str, Sequence[str]]) -> list[Scheduled]:
     """One task for each `Send`, and one for each node that is `due`, given with its triggers."""
-    checkpoint, parent = saved.checkpoint, saved.config["configurable"].get("checkpoint_ns", "")
-    origin, step = UUID(checkpoint["id"]).bytes, str(saved.metadata.get("step", -1) + 1)
+    parent = saved.config["configurable"].get("checkpoint_ns", "")
 
     def task(name: str, send: Send | None, *trigger: str) -> Scheduled:
-        namespace = f"{parent}|{name}".removeprefix("|")
-        return Scheduled(_xxhash_str(origin, namespace, step, name, *trigger), name, send)
+        return Scheduled(_task_id(saved, parent, name, *trigger), name, send)
 
-    sends = enumerate(checkpoint["channel_values"].get(TASKS, ()))
+    sends = enumerate(saved.checkpoint["channel_values"].get(TASKS, ()))
     sent = [task(send.node, send, PUSH, str(number)) for number, send in sends]
     return sent + [task(name, None, PULL, *sorted(triggers)) for name, triggers in due.items()]
+
+
+def _task_id(saved: CheckpointTuple, parent: str, name: str, *trigger: str) -> str:
+    origin, step = UUID(saved.checkpoint["id"]).bytes, str(saved.metadata.get("step", -1) + 1)
+    return _xxhash_str(origin, f"{parent}|{name}".removeprefix("|"), step, name, *trigger)
 
 
 def _reached_by_edges(checkpoint: Checkpoint) -> Iterator[str]:

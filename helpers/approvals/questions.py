@@ -20,12 +20,3 @@ class Question:
     def value(self) -> Any:
         """The payload that was passed to `interrupt`."""
         return self.interrupt.value
-
-
-def pending(graph: Any, config: Any) -> list[Interrupt]:
-    from .graph_checks import check_form
-    from .graph_run import Run
-
-    run = Run(graph, config, None)
-    check_form(graph, is_async=False)
-    return [question.interrupt for question in run.read().open.values()]

@@ -136,6 +136,3 @@ def _attempts(
     answers: Mapping[str, Any], reviewer: Any, policy: Policy | None, shown: Mapping[str, Interrupt]
 ) -> list[Attempt]:
     return [Attempt(key, answers[key], reviewer, policy, shown.get(key)) for key in answers]
-
-
-ACCEPTED, UNFINISHED = "Accepted.", " Its run did not finish: call recover."

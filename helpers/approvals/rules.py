@@ -162,6 +162,12 @@ def _open_question(run: Run, thread: Thread, attempt: Attempt, earlier: list[Dec
     decision = next((line for line in earlier if line.binds), None)
     if decision is None and attempt.interrupt_id in thread.open:
         return thread.open[attempt.interrupt_id]
+    if decision is None and thread.was_updated and not (thread.open or thread.is_finished):
+        reason = (
+            "This question is not pending, because update_state has changed the thread. "
+            "Call invoke(None, config) to run on, and answer what it then asks."
+        )
+        raise Refused(reason, Status.NOT_PENDING)
     if decision or is_listed:
         stalled = is_listed or thread.is_stalled(run.decided)
         status, advice = Status.ALREADY_ANSWERED, _UNFINISHED if stalled else ""

@@ -8,7 +8,9 @@ from datetime import datetime
 from functools import cached_property
 from typing import Any
 
+from langchain_core.callbacks import BaseCallbackHandler
 from langchain_core.runnables import RunnableConfig
+from langchain_core.runnables.config import merge_configs
 from langgraph.pregel import Pregel
 from langgraph.types import Interrupt
 
@@ -37,6 +39,7 @@ class Thread(ABC):
     open: dict[str, Question]
     next: tuple[str, ...]  # the nodes that have not finished
     failures: list[str]
+    was_updated = False  # by `update_state`, with no run since
 
     @property
     @abstractmethod
@@ -114,9 +117,14 @@ class LocalThread(Thread):
         self.next = tuple(task.gate for task in self.root.nodes if not task.output)
         self.failures = [
             f"{task.name}: {task.error}"
-            for task in self.root.nodes
-            if task.error is not None and (not task.output or has_lost_edges(task))
+            for task in self.root.tasks
+            if task.name and task.error is not None and (not task.output or has_lost_edges(task))
         ]
+        self.was_updated = any(
+            step.saved.metadata.get("source") == "update" and not step.saved.pending_writes
+            for step in self._steps
+        )
+        self._started: set[str] = set()  # the ids of the tasks that the run has begun
 
     @cached_property
     def values(self) -> Any:
@@ -177,20 +185,21 @@ class LocalThread(Thread):
             step = step.previous() if goes_back else None
 
     def check_answerable(self, interrupt_id: str) -> None:
-        check_hazards(self._askers[interrupt_id], self.listed[interrupt_id].value)
+        check_hazards(self._askers[interrupt_id], self.listed[interrupt_id].interrupt)
 
     def make_ready(self, context: Any) -> Steps[RunnableConfig]:
         yield from repair(self._steps, self.config, context)
         if all(task.node and not task.step.caller for task in self._askers.values()):
             return self.config
         # A cache on a subgraph's node or on an `@task` cannot be seen, and may hold an old answer.
-        settings = self.config["configurable"] | internals.WITHOUT_CACHE
-        return {**self.config, "configurable": settings}
+        more: RunnableConfig = {"configurable": internals.WITHOUT_CACHE}
+        if any(map(_can_be_passed_by, self._askers.values())):
+            more["callbacks"] = [_StartNotes(self._started)]
+        return merge_configs(self.config, more)
 
     def check_used(self, interrupt_id: str) -> None:
-        """A subgraph that a node calls, or that is retried, can run on and hide what it lost."""
         asker = self._askers[interrupt_id]
-        if all(task.is_subgraph and not task.is_retried for task in asker.path[:-1]):
+        if not _can_be_passed_by(asker):
             return
         step = asker.step.read_again()
         for now in (task for task in (step.tasks if step else ()) if task.id == asker.id):
@@ -199,11 +208,31 @@ class LocalThread(Thread):
                     f"An edge from {asker.gate} failed, and the retry of its subgraph skipped the "
                     "step after it. Take the retry_policy off its node, and submit again."
                 )
-            if not now.output and len(now.answers) <= len(asker.answers):
+            # A node saves nothing if it leaves by Command.PARENT, or under durability="exit".
+            has_run = now.output or (asker.id in self._started and now.error is None)
+            if not has_run and len(now.answers) <= len(asker.answers):
                 raise AnswerLost(
                     f"The graph ran on without asking at {asker.gate} again, so the answer was "
                     "not used. Was that node renamed, or its subgraph not called?"
                 )
+
+
+class _StartNotes(BaseCallbackHandler):
+    """Notes each task that begins."""
+
+    run_inline = True
+    ignore_llm = ignore_chat_model = ignore_agent = ignore_retriever = ignore_custom_event = True
+
+    def __init__(self, task_ids: set[str]) -> None:
+        self._task_ids = task_ids
+
+    def on_chain_start(self, *_: Any, metadata: Any = None, **__: Any) -> None:
+        self._task_ids.add(internals.task_id_in(metadata or {}))
+
+
+def _can_be_passed_by(asker: Task) -> bool:
+    """A subgraph that a node calls, or that is retried, can run on and hide what it lost."""
+    return not all(task.is_subgraph and not task.is_retried for task in asker.path[:-1])
 
 
 def _find_asker(task: Task, interrupt: Interrupt) -> _Asker:

@@ -12,16 +12,16 @@ from langgraph.graph import END, START, StateGraph
 from helpers import chat_model, resume_once
 from helpers.approvals.configs import latest
 from helpers.approvals.errors import Refused
-from helpers.approvals.questions import pending
+from helpers.approvals.progress import look
 from tests.approvals.graphs import Job, State, asks, chain, mail_job, side_by_side
 
 CONFIG = {"configurable": {"thread_id": "job"}}
 
 
 def refusal(graph, config=CONFIG):
-    """`pending` raises what `resume_once` returns."""
+    """`look` raises what `resume_once` returns."""
     with pytest.raises(Refused) as caught:
-        pending(graph, config)
+        look(graph, config)
     outcome = resume_once(graph, config, "0" * 32, "approve")
     assert (outcome.accepted, outcome.reason) == (False, str(caught.value))
     return outcome.reason
@@ -32,13 +32,13 @@ def test_the_latest_config_has_a_text_thread_id_and_the_caller_s_other_settings(
     assert latest(config) == {"tags": ["a"], "configurable": {"thread_id": "7", "shop": 1}}
 
 
-def test_pending_lists_each_open_question_until_it_is_answered():
+def test_look_lists_each_open_question_until_it_is_answered():
     job = Job(side_by_side(InMemorySaver(), a=asks("A"), b=chain(c=asks("C")))).start()
-    assert pending(job.graph, job.config) == list(job.state.interrupts)
+    assert tuple(q.interrupt for q in look(job.graph, job.config).questions) == job.state.interrupts
     job.answer("yes", job.id_of("A"))
-    assert [question.value for question in pending(job.graph, job.config)] == ["C"]
+    assert [question.value for question in look(job.graph, job.config).questions] == ["C"]
     job.answer("yes")
-    assert pending(job.graph, job.config) == []
+    assert look(job.graph, job.config).questions == ()
 
 
 @pytest.mark.parametrize("checkpointer", [None, False, True])
@@ -96,7 +96,8 @@ ASYNC = {
 @pytest.mark.parametrize("kind", ASYNC)
 def test_a_graph_that_needs_ainvoke_is_refused(kind):
     build, names = ASYNC[kind]
-    assert f"needs ainvoke, because of async code in: {names}." in refusal(build(InMemorySaver()))
+    outcome = resume_once(build(InMemorySaver()), CONFIG, "0" * 32, "approve")
+    assert f"needs ainvoke, because of async code in: {names}." in outcome.reason
 
 
 def test_an_async_subgraph_called_from_a_node_is_found():
@@ -105,7 +106,8 @@ def test_an_async_subgraph_called_from_a_node_is_found():
     def call(state):
         return inner.invoke(state)
 
-    assert "async code in: call." in refusal(chain(InMemorySaver(), call=call))
+    outcome = resume_once(chain(InMemorySaver(), call=call), CONFIG, "0" * 32, "approve")
+    assert "async code in: call." in outcome.reason
 
 
 def test_a_node_with_both_forms_is_fine():

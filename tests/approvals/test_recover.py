@@ -4,7 +4,7 @@ from langgraph.graph import START, StateGraph
 from langgraph.types import Command, interrupt
 
 from helpers import recover
-from helpers.approvals.questions import pending
+from helpers.approvals.progress import look
 from tests.approvals.graphs import (
     Job,
     State,
@@ -104,13 +104,13 @@ def test_a_saved_answer_is_neither_replaced_nor_given_twice(shape, guarded):
     else:
         with pytest.raises(ConnectionError):
             job.graph.invoke(Command(resume={first: "approve"}), job.config)
-    assert job.asked == ["first"] and pending(job.graph, job.config) == []
+    assert job.asked == ["first"] and look(job.graph, job.config).questions == ()
     refusal = job.answer("reject", first).reason
     assert refusal.startswith("This question was already answered")
     assert refusal.endswith("call recover.") and ("outside resume_once" in refusal) != guarded
 
     assert job.recover() == accepted("Recovered.")
-    assert [question.value for question in pending(job.graph, job.config)] == ["second"]
+    assert [question.value for question in look(job.graph, job.config).questions] == ["second"]
     assert job.recover() == WAITING
     assert job.answer("reject").accepted and job.log == ["approve", "reject"]
 

@@ -212,7 +212,7 @@ def test_new_input_an_update_and_a_replay_each_retire_the_old_id():
     assert not job.answer("approve", seen[0]).accepted
     seen.append(job.id_of())
     job.graph.update_state(job.config, {"author": "someone"}, as_node="__start__")
-    assert job.answer("approve", seen[1]).reason == NOT_PENDING + "is not waiting for an answer."
+    assert "update_state has changed the thread" in job.answer("approve", seen[1]).reason
     job.graph.invoke(None, job.config)
     seen.append(job.id_of())
     job.graph.invoke(None, pause)
