@@ -1,7 +1,7 @@
 """A thread's newest checkpoint as a tree: steps, their tasks, and the steps of their subgraphs."""
 
 import asyncio
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import count
@@ -120,6 +120,13 @@ class Task:
         return bool(self.node) and isinstance(self.node.bound, Pregel)
 
     @property
+    def has_stateless_subgraph(self) -> bool:
+        graph = self.step.graph
+        if not (graph and self.name):
+            return False
+        return any(inner.checkpointer is False for inner in subgraphs_of(graph, self.name))
+
+    @property
     def is_retried(self) -> bool:
         graph = self.step.graph
         return bool(self.node and graph and (self.node.retry_policy or graph.retry_policy))
@@ -133,12 +140,19 @@ class Task:
                 ):
                     yield saver.newest(thread_id, namespace)  # type: ignore[misc]
             return
-        # A retry calls the subgraph again, from its start.
-        for call in range(1) if self.is_subgraph and not self.is_retried else count():
+        calls: Iterable[int] = count()  # a retry calls the subgraph again, from its start
+        has_gaps = False
+        if self.is_subgraph and not self.is_retried:
+            calls = [0]
+        elif has_gaps := self.has_stateless_subgraph:  # it takes a number, and saves nothing
+            ends = (namespace.rpartition("|")[2] for namespace in self.step.all_namespaces)
+            calls = sorted({0, *map(int, filter(str.isdecimal, ends))})
+        for call in calls:
             usual, shared = internals.subgraph_namespaces(self.namespace(), call)
-            if not (saved := saver.newest(thread_id, usual) or saver.newest(thread_id, shared)):
+            if saved := saver.newest(thread_id, usual) or saver.newest(thread_id, shared):
+                yield saved
+            elif not has_gaps:
                 return
-            yield saved
 
 
 @dataclass(eq=False)

@@ -12,7 +12,7 @@ from langgraph.types import Interrupt
 from .checkpoints import Task
 from .errors import Refused
 from .langgraph_internals import is_edge
-from .node_code import code_of, is_own_function, names_in, parts_of, reached_from, subgraphs_of
+from .node_code import code_of, is_own_function, names_in, parts_of, reached_from
 from .outcome import Status
 
 _POOLS = {"ThreadPoolExecutor", "ContextThreadPoolExecutor"}
@@ -48,20 +48,12 @@ def check_hazards(asker: Task, question: Interrupt) -> None:
             "or call interrupt() in the node's own body.",
             Status.UNSUPPORTED,
         )
-    if _saves_nothing(asker, question):
+    if asker.number_of(question) is None and asker.has_stateless_subgraph:
         raise Refused(
             f"The subgraph in {asker.gate} was compiled with checkpointer=False, so it would ask "
             "again whatever the answer. Compile it without that, and submit the request again.",
             Status.UNSUPPORTED,
         )
-
-
-def _saves_nothing(task: Task, question: Interrupt) -> bool:
-    """Whether the question comes from a subgraph that starts anew, with new ids, on each run."""
-    graph = task.step.graph
-    if not (graph and task.name) or task.number_of(question) is not None:
-        return False
-    return any(inner.checkpointer is False for inner in subgraphs_of(graph, task.name))
 
 
 def _is_cached(task: Task) -> bool:

@@ -131,6 +131,11 @@ def looks_finished(checkpoint: Checkpoint) -> bool:
     return START not in checkpoint["channel_values"] and not next_nodes(checkpoint)
 
 
+def saver_of(graph: Pregel) -> Any:
+    """The checkpointer as a run reads through it: in strict mode, it knows the state's classes."""
+    return graph._apply_checkpointer_allowlist(graph.checkpointer)  # type: ignore[arg-type]
+
+
 def saving_with(saver: Any) -> dict[str, Any]:
     """For a config's "configurable": a checkpointer that stands in for the graph's own."""
     return {CONFIG_KEY_CHECKPOINTER: saver}

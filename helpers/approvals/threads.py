@@ -97,7 +97,7 @@ class _Asker:
 
 class LocalThread(Thread):
     def __init__(self, graph: Pregel, config: RunnableConfig, loop: Loop) -> None:
-        saver = Saver(graph.checkpointer, loop)
+        saver = Saver(internals.saver_of(graph), loop)
         if (saved := saver.newest(thread_of(config), "")) is None:
             raise unknown_thread(config)
         self.root = Step(saver, saved, None, graph)

@@ -12,10 +12,12 @@ from langchain_core.runnables import RunnableLambda, RunnableParallel
 from langchain_core.tools import tool
 from langgraph.channels import DeltaChannel
 from langgraph.checkpoint.memory import InMemorySaver
+from langgraph.checkpoint.serde.jsonplus import JsonPlusSerializer
 from langgraph.func import entrypoint, task
 from langgraph.graph import START, MessagesState, StateGraph, add_messages
 from langgraph.prebuilt import ToolNode
 from langgraph.types import Command, interrupt
+from pydantic import BaseModel
 
 from helpers import Status, inbox
 from tests.approvals.graphs import PLACES, Job, State, asks, chain, fails, nested
@@ -114,6 +116,37 @@ def test_an_error_handler_that_failed_is_recovered():
 def test_a_question_from_a_stateless_subgraph_is_refused(place):
     job = Job(nested(place, chain(False, review=asks("?")), InMemorySaver())).start()
     assert "checkpointer=False" in job.answer("yes").reason
+
+
+def test_gates_are_found_after_a_stateless_subgraph(store):
+    first, second = chain(False, work=lambda s: None), chain(a=asks("a"), b=asks("b"))
+    job = Job(chain(store.checkpointer, outer=lambda s: second.invoke(first.invoke(s))), store)
+    job.start()
+    assert [job.answer("yes").status for _ in "ab"] == [Status.ACCEPTED] * 2
+    assert [line.gate for line in store.audit(job.config)] == ["outer/a", "outer/b"]
+
+
+class Order(BaseModel):
+    won: int
+
+
+class Purchase(State):
+    order: Order
+
+
+def test_a_strict_serializer_gives_the_run_the_classes_of_its_state(store, monkeypatch):
+    monkeypatch.setattr("langgraph._internal._serde.STRICT_MSGPACK_ENABLED", True)
+    monkeypatch.setattr("helpers.approvals.stores.checkpointer._FRESH_SECONDS", 60)
+    monkeypatch.setattr(
+        store.checkpointer, "serde", JsonPlusSerializer(allowed_msgpack_modules=None)
+    )
+    builder = StateGraph(Purchase).add_node(
+        "review", lambda s: {"log": [interrupt("?"), s["order"].won]}
+    )
+    graph = builder.add_edge(START, "review").compile()
+    graph.checkpointer = store.checkpointer
+    job = Job(graph, store).start(order=Order(won=5))
+    assert job.answer("yes").status == Status.ACCEPTED and job.log == ["yes", 5]
 
 
 def test_an_update_inside_a_subgraph_is_not_taken_for_an_answer():
