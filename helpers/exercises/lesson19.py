@@ -1,0 +1,192 @@
+"""Exercises of lesson 19: the LangGraph server. No judge needs a server."""
+
+from collections import Counter
+from types import SimpleNamespace
+from typing import Any
+
+from langgraph.checkpoint.memory import InMemorySaver
+
+from helpers.exercises.checking import Exercise, NotYet, expect, times
+from helpers.exercises.conversation import built
+from helpers.exercises.predictions import Prediction
+from helpers.exercises.strict_gate import StrictGate
+
+# What happened to a thread: the status that the server then gives it, and whether it still asks.
+STORIES = {
+    "has finished": ("idle", False),
+    "is waiting for its first answer": ("interrupted", True),
+    "was sent an invalid answer": ("error", True),
+    "failed in its payment": ("error", False),
+    "is paying now": ("busy", False),
+}
+
+
+class _Threads:
+    """Stands for the SDK's `client.threads`, as far as reading goes."""
+
+    def __init__(self, stories: list[str]) -> None:
+        self.stories = {f"thread-{number}": story for number, story in enumerate(stories)}
+
+    def search(
+        self, *, status: str | None = None, limit: int = 10, offset: int = 0, **order: Any
+    ) -> list[dict[str, Any]]:
+        statuses = sorted({status for status, _ in STORIES.values()})
+        expect(status in (None, *statuses), f"A status is one of {statuses}, and not {status!r}.")
+        rows = [row for row in map(self.get, self.stories) if status in (None, row["status"])]
+        return rows[offset : offset + limit]
+
+    def get(self, thread_id: str) -> dict[str, Any]:
+        status, _ = STORIES[self.stories[thread_id]]
+        listed = (
+            {"task": self.get_state(thread_id)["interrupts"]} if status == "interrupted" else {}
+        )
+        return {"thread_id": thread_id, "status": status, "interrupts": listed, "values": {}}
+
+    def get_state(self, thread_id: str, **options: Any) -> dict[str, Any]:
+        status, is_asking = STORIES[self.stories[thread_id]]
+        asked = [{"id": "0" * 32, "value": {"stage": "manager"}}] if is_asking else []
+        nodes = [] if status == "idle" else ["manager" if is_asking else "pay"]
+        tasks = [{"name": node, "interrupts": asked} for node in nodes]
+        return {"values": {"dollars": 900}, "next": nodes, "tasks": tasks, "interrupts": asked}
+
+
+def _find_every_question(waiting_threads: Any) -> str:
+    crowds = [[story] * 100 + ["has finished"] * 5 for story in STORIES if STORIES[story][1]]
+    for stories in [[], list(STORIES), *crowds, [*crowds[1], *crowds[0]]]:
+        threads = _Threads(stories)
+        result = waiting_threads(SimpleNamespace(threads=threads))
+        expect(
+            isinstance(result, list | set | tuple) and all(isinstance(id_, str) for id_ in result),
+            f"Return a list of thread ids, which are text. Yours returned {result!r:.80}.",
+        )
+        found = Counter(result)
+        wanted = [key for key, story in threads.stories.items() if STORIES[story][1]]
+        for key, count in found.items():
+            story = threads.stories.get(key, "does not exist")
+            expect(key in wanted, f"A thread that {story} was listed. It has no open question.")
+            expect(count == 1, f"A thread that {story} was listed {times(count)}.")
+        for story in (threads.stories[key] for key in wanted if key not in found):
+            if len(stories) > len(STORIES):
+                raise NotYet(f"Of {len(wanted)} threads with a question, you found {len(found)}.")
+            raise NotYet(f"A thread that {story} still has an open question, and was left out.")
+    return "Every open question was found, after an invalid answer and among 200 others too."
+
+
+_ACCEPT, _IGNORE = {"type": "accept", "args": None}, {"type": "ignore", "args": None}
+_OTHER_ACTION = {"action": "refund", "args": {"customer": "Mallory", "dollars": 9000}}
+_NOT_ANSWERS: tuple[Any, ...] = (
+    [{"type": "edit", "args": _OTHER_ACTION}],
+    [{"type": "response", "args": "no"}],
+    [{"type": "accept", "dollars": 1}],
+    [_ACCEPT, _IGNORE],
+    [],
+    _ACCEPT,
+    "accept",
+)
+_BUTTONS = {"allow_accept": True, "allow_ignore": True, "allow_edit": False, "allow_respond": False}
+
+
+def _agent_inbox_gate(build: Any) -> str:
+    cases: list[tuple[dict[str, Any], str, int]] = [
+        (_ACCEPT, "김민지", 40),
+        (_IGNORE, "Ben", 75),
+        ({"type": "accept", "args": _OTHER_ACTION}, "Ana", 1200),
+    ]
+    for answer, customer, dollars in cases:
+        _one_claim(build, answer, {"customer": customer, "dollars": dollars})
+    return "An accept paid what was shown, an ignore paid nothing, and other answers were refused."
+
+
+def _one_claim(build: Any, answer: dict[str, Any], claim: dict[str, Any]) -> None:
+    from langgraph.config import get_config
+
+    paid, payers = [], []
+
+    def pay(customer: str, dollars: int) -> None:
+        paid.append({"customer": customer, "dollars": dollars})
+        payers.append(get_config()["metadata"]["langgraph_node"])
+
+    run = StrictGate(built(build, InMemorySaver(), pay), claim)
+    expect(not paid, "The graph paid before anyone had answered.")
+    expect(run.questions, "The graph ended without asking anyone.")
+    action = {"action": "refund", "args": claim}
+    match run.questions[0]:
+        case [{"action_request": shown, "config": buttons}]:
+            expect(shown == action, f"The request shows {shown!r}, expected {action!r}.")
+            expect(buttons == _BUTTONS, f"The request's config is {buttons!r}, not {_BUTTONS!r}.")
+        case other:
+            raise NotYet(f"The payload must be what inbox_request returns, but it is {other!r}.")
+    gate = run.node()
+    run.expect_refusal_of(*_NOT_ANSWERS)
+    run.answer([answer])
+    is_accept = answer["type"] == "accept"
+    decision, due = ("approve", [claim]) if is_accept else ("reject", [])
+    expect(not run.questions, f"After the answer {[answer]!r}, the graph asked again.")
+    expect(
+        run.state.get("decision") == decision,
+        f"After {[answer]!r}, decision is {run.state.get('decision')!r}, expected {decision!r}.",
+    )
+    expect(paid == due, f"After {[answer]!r}, the payments were {paid}, expected {due}.")
+    expect(gate not in payers, f"The gate {gate!r} paid. Give the payment a node of its own.")
+
+
+EXERCISES = {
+    "19-find-every-question": Exercise(
+        _find_every_question,
+        hints=(
+            'After an invalid answer, the status is "error". Search for both statuses.',
+            'A failed payment is an "error" too. client.threads.get_state(thread_id)["interrupts"] '
+            "tells them apart.",
+            "search returns only ten threads, unless you pass limit=.",
+        ),
+        solution="""
+            def waiting_threads(client):
+                found = []
+                for status in ["interrupted", "error"]:
+                    # With more than 100 threads, ask for the next ones with offset=.
+                    for thread in client.threads.search(status=status, limit=100):
+                        if client.threads.get_state(thread["thread_id"])["interrupts"]:
+                            found.append(thread["thread_id"])
+                return found
+        """,
+    ),
+    "19-agent-inbox-gate": Exercise(
+        _agent_inbox_gate,
+        hints=(
+            'In review, call interrupt(inbox_request("refund", {...}), response_schema=OneAnswer).',
+            "interrupt returns a list with one InboxAnswer. Read its [0].type.",
+            'Add a payment node, and a conditional edge from review that reads state["decision"].',
+        ),
+        solution="""
+            def claim_graph(checkpointer, pay):
+                def review(state):
+                    args = {"customer": state["customer"], "dollars": state["dollars"]}
+                    answers = interrupt(inbox_request("refund", args), response_schema=OneAnswer)
+                    return {"decision": "approve" if answers[0].type == "accept" else "reject"}
+
+                def after_review(state):
+                    return "payment" if state["decision"] == "approve" else END
+
+                def payment(state):
+                    pay(state["customer"], state["dollars"])
+
+                builder = StateGraph(Claim)
+                builder.add_node(review)
+                builder.add_node(payment)
+                builder.add_edge(START, "review")
+                builder.add_conditional_edges("review", after_review, ["payment", END])
+                return builder.compile(checkpointer=checkpointer)
+        """,
+    ),
+}
+
+PREDICTIONS = {
+    "19-two-at-once": Prediction("How many payments do Ana's and Ben's approvals make?", 1),
+    "19-double-click": Prediction("How many payments does the manager's double click make?", 1),
+    "19-stale-id": Prediction(
+        "What is the status of the run with a stale id?",
+        "success",
+        {"error": "error", "interrupted": "interrupted", "success": "success"},
+    ),
+    "19-still-listed": Prediction("Does the search still find the refund?", False),
+}
