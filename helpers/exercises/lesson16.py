@@ -120,7 +120,8 @@ class _Outbox:
         return Conversation(self._graph, {"contacts": list(contacts)})
 
     def review(self, contacts: list[str], steps: list[tuple[str, str]]) -> None:
-        run, approved = self._start(contacts, [to for to, _ in steps]), []
+        run = self._start(contacts, [to for to, _ in steps])
+        approved: list[tuple[str, str]] = []
         for number, (mail, (to, answer)) in enumerate(zip(self._mails, steps, strict=True), 1):
             if answer in (_UNKNOWN, _REFUSED):
                 expect(
