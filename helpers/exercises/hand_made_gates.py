@@ -157,7 +157,8 @@ def _shows_the_calls(run: _Run, calls: list[dict[str, Any]], story: str) -> None
         shown = []
     expect(
         shown == wanted,
-        f'{story} The payload was {payload!r}. Put each call under "calls", with name and args.',
+        f'{story} The payload was {payload!r}. Put each call under "calls", with name and args. '
+        "The safe calls belong there too.",
     )
 
 

@@ -52,7 +52,10 @@ class RefundRun:
 
     def expect_end(self, payments: int) -> None:
         """The run is over, and has called the effect that many times."""
-        expect(not self._open, f"{self.story} It asked a question, but the run should end.")
+        asked = "It asked a question, but the run should end."
+        if payments:
+            asked = "It asked a question, but it should pay now."
+        expect(not self._open, f"{self.story} {asked}")
         paid = len(self.payments)
         expect(paid == payments, f"{self.story} It paid {times(paid)}, expected {payments}.")
         expect(all(self.keys), f"{self.story} The payment had no key.")

@@ -4,7 +4,7 @@ RISK = 'return "review" if state["dollars"] > 20 else "pay"'
 
 WRONG = {
     "12-shop-refunds": [
-        ("> 20", ">= 20", "20 dollars. It asked a question"),
+        ("> 20", ">= 20", "20 dollars. It asked a question, but it should pay now"),
         ("> 20", "> 21", "21 dollars. It paid, but it should wait"),
         (RISK, f'if state["dollars"] == 20:\n        return []\n    {RISK}', "It paid 0 times"),
         (KEY, f'{KEY} if state["dollars"] > 20 else None', "5 dollars. The payment had no key"),
