@@ -1,15 +1,17 @@
-"""The manual agrees with the code: samples run, links lead somewhere, lists are whole."""
+"""The manual agrees with the code: its samples, links, lists and quoted messages."""
 
 import re
 import subprocess
 import sys
+from importlib.util import find_spec
+from pathlib import Path
 
 import pytest
 
 import helpers
 from helpers.gate.checklist import CHECKS
 from helpers.settings import NAMES
-from tools.lessons import LESSONS, ROOT
+from tools.lessons import LESSONS, ROOT, read
 
 PAGES = {
     path: path.read_text(encoding="utf-8") for path in [ROOT / "README.md", *ROOT.glob("docs/*.md")]
@@ -52,3 +54,47 @@ def test_every_link_leads_to_a_file_and_a_heading():
 )
 def test_a_list_leaves_nothing_out(page, names):
     assert [name for name in names if not re.search(rf"[`/]{name}\b", PAGES[ROOT / page])] == []
+
+
+def rows(page, heading):
+    """The cells of each row of the first table under this heading."""
+    section = PAGES[ROOT / "docs" / page].split(f"\n## {heading}\n")[1]
+    table = re.search(r"(^\|.*\n)+", section, re.MULTILINE)[0]
+    return [[cell.strip() for cell in line.split("|")[1:-1]] for line in table.splitlines()[2:]]
+
+
+def source_of(packages):
+    """The packages' code, with each string that runs over several lines joined up."""
+    folders = [path for name in packages for path in find_spec(name).submodule_search_locations]
+    files = [file for folder in folders for file in Path(folder).rglob("*.py")]
+    return re.sub(r'"\n\s*f?"', "", "\n".join(file.read_text(encoding="utf-8") for file in files))
+
+
+@pytest.mark.parametrize(
+    ("heading", "packages"),
+    [
+        ("LangGraph raises an error", ["langgraph", "langchain"]),
+        pytest.param("LangGraph's server refuses", ["langgraph_api"], marks=pytest.mark.elective),
+        ("The guard refuses the graph", ["helpers.approvals"]),
+        ("The panel says", ["helpers.views"]),
+    ],
+)
+def test_each_quoted_message_stands_in_the_source(heading, packages):
+    quoted = [re.findall(r"`(.+?)`", row[0]) for row in rows("troubleshooting.md", heading)]
+    assert quoted and all(quoted)
+    source = source_of(packages)
+    for message in (message for row in quoted for message in row):
+        with_its_gaps = r'"?\{.+?\}'.join(map(re.escape, message.split("…")))
+        found = re.search(with_its_gaps, source)
+        assert found, message
+
+
+@pytest.mark.parametrize("path", LESSONS, ids=lambda path: path.name[:2])
+def test_the_instructors_row_has_the_lessons_own_minutes_and_headings(path):
+    by_lesson = {row[0]: row[1:3] for row in rows("instructors.md", "Each lesson")}
+    minutes, live = by_lesson[path.name[:2]]
+    prose = "\n".join(cell.source for cell in read(path).cells if cell.cell_type == "markdown")
+    time = re.search(r"\*\*Time:\*\* (\d+)\D+(\d+)", prose)
+    assert minutes == " + ".join(time.groups())
+    named = set(re.findall(r'"(.+?)"', live))
+    assert named and named <= set(re.findall(r"^#+ (.+)", prose, re.MULTILINE))
