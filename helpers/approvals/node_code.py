@@ -114,8 +114,11 @@ def _attributes(owner: Any, function: Any) -> Iterator[Any]:
     if _is_library(kind.__module__):
         return
     own = getattr(owner, "__dict__", {})
+    # The methods of a logger or an HTTP client lead far, and never to a graph.
+    package = str(function.__module__).partition(".")[0]
+    is_ours = any(str(base.__module__).partition(".")[0] == package for base in kind.__mro__)
     for name in names_in(function.__code__):
         if name in own:
             yield own[name]
-        elif is_own_function(method := getattr_static(kind, name, None)):
+        elif is_ours and is_own_function(method := getattr_static(kind, name, None)):
             yield MethodType(method, owner)
