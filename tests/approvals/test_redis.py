@@ -127,6 +127,28 @@ class TestInRedis:
         sent = []
         assert asyncio.run(main()) == ("run_failed", "accepted") and sent == ["mail"]
 
+    def test_the_panel_answers_on_the_async_savers_own_loop(self, server, saver):
+        from langgraph_checkpoint_aws import AsyncValkeySaver
+
+        async def shows(panel, text):
+            async with asyncio.timeout(60):
+                while text not in repr(panel):
+                    await asyncio.sleep(0.02)
+
+        async def main():
+            url = f"redis://127.0.0.1:{server.port}"
+            async with AsyncValkeySaver.from_conn_string(url) as async_saver:
+                job = Job(nested("alone", routed(sent), async_saver))
+                await job.graph.ainvoke({"log": []}, job.config)
+                panel = ReviewPanel(job.graph, job.config)
+                await shows(panel, "[approve]")
+                click(panel, "approve")
+                await shows(panel, "Finished.")
+
+        sent = []
+        asyncio.run(main())
+        assert sent == ["mail"]
+
     def test_a_dead_server_is_unavailable_and_a_lost_pause_is_not_pending(self, server, saver):
         job = Job(chain(saver, gate=asks("send?"))).start()
         question = job.id_of()

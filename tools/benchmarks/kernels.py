@@ -17,6 +17,7 @@ from tools.benchmarks.ratios import Ratio
 
 IMPORTS_ONLY = ["import langgraph.graph, langchain_openai, ipywidgets"]
 CORE_LESSONS = 6
+FIRST_WITH_A_SERVER = 18  # from here, most of a lesson's time goes on starting its servers
 # Without cached bytecode the baseline is several times slower, which would flatter every ratio.
 ENVIRONMENT = lessons.environment(PYTHONDONTWRITEBYTECODE="")
 STREAM = """
@@ -55,7 +56,9 @@ assert len(tokens) >= 5000, len(tokens)
 """
 GATE = """
 import json, timeit
-print(json.dumps(timeit.repeat(lambda: check_gate(worked_agent, **EVERYTHING), number=1)))
+more = {"other_request": {**all_day, "slot": "Room 7"}, "low_risk_request": short}
+EVERYTHING = {"request": all_day, **more, **ANSWERS}
+print(json.dumps(timeit.repeat(lambda: check_gate(booking_agent, **EVERYTHING), number=1)))
 """
 
 
@@ -83,7 +86,8 @@ def each_lesson() -> Iterator[Ratio]:
         rounds = [(*run_all(code_of(number))[:2], *run_all(IMPORTS_ONLY)[:2]) for _ in range(3)]
         took, memory, base_took, base_memory = map(median, zip(*rounds, strict=True))
         is_core = number < CORE_LESSONS
-        yield Ratio(f"{path.stem}, time", took, base_took, "s", 1.4 if is_core else 4)
+        limit = 1.4 if is_core else 4 if number < FIRST_WITH_A_SERVER else 10
+        yield Ratio(f"{path.stem}, time", took, base_took, "s", limit)
         if is_core:
             yield Ratio(f"{path.stem}, memory", memory, base_memory, "MiB", 2)
 

@@ -25,7 +25,7 @@ class Runner:
         saver = getattr(graph, "checkpointer", None)
         self._home = getattr(saver, "loop", None)
         read = getattr(type(saver), "get_tuple", BaseCheckpointSaver.get_tuple)
-        if self._home is None and read is BaseCheckpointSaver.get_tuple:
+        if self._home is None and "NotImplementedError" in read.__code__.co_names:
             self._home = _running_loop()  # it has no synchronous form, or is a server's client
         self._lock = threading.RLock()
         self._last: asyncio.Task[None] | None = None

@@ -35,7 +35,7 @@ def tool_form(question: Interrupt, tools: Tools) -> Form | None:
             return _per_call(call, schema, tools)
         case {"action_requests": list(calls), "review_configs": list(configs), **rest}, None:
             return _batched(calls, configs, rest, tools) if len(calls) == len(configs) else None
-        case [_, *_] as requests, None:
+        case [_, *_] as requests, None | {"type": "array"}:
             forms = [_agent_inbox(request, tools) for request in requests]
             return _together(forms, lambda answers: answers)
         case request, None:

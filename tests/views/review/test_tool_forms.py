@@ -203,9 +203,10 @@ def test_an_agent_inbox_request_gets_an_agent_inbox_response(wrap, typed, button
     assert job.log == [wrap(answer)]
 
 
-def test_an_agent_inbox_request_has_only_the_buttons_that_it_allows():
+@pytest.mark.parametrize("schema", [None, list[dict]])
+def test_an_agent_inbox_request_has_only_the_buttons_that_it_allows(schema):
     request = inbox_request(allow_edit=False, allow_respond=False)
-    job = Job(chain(InMemorySaver(), gate=asks([request]))).start()
+    job = Job(chain(InMemorySaver(), gate=asks([request], schema))).start()
     assert list(buttons(ReviewPanel(job.graph, job.config))) == ["accept", "ignore"]
 
 
