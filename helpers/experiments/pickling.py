@@ -3,7 +3,7 @@
 import io
 from contextlib import suppress
 from inspect import get_annotations
-from typing import Any
+from typing import Any, is_typeddict
 
 import cloudpickle
 
@@ -21,6 +21,11 @@ class _Pickler(cloudpickle.Pickler):
                 case (_, _, (dict() as attributes, _), *_) if "__annotate_func__" in vars(value):
                     with suppress(NameError):  # it names a type that only a type checker sees
                         attributes["__annotations__"] = get_annotations(value)
+        if is_typeddict(value):
+            match recipe:
+                # Python 3.11 gives `dict` as the base of a derived one, and then refuses that base.
+                case (make, (kind, name, bases, *options), *state) if bases == (dict,):
+                    return make, (kind, name, (), *options), *state
         return recipe
 
 

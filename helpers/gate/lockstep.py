@@ -16,6 +16,7 @@ from typing import Any
 from helpers.gate.user_code import is_graph_code
 
 _POLL, _PATIENCE, _MAX_TIMEOUTS = 0.01, 40, 4
+_PATIENCE_FOR_THE_START = 1000  # a racer that has reached no node yet stands behind no lock
 
 _racer: ContextVar[tuple["Lockstep", int] | None] = ContextVar("racer", default=None)
 
@@ -49,7 +50,7 @@ class Lockstep:
             if self._gave_up_at[side] == len(theirs):
                 return  # the other has not moved since the last wait: it stands behind a lock
             # Polls are counted, not timed, so a busy machine stretches the patience.
-            for _ in range(_PATIENCE):
+            for _ in range(_PATIENCE if theirs else _PATIENCE_FOR_THE_START):
                 if point in theirs or self._timeouts >= _MAX_TIMEOUTS:
                     return
                 self._moved.wait(_POLL)
