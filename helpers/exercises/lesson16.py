@@ -213,8 +213,9 @@ EXERCISES = {
             "Use three nodes: fetch, review and send. Call next_mail in fetch only, because the "
             "gate's node runs again on each resume.",
             "After fetch, a conditional edge has three ways out: END, the gate, or fetch again.",
-            "Keep the refused addresses in the state. At the start that field is missing, so read "
-            'it with state.get("refused", []).',
+            "Keep the refused addresses in the state, and list that field in Outbox: LangGraph "
+            "drops a field that the class lacks. At the start it has no value, so read it with "
+            'state.get("refused", []).',
         ),
         solution="""
             class Outbox(TypedDict):

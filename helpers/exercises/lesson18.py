@@ -1,9 +1,10 @@
 """Lesson 18's predictions and exercises. Only a judge imports FastAPI, which is an extra."""
 
 import asyncio
-from collections.abc import Coroutine
+from collections.abc import Callable, Coroutine
 from concurrent.futures import ThreadPoolExecutor
 from contextvars import copy_context
+from inspect import CORO_CREATED, getcoroutinestate
 from types import SimpleNamespace
 from typing import Any
 
@@ -83,6 +84,30 @@ def _judge_desk(make_desk: Any) -> str:
     return "Only the approver's POST approved, and strangers could not tell that a refund exists."
 
 
+class _AsyncCalls:
+    """Notices a forgotten `await`, of which LangGraph only says that it cannot save a coroutine."""
+
+    def __init__(self) -> None:
+        self._made: list[Coroutine[Any, Any, Any]] = []
+
+    def watched(self, function: Callable[..., Any]) -> Callable[..., Any]:
+        def call(*args: Any, **kwargs: Any) -> Any:
+            self._made.append(made := function(*args, **kwargs))
+            return made
+
+        return call
+
+    def expect_awaited(self) -> None:
+        idle = [made for made in self._made if getcoroutinestate(made) == CORO_CREATED]
+        for made in idle:
+            made.close()
+        if idle:
+            raise NotYet(
+                f"Your code called {idle[0].__name__} with no await, so it never ran. "
+                "Write await before the call, in a node that is made with async def."
+            )
+
+
 async def _try_booking(build: Any, trip: str, price: int, decision: str) -> None:
     from langgraph.checkpoint.memory import InMemorySaver
     from langgraph.types import Command
@@ -91,15 +116,18 @@ async def _try_booking(build: Any, trip: str, price: int, decision: str) -> None
     quotes: list[str] = []
     booked: list[tuple[str, int]] = []
     stages: list[Any] = []
+    calls = _AsyncCalls()
     saver, config = InMemorySaver(), {"configurable": {"thread_id": "trip"}}
 
     async def saved_stage() -> Any:
         return (await build(saver, quote, book).aget_state(config)).values.get("stage")
 
+    @calls.watched
     async def quote(trip: str) -> int:
         quotes.append(trip)
         return price + len(quotes) - 1
 
+    @calls.watched
     async def book(trip: str, dollars: int) -> None:
         booked.append((trip, dollars))
         stages.append(await saved_stage())
@@ -108,7 +136,10 @@ async def _try_booking(build: Any, trip: str, price: int, decision: str) -> None
         graph = build(saver, quote, book)
         expect(hasattr(graph, "ainvoke"), "build_booking must return a compiled graph.")
         expect(graph.checkpointer is saver, "Compile the graph with the checkpointer it is given.")
-        return await graph.ainvoke(given, config, version="v2", durability="sync")
+        try:
+            return await graph.ainvoke(given, config, version="v2", durability="sync")
+        finally:
+            calls.expect_awaited()
 
     shown = [question.value for question in (await run({"trip": trip})).interrupts]
     wanted = {"trip": trip, "dollars": price}

@@ -19,6 +19,8 @@ WRONG = {
             'book(state["trip"], await quote("x"))',
             "2 times",
         ),
+        ("await quote(", "quote(", "called quote with no await"),
+        ("await book(", "book(", "called book with no await"),
         (', "stage": "waiting"', "", "During the pause"),
         ('"rejected": END', '"rejected": "buy"', "should book []"),
         ('"approved"', '"yes"', "While book worked"),
