@@ -88,7 +88,7 @@ class _AsyncCalls:
     """Notices a forgotten `await`, of which LangGraph only says that it cannot save a coroutine."""
 
     def __init__(self) -> None:
-        self._made: list[Coroutine[Any, Any, Any]] = []
+        self._made: list[Any] = []
 
     def watched(self, function: Callable[..., Any]) -> Callable[..., Any]:
         def call(*args: Any, **kwargs: Any) -> Any:
