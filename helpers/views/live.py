@@ -12,6 +12,9 @@ _STILL_BUTTON = Markup(
     '<span style="display:inline-block;border:{};background:{};padding:.15em 1em;'
     'margin:.4em .4em .2em 0">{}</span>'
 )
+# A slide hides the prompts, but not the strip over them that folds an output. It would then lie on
+# the left of the first button, and take its clicks.
+_ON_A_SLIDE = "<style>.jp-Deck .jp-OutputArea-promptOverlay{display:none}</style>"
 NOTHING = View("", Markup())
 
 
@@ -24,6 +27,10 @@ class Notice(widgets.HTML):
         self.view, self.value = view, page(view.html)
 
 
+class _SlideStyle(widgets.HTML):
+    """A box gets one when it is displayed, so the many boxes inside it need none."""
+
+
 class LiveBox(widgets.VBox):
     """A widget whose stored output is a still picture of it, made from its children's `view`."""
 
@@ -32,6 +39,8 @@ class LiveBox(widgets.VBox):
         return joined([child.view for child in self.children if hasattr(child, "view")])
 
     def _repr_mimebundle_(self, **kwargs: Any) -> dict[str, Any]:
+        if not any(isinstance(child, _SlideStyle) for child in self.children):
+            self.children += (_SlideStyle(_ON_A_SLIDE, layout={"display": "none"}),)
         still = self.view
         advice = Markup("<div><small>A still picture. Run the cell for live buttons.</small></div>")
         forms = {"text/plain": still.text, "text/html": page(still.html + advice)}
