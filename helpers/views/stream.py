@@ -12,6 +12,7 @@ from markupsafe import Markup
 
 from helpers.views.html import View, visible, words
 from helpers.views.live import LiveBox, Notice
+from helpers.views.review.frame import PanelOutput
 from helpers.views.tables import as_html, as_text, cell, grid, header
 
 _FRAME_SECONDS = 0.05
@@ -62,7 +63,7 @@ class StreamView:
             [panel], layout={"flex": "3 1 0", "min_width": "0", "align_self": "flex-start"}
         )
         layout = {"flex_flow": "row", "align_items": "flex-end"}
-        return LiveBox([column, self._notice], layout=layout)
+        return PanelOutput([column, self._notice], layout=layout)
 
     def __call__(self, part: Mapping[str, Any]) -> None:
         """Take one part. The end of a step shows at once, and the rest with the next frame."""
