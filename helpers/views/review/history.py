@@ -34,7 +34,10 @@ class History(Notice):
 
 
 def _one(item: Item) -> View:
-    status = " ".join(item.status.text.split())
+    status = item.status.text
+    if item.sent and item.sent.changes:  # a difference cannot be read on one line
+        status = f"You sent: {as_text(item.sent.value)}"
+    status = " ".join(status.split())
     if item.sent and len(status) > _LINE_CHARACTERS:
         status = status[:_LINE_CHARACTERS] + "…"
     text = as_text(item.subject)
