@@ -42,6 +42,16 @@ def end_kernels(page, server):
 
 
 @pytest.fixture(scope="module")
+def lab(browser, server, request):
+    """The module's `LESSON`, run once on a small laptop. A test reruns the cells that it uses."""
+    with offline_page(browser, 1366, 768) as page:
+        lab = Lab(page, server, LESSONS[request.module.LESSON].name)
+        assert lab.run_all() == []
+        yield lab
+        end_kernels(page, server)
+
+
+@pytest.fixture(scope="module")
 def notebook(browser, server):
     """An empty notebook that can import the tests. A module's tests share it and its kernel."""
     kernel = {"name": "python3", "display_name": "Python 3"}

@@ -209,6 +209,17 @@ class Lab:
         return [text for text in self.page.evaluate("[...window.texts]") if text]
 
 
+@contextmanager
+def kept_busy(lab, server, pause="time.sleep(0.1)"):
+    """A cell runs until the block ends."""
+    lab.start(f"import os, time\nwhile not os.path.exists('free'):\n    {pause}\nos.remove('free')")
+    try:
+        yield
+    finally:
+        (server.folder / "free").touch()
+        lab.wait_until_ready()
+
+
 def button(place, name):
     return place.get_by_role("button", name=name, exact=True)
 

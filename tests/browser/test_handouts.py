@@ -22,7 +22,8 @@ CUT_OFF = """canScroll => [...document.querySelectorAll('main *')].filter(node =
     return right > document.documentElement.clientWidth + 1;
 }).map(node => node.outerHTML.slice(0, 200))"""
 FOLDS_THAT_SHOW = """() => [...document.querySelectorAll('.jp-MarkdownOutput details, .answer')]
-    .map(fold => [...fold.querySelectorAll(':scope > :not(summary)')].some(n => n.checkVisibility()))
+    .map(fold => [...fold.querySelectorAll(':scope > :not(summary)')])
+    .map(parts => parts.some(n => n.checkVisibility()))
 """
 
 

@@ -2,21 +2,27 @@
 
 import pytest
 
-from tests.browser.lab import button, offline_page
+from tests.browser.lab import button, shows
 
 pytestmark = pytest.mark.browser
+LESSON = 5
 
 
-@pytest.fixture
-def page(browser):
-    with offline_page(browser, 1366, 768) as opened:
-        yield opened
+def test_tokens_appear_one_after_another_after_a_click(lab):
+    cell = lab.rerun("on_part=view")
+    lab.record_stream(cell)
+    button(cell, "revise").click()
+    shows(cell, "Question 2: waiting for you")
+
+    draft = lab.evaluate("graph.get_state(panel_job).values['draft'].split()[-1]").strip("'")
+    *growing, whole = lab.recorded_stream()
+    assert len(growing) >= 3 and whole.endswith(draft)
+    assert all(whole.startswith(text) for text in growing)
 
 
-def test_the_progress_stays_in_view_beside_the_buttons_after_a_revision(lesson, page):
-    lab = lesson(5)
-    assert lab.run_all() == []
-    cell = lab.cell("on_part=view")
+def test_the_progress_stays_in_view_beside_the_buttons_after_a_revision(lab):
+    lab.rerun("on_part=view")
+    page, cell = lab.page, lab.cell("on_part=view")
     progress = cell.locator("th:has-text('progress') + td")
     window = page.locator(".jp-NotebookPanel:visible .jp-WindowedPanel-outer").bounding_box()
 
@@ -33,3 +39,13 @@ def test_the_progress_stays_in_view_beside_the_buttons_after_a_revision(lesson, 
         assert notes["x"] > choice["x"] + choice["width"]
         for box in (notes, choice):
             assert window["y"] <= box["y"] <= window["y"] + window["height"] - box["height"]
+
+
+def test_after_a_restart_the_panel_says_what_to_run(lab):
+    """This one ends the kernel that the others share, so it comes last."""
+    cell = lab.rerun("on_part=view")
+    button(cell, "revise").wait_for()
+    lab.restart()
+    shows(cell, "Run the cells above it")
+    lab.reload()
+    shows(lab.cell("on_part=view").locator(".hitl-lost"), "Run the cells above it")

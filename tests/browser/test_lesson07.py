@@ -21,9 +21,15 @@ def test_an_order_of_a_dead_kernel_is_mailed_once_and_stays_so(lesson):
     desk = lab.rerun("InboxPanel(graph")
     button(desk, "open").first.click()
     button(desk, "approve").click()
+    shows(desk, "Finished.")
+    button(desk, "refresh").click()
+    shows(desk, "2 waiting.")
     for restarts in (False, True):
         if restarts:
             restart(lab)
+            desk = lab.rerun("InboxPanel(graph").locator(".jp-OutputArea")
+            shows(desk, "2 waiting.")
+            assert "사무용 의자" not in desk.inner_text()
         result = lab.rerun("*desk_threads").locator(".jp-OutputArea")
         shows(result, "Still waiting: 2")
         shows(result, "Mailbox: 1 mail")

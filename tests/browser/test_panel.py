@@ -1,15 +1,12 @@
 """The review panel in JupyterLab, with a real mouse and keyboard, on small graphs."""
 
-from contextlib import contextmanager
-
 import pytest
 
-from tests.browser.lab import button, question, shows
+from tests.browser.lab import button, kept_busy, question, shows
 
 pytestmark = pytest.mark.browser
 SETUP = """
-import asyncio, time
-from pathlib import Path
+import asyncio
 from helpers import StreamView
 from tests.views.review.examples import *
 """
@@ -22,20 +19,9 @@ def lab(notebook):
     return notebook
 
 
-@contextmanager
-def kept_busy(lab, server, pause):
-    """A cell runs until the block ends."""
-    lab.start(f"while not Path('free').exists():\n    {pause}\nPath('free').unlink()")
-    try:
-        yield
-    finally:
-        (server.folder / "free").touch()
-        lab.wait_until_ready()
-
-
 def test_a_click_that_waits_for_the_kernel_says_so_and_sends_the_screen(lab, server):
     panel = lab.run("job = notice(ReviewWithNoEdit)\njob.panel()")
-    with kept_busy(lab, server, "time.sleep(0.1)"):
+    with kept_busy(lab, server):
         panel.get_by_label("edited_text").fill("The first text")
         panel.get_by_text("Question 1").click()
         panel.get_by_label("edited_text").fill("고친 text")

@@ -8,6 +8,7 @@ from tools import lessons
 
 pytestmark = pytest.mark.browser
 each_lesson = pytest.mark.parametrize("number", range(len(lessons.LESSONS)))
+LEFT_EDGE = {"x": 5, "y": 10}
 ERROR_BOX = ".jupyter-widgets-error-widget, [data-mime-type='application/vnd.jupyter.stderr']"
 
 
@@ -30,10 +31,16 @@ def broken_pictures(page):
 
 
 @each_lesson
-def test_a_lesson_opened_for_the_first_time_shows_no_error(number, lesson):
+def test_a_new_lesson_shows_no_error_and_its_slides_give_no_answer_away(number, lesson):
     lab = lesson(number)
     assert faults_on(lab) == set()
-    assert not any(cell.get("outputs") for cell in lab.cells())
+    cells = lab.cells()
+    assert not any(cell.get("outputs") for cell in cells)
+
+    slides = list(lab.slides())
+    assert {n for slide in slides for n in slide} == set(range(len(cells)))
+    for slide in slides:
+        assert not any(cells[n]["source"].startswith("predict(") for n in slide[:-1])
 
 
 def test_a_lesson_saved_with_live_panels_opens_cleanly_the_next_day(lesson, server):
@@ -50,24 +57,21 @@ def test_a_lesson_saved_with_live_panels_opens_cleanly_the_next_day(lesson, serv
     shows(lab.cell("Panel("), "A still picture")
 
 
-@each_lesson
-def test_the_slides_show_every_cell_and_no_answer_with_its_prediction(number, lesson):
-    lab = lesson(number)
-    cells, slides = lab.cells(), list(lab.slides())
-    assert {n for slide in slides for n in slide} == set(range(len(cells)))
-    for slide in slides:
-        assert not any(cells[n]["source"].startswith("predict(") for n in slide[:-1])
-
-
 def test_buttons_and_streams_are_live_on_a_slide(lesson, page):
     lab = lesson(5)
     assert lab.run_all() == []
     panel = page.locator(".jp-CodeCell", has_text="on_part=view")
-    assert any(panel.is_visible() for _ in lab.slides())
+    slides, guess = lab.slides(), page.locator(".hitl-guess:visible")
+    assert any(guess.count() for _ in slides)
+    guess.locator("button, input").first.click(position=LEFT_EDGE)
+
+    assert any(panel.is_visible() for _ in slides)
     lab.record_stream(panel)
     button(panel, "revise").click()
     shows(panel, "Question 2: waiting for you")
     assert len(lab.recorded_stream()) > 3
+    button(panel, "approve").click(position=LEFT_EDGE)
+    shows(panel, "Finished.")
 
 
 def test_the_handouts_read_fully_with_no_network(page, tmp_path):
