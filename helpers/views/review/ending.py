@@ -25,7 +25,9 @@ def finished(items: Sequence[Item], log: RunLog, show_results: bool) -> View:
             if steps
             else "The step that asked was the last to run."
         )
-        message = f"You answered {tally(items)[:200]}. {ran} {message}"
+        names = tally(items)[:200]
+        answered = "You sent your answer." if names == "send" else f"You answered {names}."
+        message = f"{answered} {ran} {message}"
     elif items:
         title, message = "The run has ended.", "This panel does not know every last answer."
     if has_failed_tool(log):

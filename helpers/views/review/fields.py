@@ -20,7 +20,7 @@ _LINE_CHARACTERS, _MOST_ROWS = 80, 14
 _THOUSANDS = re.compile(r"-?[1-9]\d{0,2}(,\d{3})+(\.\d+)?")
 _WANTED = {
     "number": "a number, such as 12.5",
-    "integer": "a whole number, such as 1200",
+    "integer": "a whole number",
     "array": 'a JSON list, such as ["a", "b"]',
     "object": 'names and values in JSON, such as {"amount": 90}',
 }

@@ -103,7 +103,7 @@ def test_each_decision(mode, typed, button, ran, heard):
     [
         ("25", "approve", '"approve" would not send what you put in amount'),
         ("forty", "edit", "amount must be a whole number"),
-        ("39.99", "edit", "amount must be a whole number, such as 1200. You typed: 39.99"),
+        ("39.99", "edit", "amount must be a whole number. You typed: 39.99"),
         ("40", "edit", 'Nothing is changed yet. Type your change, or use "approve".'),
         ("", "edit", "Fill in amount first"),
         ("40", "respond", "Fill in your message first"),
