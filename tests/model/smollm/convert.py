@@ -9,9 +9,10 @@ from pathlib import Path
 
 import gguf
 from gguf.utility import SafetensorsLocal
-from huggingface_hub import snapshot_download
+from huggingface_hub import hf_hub_download
 
 MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
+FILES = ("config.json", "tokenizer.json", "tokenizer_config.json", "model.safetensors")
 EIGHT_BITS = gguf.GGMLQuantizationType.Q8_0
 
 
@@ -64,7 +65,7 @@ def add_weights(writer, folder, config):
 
 
 def convert(output):
-    folder = Path(snapshot_download(MODEL, allow_patterns=["*.json", "model.safetensors"]))
+    [folder] = {Path(hf_hub_download(MODEL, name)).parent for name in FILES}
     config = json.loads((folder / "config.json").read_text(encoding="utf-8"))
     writer = gguf.GGUFWriter(output, "llama")
     add_architecture(writer, config)
