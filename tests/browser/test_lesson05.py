@@ -21,12 +21,17 @@ def test_tokens_appear_one_after_another_after_a_click(lab):
 
 
 def test_the_progress_stays_in_view_beside_the_buttons_after_a_revision(lab):
-    lab.rerun("on_part=view")
-    page, cell = lab.page, lab.cell("on_part=view")
+    page, cell = lab.page, lab.rerun("on_part=view")
+    button(cell, "revise").hover()
+    cell.evaluate("cell => cell.scrollIntoView()")  # the student starts with the cell at the top
     progress = cell.locator("th:has-text('progress') + td")
     window = page.locator(".jp-NotebookPanel:visible .jp-WindowedPanel-outer").bounding_box()
 
     for revisions in (1, 2):
+        # Playwright scrolls the page if a click must wait for the buttons to fade in.
+        cell.locator(".hitl-decisions").evaluate(
+            "row => Promise.all(row.getAnimations().map(fade => fade.finished))"
+        )
         button(cell, "revise").and_(cell.locator(":enabled")).last.click()
         page.wait_for_function(
             "([area, count]) => area.closest('.jp-Cell').innerText.split('paused').length > count",
