@@ -7,7 +7,7 @@ light and dark themes, and in an exported page. `Markup.format` escapes what it 
 from dataclasses import dataclass
 from typing import Literal
 
-import regex  # type: ignore[import-untyped]
+import regex
 from markupsafe import Markup
 
 BLUE, AMBER, GREEN, RED = "#3b82d6", "#d98a00", "#2e9e5b", "#dc4c4c"

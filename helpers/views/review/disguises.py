@@ -7,7 +7,7 @@ from contextlib import suppress
 from functools import cache
 from typing import Any
 
-import regex  # type: ignore[import-untyped]
+import regex
 from markupsafe import Markup
 
 from helpers.views.html import AMBER, hidden_characters, visible, words

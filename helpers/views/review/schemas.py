@@ -54,8 +54,8 @@ def object_schema(required: Schema, optional: Schema | None = None) -> Schema:
 def misfit(name: str, value: Any, schemas: list[Schema], root: Schema) -> str | None:
     """Say why `value` fits none of `schemas`, or return None if it fits one."""
     # These are slow to import, and a panel that nobody edits has no use for them.
-    from jsonschema import Draft202012Validator  # type: ignore[import-untyped]
-    from jsonschema.exceptions import UnknownType, best_match  # type: ignore[import-untyped]
+    from jsonschema import Draft202012Validator
+    from jsonschema.exceptions import UnknownType, best_match
     from referencing import Registry
     from referencing.exceptions import Unresolvable
 
