@@ -16,6 +16,7 @@ from typing import Any
 from helpers.gate.user_code import is_graph_code
 
 _POLL, _PATIENCE, _MAX_TIMEOUTS = 0.01, 40, 4
+_SECONDS_FOR_A_TASK = 2
 _PATIENCE_FOR_THE_START = 1000  # a racer that has reached no node yet stands behind no lock
 
 _racer: ContextVar[tuple["Lockstep", int] | None] = ContextVar("racer", default=None)
@@ -29,6 +30,7 @@ class Lockstep:
         self._gave_up_at = [-1, -1]
         self._timeouts = 0
         self._moved = threading.Condition()
+        self._waiting_tasks: dict[Hashable, asyncio.Event] = {}
 
     def enter(self, side: int) -> None:
         """Make the current context, and all that it starts, racer number `side`."""
@@ -39,6 +41,22 @@ class Lockstep:
         with self._moved:
             self._timeouts = _MAX_TIMEOUTS
             self._moved.notify_all()
+        for arrived in self._waiting_tasks.values():
+            arrived.set()
+
+    async def ameet(self, point: Hashable) -> None:
+        """Let two coroutines go on from `point` in the same turn of their event loop."""
+        if arrived := self._waiting_tasks.pop(point, None):
+            arrived.set()
+            await asyncio.sleep(0)
+        elif self._timeouts < _MAX_TIMEOUTS:
+            arrived = self._waiting_tasks[point] = asyncio.Event()
+            try:
+                async with asyncio.timeout(_SECONDS_FOR_A_TASK):
+                    await arrived.wait()
+            except TimeoutError:
+                self._waiting_tasks.pop(point, None)
+                self._timeouts += 1
 
     def _meet(self, side: int, point: Hashable) -> None:
         mine, theirs = self._reached[side], self._reached[1 - side]

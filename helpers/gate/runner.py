@@ -8,7 +8,8 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from typing import Any
 
-from langchain_core.callbacks import BaseCallbackHandler
+from langchain_core.callbacks import AsyncCallbackHandler, BaseCallbackHandler
+from langchain_core.runnables.config import merge_configs
 
 from helpers.gate import lockstep
 from helpers.gate.clock import Clock
@@ -60,6 +61,7 @@ class Runner:
         """Run the graph twice at once, in lockstep. Return what `invoke` would, for each."""
         self.watchdog.step("two approvals at once")
         steps, results = lockstep.Lockstep(), []
+        together = merge_configs(config, {"callbacks": [_EnterNodesTogether(steps)]})
 
         def racer(side: int) -> None:
             steps.enter(side)
@@ -68,7 +70,7 @@ class Runner:
 
         async def async_racer(side: int) -> None:
             steps.enter(side)
-            results.append(await self._ainvoke(graph, commands[side], config))
+            results.append(await self._ainvoke(graph, commands[side], together))
             steps.leave()
 
         async def both() -> None:
@@ -148,6 +150,20 @@ class _BeforeEachNode(BaseCallbackHandler):
     def on_chain_start(self, serialized: Any, inputs: Any, **details: Any) -> None:
         self._enter_thread()
         lockstep.meet(details.get("name"))
+
+
+class _EnterNodesTogether(AsyncCallbackHandler):
+    """Under `ainvoke`, a node in a thread lets one racer get ahead. This lines them up again."""
+
+    run_inline = True
+
+    def __init__(self, steps: lockstep.Lockstep) -> None:
+        self._steps = steps
+
+    async def on_chain_start(self, serialized: Any, inputs: Any, **details: Any) -> None:
+        is_node = any(tag.startswith("graph:step:") for tag in details.get("tags") or ())
+        if is_node:
+            await self._steps.ameet(str(details["metadata"].get("langgraph_path")))
 
 
 class _NodeThreads(ThreadPoolExecutor):

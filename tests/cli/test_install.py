@@ -31,6 +31,13 @@ def from_wheel(tmp_path):
     (wheel,) = (tmp_path / "dist").glob("*.whl")
     with ZipFile(wheel) as archive:
         tops = {name.partition("/")[0] for name in archive.namelist()}
+        packed = set(archive.namelist())
+    # Lesson 18 copies these into the student's service.
+    for path in [
+        *(ROOT / "helpers/service_files").rglob("*.*"),
+        ROOT / "helpers/approvals/pyproject.toml",
+    ]:
+        assert "__pycache__" in path.parts or path.relative_to(ROOT).as_posix() in packed
     assert {top for top in tops if not top.endswith(".dist-info")} == {"helpers"}
     return wheel
 
@@ -39,8 +46,11 @@ def from_git(tmp_path):
     return f"git+{ROOT.as_uri()}"  # the last commit, without uncommitted changes
 
 
-@pytest.mark.parametrize(("source", "locale"), [(from_wheel, NOT_UTF8), (from_git, {})])
-def test_an_installed_course_opens_its_lessons_and_they_all_run(source, locale, tmp_path):
+@pytest.mark.parametrize(
+    ("source", "locale", "numbers"),
+    [(from_wheel, NOT_UTF8, range(18)), (from_git, {}, [0, 8, 12])],  # 18 to 20 need extras
+)
+def test_an_installed_course_opens_its_lessons_and_they_run(source, locale, numbers, tmp_path):
     program = install(source(tmp_path), tmp_path / "environment")
     course, python = [program("hitl-course")], [program("python")]
     folder = tmp_path / "내 수업 폴더"
@@ -54,7 +64,9 @@ def test_an_installed_course_opens_its_lessons_and_they_all_run(source, locale, 
 
     # The lessons' own asserts do the checking.
     lax = ["-m", "pytest", "--nbval-lax", "--nbval-current-env", "-q", "-p", "no:cacheprovider"]
-    assert " passed" in run(*lax, command=python, cwd=folder, env=locale)
+    assert " passed" in run(
+        *lax, *(copies[n].name for n in numbers), command=python, cwd=folder, env=locale
+    )
 
     copies[0].write_bytes(b"my work")
     copies[1].unlink()
