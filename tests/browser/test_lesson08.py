@@ -9,6 +9,7 @@ from tests.browser.lab import NOTEBOOK, shows
 pytestmark = pytest.mark.browser
 
 CHILDREN = "len(__import__('psutil').Process().children(recursive=True))"
+FIRST_RACE = 'reveal("08-two-approvals"'
 SLIDER = "Slider(found"
 
 
@@ -28,7 +29,7 @@ def test_the_slider_shows_one_kill_at_a_time(lesson, page):
 
 
 # The first of these cells next pays in a worker, and the second in the kernel, between two kills.
-@pytest.mark.parametrize("cell", ["def race(", SLIDER], ids=["in a worker", "in the kernel"])
+@pytest.mark.parametrize("cell", [FIRST_RACE, SLIDER], ids=["in a worker", "in the kernel"])
 def test_an_interrupt_in_the_middle_of_a_cell_leaves_no_process(cell, lesson, page, tmp_path):
     lab = lesson(8)
     lab.cell(cell)

@@ -1,11 +1,13 @@
 """`python -m tools.benchmarks [NAME ...]` prints each ratio, and fails if one is over its limit."""
 
 import sys
+from functools import partial
 
 from tools.benchmarks import kernels, many_questions, stores
 
 BENCHMARKS = {
-    "lessons": kernels.each_lesson,
+    "core": partial(kernels.each_lesson, range(kernels.CORE_LESSONS)),
+    "lessons": partial(kernels.each_lesson, range(kernels.CORE_LESSONS, 100)),
     "stream": kernels.stream,
     "gate": kernels.gate,
     "panel": many_questions.panel,

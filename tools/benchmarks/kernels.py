@@ -3,7 +3,7 @@
 import json
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import suppress
 from statistics import median
@@ -17,7 +17,7 @@ from tools.benchmarks.ratios import Ratio
 
 IMPORTS_ONLY = ["import langgraph.graph, langchain_openai, ipywidgets"]
 CORE_LESSONS = 6
-FIRST_WITH_A_SERVER = 18  # from here, most of a lesson's time goes on starting its servers
+SERVER_LESSON = 19  # most of its time goes on starting `langgraph dev` and waiting for its queue
 # Without cached bytecode the baseline is several times slower, which would flatter every ratio.
 ENVIRONMENT = lessons.environment(PYTHONDONTWRITEBYTECODE="")
 STREAM = """
@@ -80,13 +80,16 @@ def code_of(number: int) -> list[str]:
     return [cell.source for cell in cells if cell.cell_type == "code"]
 
 
-def each_lesson() -> Iterator[Ratio]:
+def each_lesson(numbers: Container[int]) -> Iterator[Ratio]:
     run_all(IMPORTS_ONLY)  # warms the disk cache
     for number, path in enumerate(lessons.LESSONS):
-        rounds = [(*run_all(code_of(number))[:2], *run_all(IMPORTS_ONLY)[:2]) for _ in range(3)]
-        took, memory, base_took, base_memory = map(median, zip(*rounds, strict=True))
+        if number not in numbers:
+            continue
         is_core = number < CORE_LESSONS
-        limit = 1.4 if is_core else 4 if number < FIRST_WITH_A_SERVER else 10
+        turns = range(5 if is_core else 3)  # their limit is close, and one run's time varies
+        rounds = [(*run_all(code_of(number))[:2], *run_all(IMPORTS_ONLY)[:2]) for _ in turns]
+        took, memory, base_took, base_memory = map(median, zip(*rounds, strict=True))
+        limit = 1.4 if is_core else 10 if number == SERVER_LESSON else 4
         yield Ratio(f"{path.stem}, time", took, base_took, "s", limit)
         if is_core:
             yield Ratio(f"{path.stem}, memory", memory, base_memory, "MiB", 2)
