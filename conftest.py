@@ -23,6 +23,8 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if NEEDS_AN_EXTRA.search(item.nodeid) and not item.nodeid.startswith(NEEDS_NO_EXTRA):
             item.add_marker(pytest.mark.elective)
+        if item.nodeid.startswith("notebooks/ko/"):
+            item.add_marker(pytest.mark.korean)
 
 
 def pytest_terminal_summary(terminalreporter, config):

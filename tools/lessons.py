@@ -10,13 +10,24 @@ from nbclient import NotebookClient
 
 ROOT = Path(__file__).resolve().parents[1]
 LESSONS = sorted((ROOT / "notebooks").glob("*.ipynb"))
+KOREAN = sorted((ROOT / "notebooks" / "ko").glob("*.ipynb"))
 
 # A blank setting also overrides a developer's own `.env`, and their guesses change no output.
-OFFLINE = {"HITL_PACE": "0", "HITL_MODEL": "", "HITL_DATABASE_URL": "", "HITL_PROGRESS": "off"}
+OFFLINE = {
+    "HITL_PACE": "0",
+    "HITL_MODEL": "",
+    "HITL_DATABASE_URL": "",
+    "HITL_PROGRESS": "off",
+    "HITL_LANG": "",
+}
 
 
 def read(path: Path) -> nbformat.NotebookNode:
     return nbformat.read(path, as_version=4)
+
+
+def write(notebook: nbformat.NotebookNode, path: Path) -> None:
+    path.write_text(nbformat.writes(notebook) + "\n", encoding="utf-8", newline="\n")
 
 
 def client(notebook: nbformat.NotebookNode, folder: Path | str) -> NotebookClient:

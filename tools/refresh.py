@@ -13,6 +13,7 @@ from pathlib import Path
 import nbformat
 from nbval.plugin import get_sanitize_patterns
 
+from helpers.language import remembered
 from tools import lessons
 
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
@@ -26,7 +27,7 @@ def clean(notebook: nbformat.NotebookNode) -> None:
     """Drop what belongs to one run. A stored widget would open as "model not found"."""
     notebook.metadata = nbformat.from_dict(METADATA)
     for cell in notebook.cells:
-        for key in set(cell.metadata) - {"tags", "slideshow"}:
+        for key in set(cell.metadata) - {"tags", "slideshow", "translates"}:
             del cell.metadata[key]
         for output in cell.get("outputs", []):
             output.get("data", {}).pop(WIDGET_VIEW, None)
@@ -49,11 +50,12 @@ def refresh(path: Path) -> bool:
     """Run one lesson in an empty folder, and say whether the file had to change."""
     stored, fresh = lessons.read(path), lessons.read(path)
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
-        lessons.client(fresh, folder).execute(env=lessons.environment())
+        settings = lessons.environment(HITL_LANG=remembered(path.parent) or "")
+        lessons.client(fresh, folder).execute(env=settings)
     clean(fresh)
     if fingerprint(fresh) == fingerprint(stored):
         return False
-    path.write_text(nbformat.writes(fresh) + "\n", encoding="utf-8", newline="\n")
+    lessons.write(fresh, path)
     return True
 
 

@@ -11,6 +11,7 @@ from markupsafe import Markup
 from helpers.exercises import limits, record
 from helpers.exercises.catalogue import find_exercise, tidy
 from helpers.gate.user_code import students_line
+from helpers.language import tr, trn
 from helpers.views.html import View, callout, note
 
 _hints_given: Counter[str] = Counter()
@@ -28,7 +29,7 @@ def expect(holds: object, otherwise: str) -> None:
 
 def times(count: int) -> str:
     """A count in words: "1 time", "2 times"."""
-    return f"{count} time{'s' * (count != 1)}"
+    return trn("{count} time", "{count} times", count)
 
 
 @dataclass(frozen=True)
@@ -112,7 +113,7 @@ def hint(exercise_id: str) -> View:
     after = "Run this again for the next hint."
     if given == len(hints):
         after = f'That was the last hint. To see an answer, run solution("{name}").'
-    return note("info", f"Hint {given} of {len(hints)}.", f"{hints[given - 1]}\n{after}")
+    return note("info", f"Hint {given} of {len(hints)}.", f"{tr(hints[given - 1])}\n{after}")
 
 
 def solution(exercise_id: str) -> View:
