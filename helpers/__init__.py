@@ -28,8 +28,8 @@ _HOMES = {
     "experiments.mailbox": "open_mailbox",
     "experiments.suites": "run_pytest",
     "experiments.student": "student_prefix",
-    "exercises.checking": "check hint solution",
-    "exercises.predictions": "predict reveal surprises",
+    "exercises.checking": "check hint solution Exercise expect",
+    "exercises.predictions": "predict reveal surprises Prediction",
     "approvals": " ".join(approvals.__all__),
     "course_store": "open_store",  # the guard's, which also reads `.env`
 }
@@ -64,8 +64,8 @@ if TYPE_CHECKING:
         verify_token,
     )
     from helpers.course_store import open_store
-    from helpers.exercises.checking import check, hint, solution
-    from helpers.exercises.predictions import predict, reveal, surprises
+    from helpers.exercises.checking import Exercise, check, expect, hint, solution
+    from helpers.exercises.predictions import Prediction, predict, reveal, surprises
     from helpers.experiments.issuer import LocalIssuer
     from helpers.experiments.mailbox import open_mailbox
     from helpers.experiments.servers import LocalServer
@@ -102,11 +102,13 @@ def __dir__() -> list[str]:
 __all__ = [
     "Decision",
     "EffectUnknown",
+    "Exercise",
     "InboxPanel",
     "LocalIssuer",
     "LocalServer",
     "Outcome",
     "Policy",
+    "Prediction",
     "Question",
     "Report",
     "ReviewPanel",
@@ -133,6 +135,7 @@ __all__ = [
     "check_gate",
     "close_expired",
     "draw_graph",
+    "expect",
     "hand_over",
     "hint",
     "inbox",

@@ -1,19 +1,46 @@
-"""Finding an exercise or a prediction by its id, which starts with its lesson's number."""
+"""Finding an exercise or a prediction by its id, which starts with its lesson's number.
+
+The course's modules are beside this file. An instructor's are in the lesson folder, and whatever
+needs one that cannot be used raises `OwnModuleError`.
+"""
 
 import pkgutil
 import re
+import unicodedata
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
+
+from helpers.exercises import own_modules
+from helpers.exercises.own_modules import OwnModuleError
+from helpers.language import tr
 
 if TYPE_CHECKING:
     from helpers.exercises.checking import Exercise
     from helpers.exercises.predictions import Prediction
 
+_folders: list[Path] = []
+
+
+class _Taken(OwnModuleError):
+    """An instructor's module lists one of the course's ids."""
+
+
+@contextmanager
+def look_in(folder: Path | str) -> Iterator[None]:
+    """Read an instructor's modules from `folder`, not the current one, in every thread."""
+    _folders.append(Path(folder).absolute())
+    try:
+        yield
+    finally:
+        _folders.pop()
+
 
 def tidy(typed: object) -> str:
     """An id as it is listed, however it was typed."""
-    return str(typed).strip().lower()
+    return unicodedata.normalize("NFC", str(typed)).strip().lower()
 
 
 def lesson_of(typed: object) -> str:
@@ -23,9 +50,8 @@ def lesson_of(typed: object) -> str:
 
 
 def lessons() -> list[str]:
-    """The number of each lesson that has a module here."""
-    names = [found.name for found in pkgutil.iter_modules([str(Path(__file__).parent)])]
-    return sorted(name[6:] for name in names if re.fullmatch(r"lesson\d+", name))
+    """The number of each lesson that has a module, the course's or an instructor's."""
+    return sorted({*_course_lessons(), *_own_files()}, key=int)
 
 
 def exercises(lesson: str) -> dict[str, "Exercise"]:
@@ -40,28 +66,96 @@ def predictions(lesson: str) -> dict[str, "Prediction"]:
 
 def find_exercise(typed: str) -> "Exercise":
     """Raises LookupError, with advice, for an unknown id."""
-    known = exercises(lesson_of(typed))
+    known = _listed_for(typed, "EXERCISES")
     if tidy(typed) not in known:
-        current = [name for name, exercise in known.items() if not exercise.retired]
-        raise LookupError(f"There is no exercise {typed!r}. {_advice(current)}")
+        advice = _advice(typed, [name for name, exercise in known.items() if not exercise.retired])
+        raise LookupError(tr("There is no exercise {id!r}. {advice}", id=typed, advice=advice))
     return known[tidy(typed)]
 
 
 def find_prediction(typed: str) -> "Prediction":
     """Raises LookupError, with advice, for an unknown id."""
-    known = predictions(lesson_of(typed))
+    known = _listed_for(typed, "PREDICTIONS")
     if tidy(typed) not in known:
-        raise LookupError(f"There is no prediction {typed!r}. {_advice(list(known))}")
+        advice = _advice(typed, list(known))
+        raise LookupError(tr("There is no prediction {id!r}. {advice}", id=typed, advice=advice))
     return known[tidy(typed)]
 
 
+def _course_lessons() -> list[str]:
+    names = [found.name for found in pkgutil.iter_modules([str(Path(__file__).parent)])]
+    return [name[6:] for name in names if re.fullmatch(r"lesson\d+", name)]
+
+
+def _own_files() -> dict[str, list[Path]]:
+    return own_modules.files(_folders[-1] if _folders else Path.cwd())
+
+
+def _listed_for(typed: str, kind: str) -> dict[str, Any]:
+    """Like `_listed`, but an instructor's slip does not cost a student the course's own ids."""
+    try:
+        return _listed(lesson_of(typed), kind)
+    except OwnModuleError as error:
+        ours = _ours(lesson_of(typed), kind)
+        if isinstance(error, _Taken) or tidy(typed) not in ours:
+            raise
+        return ours
+
+
 def _listed(lesson: str, kind: str) -> dict[str, Any]:
-    if lesson not in lessons():
+    ours = _ours(lesson, kind)
+    match _own_files().get(lesson, []):
+        case [path]:
+            own = _own(path, lesson, kind)
+        case [path, other, *_]:
+            cause = tr("{name} is for the same lesson. Keep one of them.", name=other.name)
+            raise OwnModuleError(path, cause)
+        case _:
+            return ours
+    if taken := [name for name in own if name in ours]:
+        raise _Taken(path, tr("The course has the id {id!r}. Choose another.", id=taken[0]))
+    return ours | own
+
+
+def _ours(lesson: str, kind: str) -> dict[str, Any]:
+    if lesson not in _course_lessons():
         return {}
     return getattr(import_module(f"helpers.exercises.lesson{lesson}"), kind, {})
 
 
-def _advice(known: list[str]) -> str:
+def _own(path: Path, lesson: str, kind: str) -> dict[str, Any]:
+    from helpers.exercises.checking import Exercise
+    from helpers.exercises.predictions import Prediction
+
+    names, made = vars(own_modules.load(path)), Exercise if kind == "EXERCISES" else Prediction
+    if not {"EXERCISES", "PREDICTIONS"} & set(names):
+        raise OwnModuleError(path, tr("It defines neither EXERCISES nor PREDICTIONS."))
+    listed = names.get(kind, {})
+    if not isinstance(listed, Mapping) or not all(isinstance(one, made) for one in listed.values()):
+        cause = tr(
+            "{name} must be a dictionary from each id to its {type}.", name=kind, type=made.__name__
+        )
+        raise OwnModuleError(path, cause)
+    own = {}
+    for name, entry in listed.items():
+        if not re.fullmatch(rf"{lesson}-\w[\w.-]*", tidy(name)):
+            cause = tr(
+                'The id {id!r} must start with "{lesson}-", and go on in letters, digits and "-".',
+                id=name,
+                lesson=lesson,
+            )
+            raise OwnModuleError(path, cause)
+        if tidy(name) in own:
+            raise OwnModuleError(path, tr("It has the id {id!r} twice.", id=tidy(name)))
+        own[tidy(name)] = entry
+    return own
+
+
+def _advice(typed: str, known: list[str]) -> str:
     if known:
-        return f"That lesson has: {', '.join(known)}."
-    return "An id starts with its lesson's number; copy it from the lesson's cell."
+        return tr("That lesson has: {ids}.", ids=", ".join(known))
+    advice = tr("An id starts with its lesson's number; copy it from the lesson's cell.")
+    if (lesson := lesson_of(typed)) and lesson not in lessons():
+        file = f"{own_modules.FOLDER}/lesson{lesson}.py"
+        return f"{advice} " + tr("An instructor's lesson needs {file} beside it.", file=file)
+    return advice

@@ -41,6 +41,15 @@ class Exercise:
     solution: str  # code that can replace the starter in its cell
     retired: bool = False  # no longer in the lesson, but earlier copies of it still call it
 
+    def __post_init__(self) -> None:
+        if not callable(self.judge):
+            raise TypeError(tr("An exercise's judge must be a function that takes the attempt."))
+        is_list = isinstance(self.hints, tuple | list)
+        if not (is_list and self.hints and all(isinstance(one, str) for one in self.hints)):
+            raise TypeError(tr('An exercise needs a list of hints, as in hints=["Look at x."].'))
+        if not isinstance(self.solution, str):
+            raise TypeError(tr("An exercise's solution must be its code, as a string."))
+
 
 @dataclass(frozen=True, repr=False)
 class Verdict(View):
@@ -57,15 +66,16 @@ def check(exercise_id: str, attempt: Any) -> Verdict:
     try:
         exercise = find_exercise(exercise_id)
     except LookupError as unknown:
-        shown = note("bad", "Not checked.", str(unknown))
+        shown = note("bad", tr("Not checked."), str(unknown))
         return Verdict(shown.text, shown.html, False)
     name = tidy(exercise_id)
     passed, message = _judged(exercise, attempt)
     record.add("passed" if passed else "failed", name)
     if passed:
-        shown = note("good", "Passed.", message)
+        shown = note("good", tr("Passed."), message)
     else:
-        shown = note("wait", "Not yet.", f'{message}\nFor help, run hint("{name}").')
+        advice = tr('For help, run hint("{id}").', id=name)
+        shown = note("wait", tr("Not yet."), f"{message}\n{advice}")
     return Verdict(shown.text, shown.html, passed)
 
 
@@ -73,24 +83,32 @@ def _judged(exercise: Exercise, attempt: Any) -> tuple[bool, str]:
     from langgraph.errors import GraphRecursionError
 
     try:
-        return True, limits.limited(lambda: exercise.judge(attempt), limits.SECONDS)
+        seen: object = limits.limited(lambda: exercise.judge(attempt), limits.SECONDS)
     except NotYet as wrong:
         return False, str(wrong)
     except KeyboardInterrupt:
         raise
     except limits.TooLong as stop:
-        return False, (
-            f"Your code was stopped after {limits.SECONDS:g} seconds{students_line(stop)}. "
-            "Look for a loop with no way out, or a wait that never ends."
+        return False, tr(
+            "Your code was stopped after {seconds:g} seconds{where}. "
+            "Look for a loop with no way out, or a wait that never ends.",
+            seconds=limits.SECONDS,
+            where=students_line(stop),
         )
     except GraphRecursionError:
-        return False, (
+        return False, tr(
             "Your graph kept going round, and neither paused nor ended. "
             "Look for a loop of edges with no way out."
         )
     except BaseException as error:
-        raised = f"Your code raised {type(error).__name__}: {error}{students_line(error)}"
-        return False, raised + _about_a_missing_key(error)
+        what = f"{type(error).__name__}: {error}{students_line(error)}"
+        return False, tr("Your code raised {error}", error=what) + _about_a_missing_key(error)
+    if isinstance(seen, str):
+        return True, seen
+    if seen is None or seen is True:
+        return True, ""
+    # An instructor's `return total == 3` must not pass a wrong attempt.
+    return False, tr("The judge returned {value!r}.", value=seen)
 
 
 def _about_a_missing_key(error: BaseException) -> str:
@@ -99,25 +117,28 @@ def _about_a_missing_key(error: BaseException) -> str:
     if not isinstance(error, KeyError) or "During task" not in notes:
         return ""
     if students_line(error):
-        return (
-            "\nIf that is a field of the state, list it in the state's class, "
+        return "\n" + tr(
+            "If that is a field of the state, list it in the state's class, "
             "and give it a value before this node runs."
         )
-    return "\nIf a routing function returned that name, it must be among its edge's destinations."
+    return "\n" + tr(
+        "If a routing function returned that name, it must be among its edge's destinations."
+    )
 
 
 def hint(exercise_id: str) -> View:
     """Show the next hint. Each call gives one more, until they run out."""
     hints, name = find_exercise(exercise_id).hints, tidy(exercise_id)
     _hints_given[name] = given = min(_hints_given[name] + 1, len(hints))
-    after = "Run this again for the next hint."
+    after = tr("Run this again for the next hint.")
     if given == len(hints):
-        after = f'That was the last hint. To see an answer, run solution("{name}").'
-    return note("info", f"Hint {given} of {len(hints)}.", f"{tr(hints[given - 1])}\n{after}")
+        after = tr('That was the last hint. To see an answer, run solution("{id}").', id=name)
+    title = tr("Hint {number} of {total}.", number=given, total=len(hints))
+    return note("info", title, f"{tr(hints[given - 1])}\n{after}")
 
 
 def solution(exercise_id: str) -> View:
     """Show one correct answer, as code to copy over the starter."""
     code = dedent(find_exercise(exercise_id).solution).strip()
     block = Markup('<pre style="margin:.4em 0 0;background:none">{}</pre>').format(code)
-    return View(code, callout("info", "One solution.", block))
+    return View(code, callout("info", tr("One solution."), block))

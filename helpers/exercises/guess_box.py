@@ -9,13 +9,13 @@ from markupsafe import Markup
 
 from helpers.exercises import record
 from helpers.exercises.predictions import Prediction
+from helpers.language import tr
 from helpers.views.html import RULE, Tone, View, note
 from helpers.views.live import Buttons, LiveBox, Notice
 
 _STILL_BOX = Markup(
-    '<div>Your guess, as a number: <span style="display:inline-block;width:5em;border:{}">'
-    "&nbsp;</span></div>"
-).format(RULE)
+    '<div>{} <span style="display:inline-block;width:5em;border:{}">&nbsp;</span></div>'
+)
 
 
 class GuessBox(LiveBox):
@@ -27,29 +27,31 @@ class GuessBox(LiveBox):
         super().__init__([row, self._notice])
         self.add_class("hitl-guess")
         if guess := record.read().guesses.get(name):
-            self._say("info", "Kept.", f"Your first guess was {prediction.in_words(guess.value)}.")
+            said = prediction.in_words(guess.value)
+            self._say("info", tr("Kept."), tr("Your first guess was {guess}.", guess=said))
 
     def _choices(self) -> Buttons:
         labels = self._prediction.buttons
         row = Buttons([(label, partial(self._take, value)) for value, label in labels.items()])
         for button in row.children:
-            button.tooltip = f"{self._prediction.question} {button.description}"
+            button.tooltip = f"{tr(self._prediction.question)} {button.description}"
         return row
 
     def _number(self) -> widgets.HBox:
+        label = tr("Your guess, as a number:")
         # The browser sends the text on Enter, and on leaving the box, which comes before a click.
         box = widgets.Text(
-            description="Your guess, as a number:",
-            tooltip=self._prediction.question,
+            description=label,
+            tooltip=tr(self._prediction.question),
             continuous_update=False,
             style={"description_width": "initial"},
             layout={"width": "20em", "max_width": "95%"},
         )
         box.observe(lambda _: self._take_typed(box.value), "value")
-        button = widgets.Button(description="keep my guess", layout={"width": "auto"})
+        button = widgets.Button(description=tr("keep my guess"), layout={"width": "auto"})
         button.on_click(lambda _: self._take_typed(box.value))
         row = widgets.HBox([box, button], layout={"flex_flow": "row wrap"})
-        row.view = View("Your guess, as a number: [   ]", _STILL_BOX)
+        row.view = View(f"{label} [   ]", _STILL_BOX.format(label, RULE))
         return row
 
     def _take_typed(self, text: str) -> None:
@@ -60,20 +62,27 @@ class GuessBox(LiveBox):
         if math.isfinite(number):
             self._take(int(number) if number.is_integer() else number)
         else:
-            self._say("wait", "Not kept.", "Type a number in digits, with no commas or units.")
+            self._say(
+                "wait", tr("Not kept."), tr("Type a number in digits, with no commas or units.")
+            )
 
     def _take(self, value: Any) -> None:
         saved = self._name in record.read().guesses or record.add("guess", self._name, value=value)
         guess = record.read().guesses[self._name]
         said = self._prediction.in_words(guess.value)
-        message = f"Your guess is {said}. Run the next cell to find out."
+        message = tr("Your guess is {guess}. Run the next cell to find out.", guess=said)
         if said != self._prediction.in_words(value):
-            message = f"Your first guess was {said}, and only the first one counts."
+            message = tr("Your first guess was {guess}, and only the first one counts.", guess=said)
         elif guess.late:
-            message = f"Your guess is {said}. The answer was already shown, so it is not counted."
+            message = tr(
+                "Your guess is {guess}. The answer was already shown, so it is not counted.",
+                guess=said,
+            )
         if not saved:
-            message += f" A restart will forget it, because {record.FILE} cannot be written."
-        self._say("info", "Kept.", message)
+            message += " " + tr(
+                "A restart will forget it, because {file} cannot be written.", file=record.FILE
+            )
+        self._say("info", tr("Kept."), message)
 
     def _say(self, tone: Tone, title: str, message: str) -> None:
         shown = note(tone, title, message)

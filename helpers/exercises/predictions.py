@@ -8,7 +8,10 @@ from typing import Any
 from markupsafe import Markup
 
 from helpers.exercises import catalogue, record
+from helpers.language import later, tr
 from helpers.views.html import View, note
+
+_YES_OR_NO = {True: later("yes"), False: later("no")}
 
 
 @dataclass(frozen=True)
@@ -25,15 +28,23 @@ class Prediction:
 
     def __post_init__(self) -> None:
         if self.choices is None and not isinstance(self.answer, int | float):
-            raise ValueError(f"{self.question!r} needs choices, since its answer is no number.")
+            raise ValueError(
+                tr(
+                    "{question!r} needs choices, since its answer is no number.",
+                    question=self.question,
+                )
+            )
         if self.choices is not None and not any(map(self.is_right, self.choices)):
-            raise ValueError(f"The answer to {self.question!r} is not among its choices.")
-        json.dumps([self.answer, *self.buttons])  # a guess is kept as JSON
+            raise ValueError(
+                tr("The answer to {question!r} is not among its choices.", question=self.question)
+            )
+        json.dumps([self.answer, *(self.choices or ())])  # a guess is kept as JSON
 
     @property
     def buttons(self) -> Mapping[Any, str]:
-        """Each value with its label. Empty when the guess is typed."""
-        return self.choices or ({True: "yes", False: "no"} if isinstance(self.answer, bool) else {})
+        """Each value with its label in the student's language. Empty when the guess is typed."""
+        labels = self.choices or (_YES_OR_NO if isinstance(self.answer, bool) else {})
+        return {value: tr(label) for value, label in labels.items()}
 
     def is_right(self, value: Any) -> bool:
         return _same(value, self.answer)
@@ -60,9 +71,15 @@ def reveal(prediction_id: str, measured: Any) -> None:
     name, prediction = catalogue.tidy(prediction_id), catalogue.find_prediction(prediction_id)
     if not prediction.is_right(measured):
         raise AssertionError(
-            f"This run measured {measured!r}, but the lesson expects {prediction.answer!r}. "
-            f"The question was: {prediction.question} "
-            "If you changed a cell or ran cells out of order, run the lesson again from the top."
+            tr(
+                "This run measured {measured!r}, but the lesson expects {answer!r}. "
+                "The question was: {question} "
+                "If you changed a cell or ran cells out of order, "
+                "run the lesson again from the top.",
+                measured=measured,
+                answer=prediction.answer,
+                question=tr(prediction.question),
+            )
         )
     known = record.read()
     if name not in known.revealed:
@@ -74,7 +91,9 @@ def surprises(lesson: str) -> View:
     """Show which of a lesson's predictions went against the student's guess."""
     listed = catalogue.predictions(catalogue.lesson_of(lesson))
     if not listed:
-        raise LookupError(f'Lesson {lesson!r} has no predictions. Give its number, as in "02".')
+        raise LookupError(
+            tr('Lesson {lesson!r} has no predictions. Give its number, as in "02".', lesson=lesson)
+        )
     known = record.read()
     judged = {
         name: guess
@@ -84,35 +103,39 @@ def surprises(lesson: str) -> View:
     if not judged:
         return note(
             "info",
-            "No guesses to compare.",
-            "When you guess before you run an experiment, each surprise is listed here.",
+            tr("No guesses to compare."),
+            tr("When you guess before you run an experiment, each surprise is listed here."),
         )
     missed = [name for name, guess in judged.items() if not listed[name].is_right(guess.value)]
-    score = (
-        f"You guessed at {len(judged)} of the lesson's {len(listed)} predictions, "
-        f"and got {len(judged) - len(missed)} right."
+    score = tr(
+        "You guessed at {guessed} of the lesson's {total} predictions, and got {right} right.",
+        guessed=len(judged),
+        total=len(listed),
+        right=len(judged) - len(missed),
     )
     if not missed:
-        return note("good", "No surprises.", score)
-    views = [note("info", "Your predictions.", f"{score} Read again about each surprise below.")]
+        return note("good", tr("No surprises."), score)
+    advice = tr("Read again about each surprise below.")
+    views = [note("info", tr("Your predictions."), f"{score} {advice}")]
     views += [_judged(listed[name], judged[name]) for name in listed if name in missed]
     return View("\n".join(view.text for view in views), Markup().join(view.html for view in views))
 
 
 def _judged(prediction: Prediction, guess: record.Guess | None) -> View:
-    question, answer = prediction.question, prediction.in_words(prediction.answer)
+    question, answer = tr(prediction.question), prediction.in_words(prediction.answer)
     if guess is None:
-        return note("info", "Measured.", f"{question}\nThe answer is {answer}.")
+        told = tr("The answer is {answer}.", answer=answer)
+        return note("info", tr("Measured."), f"{question}\n{told}")
     said = prediction.in_words(guess.value)
-    both = f"You said {said}. It was {answer}."
+    both = tr("You said {guess}. It was {answer}.", guess=said, answer=answer)
     if prediction.choices:
-        both = f"You said {said}. The answer is {answer}."
+        both = tr("You said {guess}. The answer is {answer}.", guess=said, answer=answer)
     if guess.late:
-        remark = "You guessed after the answer was shown, so it is not counted."
-        return note("info", "Measured.", f"{question}\n{both} {remark}")
+        remark = tr("You guessed after the answer was shown, so it is not counted.")
+        return note("info", tr("Measured."), f"{question}\n{both} {remark}")
     if prediction.is_right(guess.value):
-        return note("good", "You were right.", f"{question}\n{both}")
-    return note("wait", "A surprise.", f"{question}\n{both}")
+        return note("good", tr("You were right."), f"{question}\n{both}")
+    return note("wait", tr("A surprise."), f"{question}\n{both}")
 
 
 def _same(one: Any, other: Any) -> bool:
