@@ -11,6 +11,8 @@ from pathlib import Path
 
 from packaging.requirements import Requirement
 
+from helpers.language import tr
+
 
 @dataclass(frozen=True)
 class Elective:
@@ -45,7 +47,13 @@ def find_program(*names: str) -> str | None:
 def missing(extra: str) -> list[str]:
     """Say what the elective lacks, and how to get it. The list is empty when it is ready."""
     if extra not in ELECTIVES:
-        raise ValueError(f"There is no elective {extra!r}. Choose from: {', '.join(ELECTIVES)}.")
+        raise ValueError(
+            tr(
+                "There is no elective {extra!r}. Choose from: {choices}.",
+                extra=extra,
+                choices=", ".join(ELECTIVES),
+            )
+        )
     elective, lines = ELECTIVES[extra], []
     has_program = find_program(*elective.programs) is not None
     if not all(map(find_spec, elective.modules)) or not (has_program or extra == "redis"):
@@ -58,7 +66,10 @@ def missing(extra: str) -> list[str]:
 def _install_extra(extra: str) -> list[str]:
     if Path(sys.prefix).with_name("uv.lock").is_file():  # the environment of a uv checkout
         return [
-            f"The extra {extra!r} is not installed. Stop JupyterLab, and start it with:",
+            tr(
+                "The extra {extra!r} is not installed. Stop JupyterLab, and start it with:",
+                extra=extra,
+            ),
             f"    uv run --extra {extra} hitl-course",
         ]
     wanted = [
@@ -67,7 +78,10 @@ def _install_extra(extra: str) -> list[str]:
         if package.marker and package.marker.evaluate({"extra": extra})
     ]
     return [
-        f"The extra {extra!r} is not installed. Run this in a terminal, and restart the kernel:",
+        tr(
+            "The extra {extra!r} is not installed. Run this in a terminal, and restart the kernel:",
+            extra=extra,
+        ),
         f"    python -m pip install {' '.join(wanted)}",
     ]
 
@@ -75,7 +89,7 @@ def _install_extra(extra: str) -> list[str]:
 def _install_redis() -> list[str]:
     if sys.platform == "win32":
         return [
-            "Redis has no server for Windows. Install the course inside WSL, and there run:",
+            tr("Redis has no server for Windows. Install the course inside WSL, and there run:"),
             "    sudo apt install redis-server",
         ]
     if Path(sys.prefix, "conda-meta").is_dir():
@@ -83,4 +97,4 @@ def _install_redis() -> list[str]:
     else:
         is_mac = sys.platform == "darwin"
         command = "brew install valkey" if is_mac else "sudo apt install redis-server"
-    return ["No Redis or Valkey server was found. Run this in a terminal:", f"    {command}"]
+    return [tr("No Redis or Valkey server was found. Run this in a terminal:"), f"    {command}"]

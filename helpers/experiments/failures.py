@@ -9,6 +9,7 @@ from types import FrameType
 import pytest
 
 from helpers.gate.user_code import students_line
+from helpers.language import tr
 
 _BRIEF = reprlib.Repr()
 _BRIEF.maxstring = _BRIEF.maxother = 80
@@ -17,7 +18,9 @@ _BRIEF.maxstring = _BRIEF.maxother = 80
 def why(error: BaseException) -> str:
     """The assert that failed with its variables' values, or else the error with its line."""
     if isinstance(error, pytest.FixtureLookupError):
-        return f"The test takes {error.argname}, so give run_pytest {error.argname}=..."
+        return tr(
+            "The test takes {argname}, so give run_pytest {argname}=...", argname=error.argname
+        )
     if isinstance(error, pytest.skip.Exception | pytest.xfail.Exception):
         return str(error)
     if isinstance(error, pytest.fail.Exception):

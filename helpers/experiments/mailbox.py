@@ -21,6 +21,7 @@ from aiosmtpd.smtp import SMTP, Envelope
 from langchain_core.runnables import RunnableConfig, ensure_config
 from markupsafe import Markup
 
+from helpers.language import tr, trn
 from helpers.views.html import View
 from helpers.views.tables import table
 
@@ -45,11 +46,12 @@ class Mails(list[Mail]):
     """A list of mails that shows itself as a table."""
 
     def _view(self) -> View:
+        title = trn("Mailbox: {count} mail", "Mailbox: {count} mails", len(self))
         if not self:
-            return View("Mailbox: 0 mails", Markup("<b>Mailbox: 0 mails</b>"))
+            return View(title, Markup("<b>{}</b>").format(title))
         columns = ["to", "subject", "body"] + ["attachments"] * any(m.attachments for m in self)
         rows = [{column: getattr(mail, column) for column in columns} for mail in self]
-        return table(rows, f"Mailbox: {len(self)} mail{'s' * (len(self) != 1)}")
+        return table(rows, title)
 
     def __repr__(self) -> str:
         return self._view().text
@@ -138,26 +140,28 @@ class Mailbox:
 
     def _own(self) -> _Receiver:
         if self._receiver is None:
-            raise RuntimeError("Only the process that opened the mailbox can read it.")
+            raise RuntimeError(tr("Only the process that opened the mailbox can read it."))
         return self._receiver
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Mailbox, (self._port,)
 
     def __repr__(self) -> str:
-        return "A local mailbox. Read it with sent_by(config) or addressed_to(address)."
+        return tr("A local mailbox. Read it with sent_by(config) or addressed_to(address).")
 
 
 def _check(to: str, subject: str, body: str, attachments: Mapping[str, str]) -> None:
     if not _ADDRESS.fullmatch(to.strip()):
-        raise ValueError(f"The recipient must be one mail address, but it is {to!r}.")
+        raise ValueError(tr("The recipient must be one mail address, but it is {to!r}.", to=to))
     if subject != "".join(subject.splitlines()):
-        raise ValueError(f"The subject must be one line, but it is {subject!r}.")
+        raise ValueError(
+            tr("The subject must be one line, but it is {subject!r}.", subject=subject)
+        )
     for name in attachments:
         if not name.isprintable() or "=?" in name:
-            raise ValueError(f"{name!r} cannot be the name of an attachment.")
+            raise ValueError(tr("{name!r} cannot be the name of an attachment.", name=name))
     if sum(len(text.encode()) for text in (subject, body, *attachments.values())) > _MAX_BYTES:
-        raise ValueError(f"A mail may hold at most {_MAX_BYTES:,} bytes.")
+        raise ValueError(tr("A mail may hold at most {max_bytes:,} bytes.", max_bytes=_MAX_BYTES))
 
 
 def _digest(text: object) -> str:
@@ -181,7 +185,13 @@ def open_mailbox(file: str | os.PathLike[str] | None = None) -> Mailbox:
         path.parent.mkdir(parents=True, exist_ok=True)
         return _serve(str(path))
     except (OSError, sqlite3.Error) as error:
-        raise ValueError(f"Mail cannot be kept in {path} ({error}). Name another file.") from None
+        raise ValueError(
+            tr(
+                "Mail cannot be kept in {path} ({error}). Name another file.",
+                path=path,
+                error=error,
+            )
+        ) from None
 
 
 @cache

@@ -3,6 +3,8 @@
 from collections import Counter
 from typing import Any
 
+from helpers.language import tr
+
 
 class Progress:
     """Outside IPython it prints what was done instead."""
@@ -29,8 +31,12 @@ class Progress:
             self._done.clear()
         if done:
             self._done[line] += 1
-        lines = [text + f" ({count} times)" * (count > 1) for text, count in self._done.items()]
-        frame = note("info" if done else "wait", "Workers:", "\n".join(lines + [line] * (not done)))
+        lines = [
+            tr("{text} ({count} times)", text=text, count=count) if count > 1 else text
+            for text, count in self._done.items()
+        ]
+        body = "\n".join(lines + [line] * (not done))
+        frame = note("info" if done else "wait", tr("Workers:"), body)
         if self._handle is None:
             self._handle = DisplayHandle()
             self._handle.display(frame)

@@ -1,5 +1,7 @@
 """The process between a kernel and a server. It runs the command in its arguments.
 
+The first argument comes before the command: what to print when the server ends, with `{code}`.
+
 A kernel that is killed cannot tidy up, but its end closes this process's standard input. The keeper
 then kills the server and all that the server started. A line on standard input asks the server to
 shut down by itself first.
@@ -19,7 +21,7 @@ import psutil
 GRACE_SECONDS = 10
 
 
-def keep(command: list[str]) -> None:
+def keep(farewell: str, command: list[str]) -> None:
     server = subprocess.Popen(command, stdin=subprocess.DEVNULL)
     asked, orphaned = threading.Event(), threading.Event()
 
@@ -41,7 +43,7 @@ def keep(command: list[str]) -> None:
                 limit = time.monotonic() + GRACE_SECONDS
                 server.terminate()
         if server.returncode is not None:
-            print(f"The server ended with exit code {server.returncode}.", flush=True)
+            print(farewell.format(code=server.returncode), flush=True)
     finally:
         server.kill()  # first, or it would replace the workers that die
         for process in family:
@@ -63,4 +65,4 @@ def _lives(process: psutil.Process) -> bool:
 
 
 if __name__ == "__main__":
-    keep(sys.argv[1:])
+    keep(sys.argv[1], sys.argv[2:])

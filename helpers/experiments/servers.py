@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import IO, Any, Self, cast
 
 from helpers.experiments import electives
+from helpers.language import tr
 
 HOST = "127.0.0.1"
 _KEEPER = Path(__file__).with_name("server_keeper.py")
@@ -41,8 +42,10 @@ class LocalServer:
     ) -> None:
         if isinstance(command, str) or not any("{port}" in str(word) for word in command):
             raise ValueError(
-                'Give the command as a list of words, with "{port}" where its port goes, '
-                'as in ["uvicorn", "app:app", "--host", "{host}", "--port", "{port}"].'
+                tr(
+                    'Give the command as a list of words, with "{port}" where its port goes, as '
+                    'in ["uvicorn", "app:app", "--host", "{host}", "--port", "{port}"].'
+                )
             )
         self.name, self._command = name, [str(word) for word in command]
         self._folder, self._env = Path(folder).absolute(), dict(env or {})
@@ -80,8 +83,11 @@ class LocalServer:
             _started[self.name].kill()
         if self._answers():
             raise RuntimeError(
-                f"Another program has taken port {self.port}. "
-                "Run the cell that makes this LocalServer again."
+                tr(
+                    "Another program has taken port {port}. Run the cell that makes this "
+                    "LocalServer again.",
+                    port=self.port,
+                )
             )
         _stop_all_on_interrupt()
         try:
@@ -118,11 +124,14 @@ class LocalServer:
         name, *words = self._command
         program = sys.executable if name == "python" else electives.find_program(name)
         if program is None:
-            raise FileNotFoundError(f"The program {name!r} is not installed, or not on the PATH.")
+            raise FileNotFoundError(
+                tr("The program {name!r} is not installed, or not on the PATH.", name=name)
+            )
         words = [word.replace("{host}", HOST).replace("{port}", str(self.port)) for word in words]
         self._lines = deque(maxlen=_KEPT_LINES)
+        farewell = tr("The server ended with exit code {code}.")  # the keeper fills it in
         self._keeper = subprocess.Popen(
-            [sys.executable, "-P", _KEEPER, program, *words],
+            [sys.executable, "-P", _KEEPER, farewell, program, *words],
             cwd=self._folder,
             env=os.environ | {"PYTHONUNBUFFERED": "1", "PYTHONUTF8": "1"} | self._env,
             bufsize=0,
@@ -144,15 +153,21 @@ class LocalServer:
         deadline = time.monotonic() + self._patience
         while not (self._ready in self.log and self._answers()):
             if not self.running:
-                problem = f"The server {self.name!r} ended before it was ready."
+                problem = tr("The server {name!r} ended before it was ready.", name=self.name)
             elif time.monotonic() > deadline:
-                problem = f"The server {self.name!r} was not ready in {self._patience:g} seconds."
+                problem = tr(
+                    "The server {name!r} was not ready in {patience:g} seconds.",
+                    name=self.name,
+                    patience=self._patience,
+                )
             else:
                 time.sleep(0.05)
                 continue
             self.kill()
             ending = "\n".join(self.log.splitlines()[-_SHOWN_LINES:])
-            raise RuntimeError(f"{problem} Its log ends:\n{ending}")
+            raise RuntimeError(
+                tr("{problem} Its log ends:\n{ending}", problem=problem, ending=ending)
+            )
 
     def _answers(self) -> bool:
         with suppress(OSError), socket.create_connection((HOST, self.port), timeout=1):

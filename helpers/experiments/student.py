@@ -6,6 +6,8 @@ from secrets import token_hex
 
 from filelock import FileLock
 
+from helpers.language import tr
+
 _SHAPE = re.compile(r"student-[0-9a-f]{8}-")
 
 
@@ -25,7 +27,11 @@ def student_prefix() -> str:
         prefix = path.read_text(encoding="utf-8-sig", errors="replace").strip()
     if not _SHAPE.fullmatch(prefix):
         raise ValueError(
-            f"{path} should hold a prefix such as 'student-3fa4c21e-', but it holds "
-            f"{prefix[:40]!r}. Put the old prefix back, or delete the file to get a new one."
+            tr(
+                "{path} should hold a prefix such as 'student-3fa4c21e-', but it holds {found!r}. "
+                "Put the old prefix back, or delete the file to get a new one.",
+                path=path,
+                found=prefix[:40],
+            )
         )
     return prefix

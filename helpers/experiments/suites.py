@@ -16,6 +16,7 @@ from unittest.mock import patch
 import pytest
 
 from helpers.experiments.failures import why
+from helpers.language import tr
 from helpers.views.html import View
 from helpers.views.tables import table
 
@@ -56,11 +57,13 @@ def run_pytest(*tests: Callable[..., Any], **fixtures: Any) -> SuiteRun:
     """
     if not tests or not all(map(inspect.isfunction, tests)):
         raise TypeError(
-            "Give run_pytest the test functions themselves: run_pytest(test_a, test_b)."
+            tr("Give run_pytest the test functions themselves: run_pytest(test_a, test_b).")
         )
     names = [test.__name__ for test in tests]
     if len(set(names)) < len(names):
-        raise ValueError(f"Each test needs a name of its own, but they are: {', '.join(names)}.")
+        raise ValueError(
+            tr("Each test needs a name of its own, but they are: {names}.", names=", ".join(names))
+        )
     members = dict(zip(names, tests, strict=True))
     members |= {f"_{name}": _fixture(name, value) for name, value in fixtures.items()}
     recorder = _Recorder(members)
@@ -69,16 +72,20 @@ def run_pytest(*tests: Callable[..., Any], **fixtures: Any) -> SuiteRun:
         raise recorder.stopped_by
     rows = recorder.rows
     collected = {name.partition("[")[0] for name in rows}
-    missed = ("NOT COLLECTED", 'pytest runs only functions whose names start with "test"')
+    missed = ("NOT COLLECTED", tr('pytest runs only functions whose names start with "test"'))
     if not recorder.broken:
         rows |= {name: missed for name in names if name not in collected}
     counts = Counter(result.lower() for result, _ in rows.values())
     summary = ", ".join(f"{number} {result}" for result, number in counts.items())
     reasons = {name: reason for name, (result, reason) in rows.items() if result != "PASSED"}
-    lines = [{"test": name, "result": result} for name, (result, _) in rows.items()]
-    if reasons:
-        lines = [line | {"why": reasons.get(line["test"], "")} for line in lines]
-    shown = table(lines, f"pytest: {summary}. Exit code {exit_code}.")
+    lines = [
+        {tr("test"): name, tr("result"): result}
+        | ({tr("why"): reasons.get(name, "")} if reasons else {})
+        for name, (result, _) in rows.items()
+    ]
+    shown = table(
+        lines, tr("pytest: {summary}. Exit code {exit_code}.", summary=summary, exit_code=exit_code)
+    )
 
     def named(*results: str) -> list[str]:
         return [name for name, (result, _) in rows.items() if result in results]
@@ -122,7 +129,10 @@ class _Recorder:
     def pytest_collectreport(self, report: pytest.CollectReport) -> None:
         if report.failed:
             self.broken = True
-            self.rows["(collecting the tests)"] = ("FAILED", report.longreprtext.splitlines()[-1])
+            self.rows[tr("(collecting the tests)")] = (
+                "FAILED",
+                report.longreprtext.splitlines()[-1],
+            )
 
     def pytest_collection_modifyitems(self, items: list[pytest.Function]) -> None:
         # pytest sorts by line number, which means nothing across cells.
@@ -147,7 +157,7 @@ class _Recorder:
 
 def _row(report: pytest.TestReport, error: BaseException | None) -> tuple[str, str]:
     if hasattr(report, "wasxfail"):
-        reason = "it is marked as expected to fail, so it cannot fail the run"
+        reason = tr("it is marked as expected to fail, so it cannot fail the run")
         return "XPASS" if report.passed else "XFAIL", f"{reason}: {why(error)}" if error else reason
     return report.outcome.upper(), why(error) if error else report.longreprtext
 

@@ -16,6 +16,7 @@ from typing import IO, Any, cast
 
 from helpers.experiments import pickling
 from helpers.experiments.worker_side import GO, Job
+from helpers.language import tr
 
 # Importing is most of a worker's cost, so a spare does it while it waits.
 PRELOAD = (
@@ -36,16 +37,22 @@ def pack(
     """Make a job of a call, with a copy of every notebook value that the function uses."""
     if not callable(function):
         raise TypeError(
-            f"A worker needs a function, but it was given {type(function).__name__}. "
-            "Pass the function itself, without calling it."
+            tr(
+                "A worker needs a function, but it was given {name}. Pass the function itself, "
+                "without calling it.",
+                name=type(function).__name__,
+            )
         )
     try:
         call = pickling.dumps((function, args))
     except Exception as error:
         raise TypeError(
-            f"The function uses something that cannot be copied to another process ({error}). "
-            "An open store cannot, nor a graph compiled with one. Open the store and compile the "
-            "graph inside the function."
+            tr(
+                "The function uses something that cannot be copied to another process ({error}). "
+                "An open store cannot, nor a graph compiled with one. Open the store and compile "
+                "the graph inside the function.",
+                error=error,
+            )
         ) from None
     return Job(call, point, fatal, os.getcwd(), sys.path, dict(os.environ))
 
@@ -108,13 +115,15 @@ class Worker:
             self.state, self.result = "idle", pickle.loads(value)
         elif kind == "raised":
             self.state = "idle"
-            raise RuntimeError(f"The function failed in its worker. {value}")
+            raise RuntimeError(tr("The function failed in its worker. {value}", value=value))
         elif kind == "ended":
             expected = self.done or (self._fatal and self.arrived)
             self.stop()
             if not expected:
                 code = self._process.returncode
-                raise RuntimeError(f"The worker process ended by itself, with exit code {code}.")
+                raise RuntimeError(
+                    tr("The worker process ended by itself, with exit code {code}.", code=code)
+                )
         else:
             self.state = kind
             self.arrived |= kind == "arrived"

@@ -21,6 +21,7 @@ from typing import Any
 import psutil
 
 from helpers.experiments import pickling
+from helpers.language import tr
 
 GO = "go"
 
@@ -118,7 +119,9 @@ def _attempt(parent: _Parent, job: Job) -> tuple[str, Any]:
     try:
         return "returned", pickling.dumps(result)
     except Exception as error:
-        return "raised", f"Its result cannot be copied back ({error}). Return plain data."
+        return "raised", tr(
+            "Its result cannot be copied back ({error}). Return plain data.", error=error
+        )
 
 
 def _describe(error: BaseException) -> str:
@@ -126,5 +129,7 @@ def _describe(error: BaseException) -> str:
     frames = traceback.extract_tb(error.__traceback__)
     # cloudpickle gives this file name to all the code that it copies, and keeps the line numbers.
     own = [frame for frame in frames if frame.filename == "<dynamic-code>"] or frames[-1:]
-    places = [f"  in {frame.name}, line {frame.lineno}" for frame in own[-8:]]
+    places = [
+        tr("  in {name}, line {lineno}", name=frame.name, lineno=frame.lineno) for frame in own[-8:]
+    ]
     return "\n".join(["".join(traceback.format_exception_only(error)).strip(), *places])

@@ -12,6 +12,7 @@ from typing import Any, Self, TypeVar
 from helpers.experiments import worker_side
 from helpers.experiments.progress import Progress
 from helpers.experiments.worker_process import Reports, Worker, pack
+from helpers.language import tr
 
 T = TypeVar("T")
 
@@ -31,9 +32,17 @@ class Workers:
 
     def __init__(self, count: int = 2, *, timeout: float = 300) -> None:
         if not isinstance(count, int) or not 0 <= count <= MAX_PROCESSES:
-            raise ValueError(f"count must be from 0 to {MAX_PROCESSES}, but it is {count!r}.")
+            raise ValueError(
+                tr(
+                    "count must be from 0 to {max_processes}, but it is {count!r}.",
+                    max_processes=MAX_PROCESSES,
+                    count=count,
+                )
+            )
         if not timeout > 0:
-            raise ValueError(f"timeout must be more than 0 seconds, but it is {timeout!r}.")
+            raise ValueError(
+                tr("timeout must be more than 0 seconds, but it is {timeout!r}.", timeout=timeout)
+            )
         self._count, self._timeout, self._deadline = count, timeout, 0.0
         self._pool: list[Worker] = []
         self._reports: Reports = SimpleQueue()
@@ -46,9 +55,9 @@ class Workers:
     def run(self, function: Callable[..., T], *args: Any) -> T:
         """Call `function(*args)` in another process, and return its result."""
         job = pack(function, args, None, fatal=False)
-        with self._experiment([job], "Running a function in another process…") as [worker]:
+        with self._experiment([job], tr("Running a function in another process…")) as [worker]:
             self._finish([worker])
-            self._progress.show("Ran a function in another process.", done=True)
+            self._progress.show(tr("Ran a function in another process."), done=True)
             return worker.result
 
     def kill(self, function: Callable[..., Any], *args: Any, at: str) -> None:
@@ -57,11 +66,11 @@ class Workers:
         It is a hard kill: no `finally` block runs and nothing more is saved.
         """
         job = pack(function, args, at, fatal=True)
-        with self._experiment([job], f'Running a process as far as "{at}"…') as [worker]:
+        with self._experiment([job], tr('Running a process as far as "{at}"…', at=at)) as [worker]:
             self._finish([worker])
             if not worker.arrived:
                 raise _never_reached(at)
-            self._progress.show(f'Killed a process at "{at}".', done=True)
+            self._progress.show(tr('Killed a process at "{at}".', at=at), done=True)
 
     def race(
         self,
@@ -78,21 +87,30 @@ class Workers:
         """
         if not 2 <= len(functions) <= MAX_PROCESSES:
             raise ValueError(
-                f"A race needs 2 to {MAX_PROCESSES} functions, but it has {len(functions)}."
+                tr(
+                    "A race needs 2 to {max_processes} functions, but it has {count}.",
+                    max_processes=MAX_PROCESSES,
+                    count=len(functions),
+                )
             )
         if in_turn and meet_at is None:
-            raise ValueError("in_turn needs meet_at: with no meeting, nothing would overlap.")
+            raise ValueError(tr("in_turn needs meet_at: with no meeting, nothing would overlap."))
         jobs = [pack(function, (), meet_at, fatal=False) for function in functions]
-        with self._experiment(jobs, f"Racing {len(jobs)} processes…") as racers:
+        with self._experiment(jobs, tr("Racing {count} processes…", count=len(jobs))) as racers:
             turns = [[racer] for racer in racers] if in_turn else [racers]
-            line = f"Raced {len(racers)} processes."
+            line = tr("Raced {count} processes.", count=len(racers))
             if meet_at is not None:
                 for turn in turns:
                     self._gather(turn, racers, patience)
                 met = sum(racer.arrived for racer in racers)
                 if not met:
                     raise _never_reached(meet_at)
-                line += f' {met} of {len(racers)} stood at "{meet_at}" at once.'
+                line += " " + tr(
+                    '{met} of {count} stood at "{meet_at}" at once.',
+                    met=met,
+                    count=len(racers),
+                    meet_at=meet_at,
+                )
                 for latecomer in [racer for racer in racers if not racer.arrived]:
                     latecomer.go()
             for turn in turns:
@@ -136,7 +154,7 @@ class Workers:
                 self._resize(self._count)
             except BaseException:
                 _shrink(self._pool, 0)
-                self._progress.show("Stopped early, and ended every process.", done=True)
+                self._progress.show(tr("Stopped early, and ended every process."), done=True)
                 raise
 
     def _gather(self, turn: list[Worker], racers: list[Worker], patience: float) -> None:
@@ -160,8 +178,11 @@ class Workers:
         while not until():
             if time.monotonic() > self._deadline:
                 raise TimeoutError(
-                    f"The workers had not finished after {self._timeout:g} seconds, so they were "
-                    "ended. Look for an endless loop, or a lock that is never released."
+                    tr(
+                        "The workers had not finished after {timeout:g} seconds, so they were "
+                        "ended. Look for an endless loop, or a lock that is never released.",
+                        timeout=self._timeout,
+                    )
                 )
             with suppress(Empty):  # short waits, since Windows cannot interrupt a long one
                 worker, kind, value = self._reports.get(timeout=0.05)
@@ -201,6 +222,9 @@ def _shrink(pool: list[Worker], count: int) -> None:
 
 def _never_reached(name: str) -> RuntimeError:
     return RuntimeError(
-        f'The code ran to its end and never reached Workers.point("{name}"). '
-        "Check the spelling, and that the point lies on the path that the code takes."
+        tr(
+            'The code ran to its end and never reached Workers.point("{name}"). Check the '
+            "spelling, and that the point lies on the path that the code takes.",
+            name=name,
+        )
     )
