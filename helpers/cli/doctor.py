@@ -12,25 +12,31 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from packaging.requirements import Requirement
+from wcwidth import wcswidth
 
-from helpers.cli import LESSON_FOLDER
 from helpers.cli.lessons import CommandError, course_lessons, writing_to
 from helpers.experiments import electives
+from helpers.language import later, tr
 from helpers.settings import NAMES, env_file, setting
 
-REINSTALL = "Install the course again, in a new environment."
-LOOPBACK = "Let Python use connections to 127.0.0.1 in your firewall or virus scanner."
+REINSTALL = later("Install the course again, in a new environment.")
+LOOPBACK = later("Let Python use connections to 127.0.0.1 in your firewall or virus scanner.")
 _WIDGETS = "@jupyter-widgets/jupyterlab-manager"
 # The functions of `probes`, each with its name in the report and what to do if it fails.
 _PROBES = {
-    "pause": ("Pause and resume", REINSTALL),
-    "picture": ("Pictures", REINSTALL),
-    "mailbox": ("Mailbox", LOOPBACK),
-    "model": ("Model", "Fix that setting. With HITL_MODEL removed, the scripted model is used."),
+    "pause": (later("Pause and resume"), REINSTALL),
+    "picture": (later("Pictures"), REINSTALL),
+    "mailbox": (later("Mailbox"), LOOPBACK),
+    "model": (
+        later("Model"),
+        later("Fix that setting. With HITL_MODEL removed, the scripted model is used."),
+    ),
     "database": (
-        "Database",
-        "Fix what the message names. With HITL_DATABASE_URL removed, the lessons use SQLite, "
-        "in .hitl in the lesson folder.",
+        later("Database"),
+        later(
+            "Fix what the message names. With HITL_DATABASE_URL removed, the lessons use SQLite, "
+            "in .hitl in the lesson folder."
+        ),
     ),
 }
 
@@ -54,22 +60,21 @@ class Report:
 
     def say(self, verdict: str, name: str, text: str) -> None:
         lines = redact(text.strip(), self._folder).splitlines()
-        print(f"{verdict:<8} {name:<17}", f"\n{'':27}".join(lines), flush=True)
+        padding = " " * (17 - wcswidth(name))  # a Hangul letter fills two columns
+        print(f"{verdict:<8} {name}{padding}", f"\n{'':27}".join(lines), flush=True)
 
 
 def examine(folder: Path) -> bool:
     """Check this computer and the lesson folder, print the report, and say whether all is well."""
-    if folder == Path(LESSON_FOLDER) and not folder.exists() and _lessons_in(Path.cwd()):
-        folder = Path.cwd()  # the student stands in a folder that was made with --dir
     folder = folder.absolute()
     report = Report(folder)
     system = f"{platform.system()} {platform.machine()}"
     print(f"hitl-course {version('hitl-course')}, Python {platform.python_version()}, {system}")
-    print(f"Checking the lesson folder {_without(str(folder), Path.home(), '~')}")
-    report.check("Packages", packages, REINSTALL)
-    report.check("Widgets", widgets, REINSTALL)
-    usable = report.check("Lesson folder", partial(lesson_folder, folder))
-    report.check("Settings", partial(settings, folder))
+    print(tr("Checking the lesson folder {folder}", folder=_without(str(folder), Path.home(), "~")))
+    report.check(tr("Packages"), packages, tr(REINSTALL))
+    report.check(tr("Widgets"), widgets, tr(REINSTALL))
+    usable = report.check(tr("Lesson folder"), partial(lesson_folder, folder))
+    report.check(tr("Settings"), partial(settings, folder))
     with ExitStack() as stack:
         if not (usable and folder.exists()):
             folder = Path(stack.enter_context(TemporaryDirectory(ignore_cleanup_errors=True)))
@@ -81,21 +86,22 @@ def examine(folder: Path) -> bool:
             kernels.append(stack.enter_context(closing(ProbeKernel(folder))))
             return kernels[0].start()
 
-        started = report.check("Kernel", start, f"{LOOPBACK} If it still fails: {REINSTALL}")
+        otherwise = tr("If it still fails: Install the course again, in a new environment.")
+        started = report.check(tr("Kernel"), start, f"{tr(LOOPBACK)} {otherwise}")
         for probe, (name, advice) in _PROBES.items():
             if started:
-                report.check(name, partial(kernels[0].probe, probe), advice)
+                report.check(tr(name), partial(kernels[0].probe, probe), tr(advice))
             else:
-                report.say("NOT RUN", name, "it needs the kernel")
+                report.say("NOT RUN", tr(name), tr("it needs the kernel"))
     for extra, elective in electives.ELECTIVES.items():  # a class can do without: none fails
         lacks = "\n".join(electives.missing(extra))
         verdict = "OPTIONAL" if lacks else "READY"
-        report.say(
-            verdict, f"Lesson {elective.lesson}", lacks or "its packages and server are here"
-        )
-    print(
-        f"Not ready. Failed checks: {report.failures}." if report.failures else "Ready for class."
-    )
+        name = tr("Lesson {number}", number=elective.lesson)
+        report.say(verdict, name, lacks or tr("its packages and server are here"))
+    if report.failures:
+        print(tr("Not ready. Failed checks: {count}.", count=report.failures))
+    else:
+        print(tr("Ready for class."))
     return not report.failures
 
 
@@ -105,9 +111,16 @@ def packages() -> str:
         if wanted.marker is None:  # the others belong to extras
             try:
                 if not wanted.specifier.contains(found := version(wanted.name), prereleases=True):
-                    problems.append(f"{wanted.name} is {found}, but the course needs {wanted}.")
+                    problems.append(
+                        tr(
+                            "{package} is {found}, but the course needs {wanted}.",
+                            package=wanted.name,
+                            found=found,
+                            wanted=wanted,
+                        )
+                    )
             except PackageNotFoundError:
-                problems.append(f"{wanted.name} is missing.")
+                problems.append(tr("{package} is missing.", package=wanted.name))
     if problems:
         raise CommandError("\n".join(problems))
     return ", ".join(f"{name} {version(name)}" for name in ("langgraph", "langchain", "jupyterlab"))
@@ -119,13 +132,16 @@ def widgets() -> str:
 
     config = get_page_config(jupyter_path("labextensions"))
     if _WIDGETS not in [extension["name"] for extension in config["federated_extensions"]]:
-        raise CommandError("JupyterLab lacks the extension that draws buttons.")
+        raise CommandError(tr("JupyterLab lacks the extension that draws buttons."))
     if _WIDGETS in config.get("disabledExtensions", ()):
         raise CommandError(
-            "The extension that draws buttons is switched off. Run this:\n"
-            f"jupyter labextension enable {_WIDGETS}\nIf that does not help:"
+            tr(
+                "The extension that draws buttons is switched off. Run this:\n"
+                "{command}\nIf that does not help:",
+                command="jupyter labextension enable " + _WIDGETS,
+            )
         )
-    return f"ipywidgets {version('ipywidgets')}, with its JupyterLab extension"
+    return tr("ipywidgets {version}, with its JupyterLab extension", version=version("ipywidgets"))
 
 
 def _lessons_in(folder: Path) -> int:
@@ -137,10 +153,12 @@ def _lessons_in(folder: Path) -> int:
 def lesson_folder(folder: Path) -> str:
     lessons = course_lessons()
     if not folder.exists():
-        return f"not made yet; hitl-course will make it and copy {len(lessons)} lessons"
+        return tr(
+            "not made yet; hitl-course will make it and copy {count} lessons", count=len(lessons)
+        )
     with writing_to(folder, "--dir"):
         present = _lessons_in(folder)
-    return f"writable, with {present} of {len(lessons)} lessons"
+    return tr("writable, with {present} of {count} lessons", present=present, count=len(lessons))
 
 
 def settings(folder: Path) -> str:
@@ -153,18 +171,24 @@ def settings(folder: Path) -> str:
     if not (folder / ".env").is_file() and not _lessons_in(folder.parent):
         with suppress(ValueError):  # it may belong to another program
             if any(name.startswith("HITL_") for name in env_file(folder.parent)):
-                raise CommandError(".env is beside the lesson folder. Move it into that folder.")
+                raise CommandError(
+                    tr(".env is beside the lesson folder. Move it into that folder.")
+                )
     for name in in_file.keys() - NAMES:
         # Only the right name is shown, since a wrong one may be a pasted key.
         if meant := get_close_matches(name, NAMES, n=1, cutoff=0.88):
-            raise CommandError(f"A name in .env looks like a misspelling of {meant[0]}. Fix it.")
+            raise CommandError(
+                tr("A name in .env looks like a misspelling of {name}. Fix it.", name=meant[0])
+            )
     sources = []
     for name in NAMES:
         if name in os.environ and name in in_file:
-            sources.append(f"{name} from the environment, which wins over .env")
+            sources.append(tr("{name} from the environment, which wins over .env", name=name))
+        elif name in in_force and name in in_file:
+            sources.append(tr("{name} from .env", name=name))
         elif name in in_force:
-            sources.append(f"{name} from {'.env' if name in in_file else 'the environment'}")
-    return "\n".join(sources) or "none is set, and none is needed"
+            sources.append(tr("{name} from the environment", name=name))
+    return "\n".join(sources) or tr("none is set, and none is needed")
 
 
 def redact(text: str, folder: Path) -> str:

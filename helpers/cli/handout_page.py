@@ -10,6 +10,9 @@ from jinja2 import pass_context
 from nbconvert import HTMLExporter
 from nbconvert.filters.markdown_mistune import IPythonRenderer
 
+from helpers import language
+from helpers.language import tr
+
 
 class _Exporter(HTMLExporter):
     @pass_context
@@ -21,9 +24,10 @@ class _Exporter(HTMLExporter):
 
 
 @cache
-def _exporter() -> HTMLExporter:
+def _exporter(language_code: str) -> HTMLExporter:
     return _Exporter(
         raw_template=Path(__file__).with_name("handout.html.j2").read_text(encoding="utf-8"),
+        language_code=language_code,
         exclude_input_prompt=True,
         exclude_output_prompt=True,
     )
@@ -33,8 +37,12 @@ def page_of(notebook: nbformat.NotebookNode, folder: Path) -> str:
     """The page for `notebook`, which this changes. Its pictures are looked for in `folder`."""
     notebook.metadata.pop("widgets", None)  # then the still picture is used
     _mark_answers(notebook)
-    resources = {"metadata": {"name": notebook.metadata.title, "path": str(folder)}}
-    return _exporter().from_notebook_node(notebook, resources)[0]
+    resources = {
+        "metadata": {"name": notebook.metadata.title, "path": str(folder)},
+        "unfold": tr("Show every answer, here and in print"),
+        "answer": tr("What happened? Open this after you guess."),
+    }
+    return _exporter(language.current()).from_notebook_node(notebook, resources)[0]
 
 
 def _mark_answers(notebook: nbformat.NotebookNode) -> None:

@@ -11,6 +11,7 @@ from markupsafe import Markup
 
 from helpers.cli.handout_page import page_of
 from helpers.cli.lessons import CommandError, course_lessons, writing_to
+from helpers.language import tr
 
 # A page ends with a digest of the rest. So a page that someone has edited is not ours to replace.
 _SEAL = b"\n<!-- hitl-course handouts "
@@ -22,22 +23,29 @@ def export(folder: Path | None, out: Path) -> None:
     """Write a page for each notebook in `folder`, or for each of the course's, and an index."""
     paths = course_lessons() if folder is None else sorted(folder.glob("*.ipynb"))
     if not paths:
-        raise CommandError(f"there is no notebook in {folder}. Check the name after --dir.")
+        raise CommandError(
+            tr("there is no notebook in {folder}. Check the name after --dir.", folder=folder)
+        )
     notebooks = {path.stem: _read(path) for path in paths}
     notebooks.setdefault("index", _index(notebooks))
     pages = {name: out / f"{name}.html" for name in notebooks}
     with writing_to(out, "--out"):
         if others := [path.name for path in pages.values() if not _may_replace(path)]:
             raise CommandError(
-                f"nothing was written, because {out} has files that this command did not write, "
-                f"or that were edited since: {', '.join(others)}. "
-                "Move them, or choose another folder with --out."
+                tr(
+                    "nothing was written, because {out} has files that this command did not write, "
+                    "or that were edited since: {files}. "
+                    "Move them, or choose another folder with --out.",
+                    out=out,
+                    files=", ".join(others),
+                )
             )
         for name, notebook in notebooks.items():
             notebook.metadata.title = _title(notebook) or name
             _link_to_pages(notebook, list(notebooks))
             _write(pages[name], _sealed(page_of(notebook, paths[0].parent).encode()))
-    print(f"Handouts written: {len(paths)}. Open {out.absolute() / 'index.html'}")
+    index = out.absolute() / "index.html"
+    print(tr("Handouts written: {count}. Open {index}", count=len(paths), index=index))
 
 
 def _sealed(page: bytes) -> bytes:
@@ -68,7 +76,10 @@ def _read(path: Path) -> nbformat.NotebookNode:
         nbformat.validate(notebook)
     except Exception:  # nbformat has no one error for a file that is not a notebook
         raise CommandError(
-            f"{path} cannot be read as a notebook. Move it out of the folder and try again."
+            tr(
+                "{path} cannot be read as a notebook. Move it out of the folder and try again.",
+                path=path,
+            )
         ) from None
     return notebook
 
@@ -85,7 +96,8 @@ def _index(notebooks: dict[str, nbformat.NotebookNode]) -> nbformat.NotebookNode
         Markup('<p><a href="{}.html">{}</a></p>').format(quote(name), _title(notebook) or name)
         for name, notebook in notebooks.items()
     )
-    text = f"# Human-in-the-loop with LangGraph\n\n<nav>{links}</nav>"
+    title = tr("Human-in-the-loop with LangGraph")
+    text = f"# {title}\n\n<nav>{links}</nav>"
     return nbformat.v4.new_notebook(cells=[nbformat.v4.new_markdown_cell(text)])
 
 

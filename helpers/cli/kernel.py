@@ -11,6 +11,7 @@ from jupyter_client.manager import KernelManager
 
 from helpers.cli.lessons import CommandError
 from helpers.cli.server import OwnKernel
+from helpers.language import tr
 
 PATIENCE_SECONDS = 120  # a virus scanner can make the first import take a minute
 
@@ -31,7 +32,7 @@ class ProbeKernel:
             self._client = self._manager.client()
             self._client.start_channels()
             self._client.wait_for_ready(PATIENCE_SECONDS)
-        return "Python started in the lesson folder"
+        return tr("Python started in the lesson folder")
 
     def probe(self, name: str) -> str:
         """Run a function of `helpers.cli.probes`, and return what it saw."""
@@ -50,13 +51,13 @@ class ProbeKernel:
         return seen
 
     def _reply(self) -> dict[str, Any]:
-        problem = f"There was no answer in {PATIENCE_SECONDS} seconds."
+        problem = tr("There was no answer in {seconds} seconds.", seconds=PATIENCE_SECONDS)
         for _ in range(PATIENCE_SECONDS):
             try:
                 message = self._client.get_shell_msg(timeout=1)
             except Empty:
                 if not self._client.is_alive():
-                    problem = "The kernel died."
+                    problem = tr("The kernel died.")
                     break
             else:
                 if message["msg_type"] == "execute_reply":

@@ -7,6 +7,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from secrets import token_hex
 
+from helpers import language
+from helpers.cli.folders import LESSON, edition_in
+from helpers.language import tr
+
 
 class CommandError(Exception):
     """A fault that the user can mend. The message says how."""
@@ -22,18 +26,22 @@ class Copies:
 
 
 def course_lessons() -> list[Path]:
-    """The course's own notebooks: inside the package in a wheel, beside it in a checkout."""
+    """The course's own notebooks, in the current language.
+
+    They are inside the package in a wheel, and beside it in a checkout.
+    """
     package = Path(__file__).resolve().parents[1]
+    edition = "" if language.current() == language.ENGLISH else language.current()
     for folder in (package / "lessons", package.parent / "notebooks"):
-        if lessons := sorted(folder.glob("[0-9][0-9]-*.ipynb")):
+        if lessons := sorted((folder / edition).glob(LESSON)):
             return lessons
-    raise CommandError("this installation has no lessons. Install the course again.")
+    raise CommandError(tr("this installation has no lessons. Install the course again."))
 
 
 @contextmanager
 def writing_to(folder: Path, option: str) -> Iterator[None]:
     """Make a folder, and explain any failure to write in it. `option` names another folder."""
-    advice = f"Choose another folder with {option}."
+    advice = tr("Choose another folder with {option}.", option=option)
     try:
         folder.mkdir(parents=True, exist_ok=True)
         # Not `tempfile`, which on Windows keeps trying other names in a folder that is read-only.
@@ -42,9 +50,11 @@ def writing_to(folder: Path, option: str) -> Iterator[None]:
         probe.unlink()
         yield
     except FileExistsError:
-        raise CommandError(f"{folder} is a file, not a folder. {advice}") from None
+        problem = tr("{folder} is a file, not a folder.", folder=folder)
+        raise CommandError(f"{problem} {advice}") from None
     except OSError as error:
-        raise CommandError(f"cannot write in {folder}: {error.strerror}. {advice}") from None
+        problem = tr("cannot write in {folder}: {cause}.", folder=folder, cause=error.strerror)
+        raise CommandError(f"{problem} {advice}") from None
 
 
 def copy_lessons(folder: Path, with_outputs: bool = False) -> Copies:
@@ -52,6 +62,7 @@ def copy_lessons(folder: Path, with_outputs: bool = False) -> Copies:
     copies = Copies()
     lessons = course_lessons()
     with writing_to(folder, "--dir"):
+        _claim_for_language(folder)
         for lesson in lessons:
             copy = folder / lesson.name
             if _create(copy, lesson.read_bytes() if with_outputs else _not_yet_run(lesson)):
@@ -61,6 +72,23 @@ def copy_lessons(folder: Path, with_outputs: bool = False) -> Copies:
                 if _cells(copy) != _cells(lesson):
                     copies.different.append(copy)
     return copies
+
+
+def _claim_for_language(folder: Path) -> None:
+    """Both editions have the same file names, so a folder can hold only one."""
+    wanted, held = language.current(), edition_in(folder)
+    has_ours = any((folder / lesson.name).exists() for lesson in course_lessons())
+    if held not in (None, wanted) and (has_ours or language.remembered(folder)):
+        raise CommandError(
+            tr(
+                "{folder} holds the lessons in another language, and they stay as they are. "
+                "To open those, add --lang {held}. For new ones, name another folder with --dir.",
+                folder=folder.absolute(),
+                held=held,
+            )
+        )
+    if wanted != language.ENGLISH:
+        (folder / language.MARKER).write_text(f"{wanted}\n", encoding="utf-8")
 
 
 def trust(lessons: list[Path]) -> None:
@@ -78,15 +106,17 @@ def trust(lessons: list[Path]) -> None:
 
 
 def describe(folder: Path, copies: Copies) -> str:
-    lines = [f"Your lessons are in {folder}"]
+    lines = [tr("Your lessons are in {folder}", folder=folder)]
     if copies.added:
-        lines += ["Added:", *(f"  {path.name}" for path in copies.added)]
+        lines += [tr("Added:"), *(f"  {path.name}" for path in copies.added)]
     if copies.kept:
-        lines.append(f"Kept as you left them: {len(copies.kept)}.")
+        lines.append(tr("Kept as you left them: {count}.", count=len(copies.kept)))
     if copies.different:
-        lines.append("These differ from the course's, by your edits or by an update:")
+        lines.append(tr("These differ from the course's, by your edits or by an update:"))
         lines += [f"  {path.name}" for path in copies.different]
-    lines.append("For a fresh copy of a lesson, rename or delete yours and run this command again.")
+    lines.append(
+        tr("For a fresh copy of a lesson, rename or delete yours and run this command again.")
+    )
     return "\n".join(lines)
 
 

@@ -8,6 +8,7 @@ from collections.abc import Callable
 from typing import Any, TypedDict
 
 import helpers
+from helpers.language import tr
 from helpers.settings import setting
 
 GREETING = "Hello, 안녕하세요"
@@ -33,7 +34,9 @@ def _paused(checkpointer: Any = None) -> tuple[Any, Any]:
 
 def _expect(found: object, wanted: object) -> None:
     if found != wanted:
-        raise RuntimeError(f"Expected {wanted!r}, but found {found!r}.")
+        raise RuntimeError(
+            tr("Expected {wanted!r}, but found {found!r}.", wanted=wanted, found=found)
+        )
 
 
 def pause() -> str:
@@ -46,27 +49,28 @@ def pause() -> str:
 
     graph, config = _paused()
     panel = helpers.ReviewPanel(graph, config, choices=["approve"])
-    next(button for button in buttons(panel) if button.description == "approve").click()
+    next(button for button in buttons(panel) if "approve" in button.description).click()
     _expect(graph.get_state(config).values, {"answer": "approve"})
-    return "a graph paused, and a button resumed it"
+    return tr("a graph paused, and a button resumed it")
 
 
 def picture() -> str:
     helpers.draw_graph(*_paused())
-    return "Graphviz drew a graph"
+    return tr("Graphviz drew a graph")
 
 
 def mailbox() -> str:
     box, address = helpers.open_mailbox(), "doctor@example.com"
     box.send(address, "Test", GREETING)
     _expect([mail.body for mail in box.addressed_to(address)][-1:], [GREETING])
-    return "a mail reached the local mailbox"
+    return tr("a mail reached the local mailbox")
 
 
 def model() -> str:
     list(helpers.chat_model().stream("Reply with one word: ready"))
-    name = setting("HITL_MODEL")
-    return f"{name} answered" if name else "the scripted model answered (HITL_MODEL is not set)"
+    if name := setting("HITL_MODEL"):
+        return tr("{model} answered", model=name)
+    return tr("the scripted model answered (HITL_MODEL is not set)")
 
 
 def database() -> str:
@@ -80,8 +84,9 @@ def database() -> str:
             _expect(graph.get_state(config).values, {"answer": GREETING})
         finally:
             store.forget(config["configurable"]["thread_id"])
-    where = "the database at HITL_DATABASE_URL" if setting("HITL_DATABASE_URL") else "SQLite"
-    return f"{where} kept a pause and its answer"
+    if setting("HITL_DATABASE_URL"):
+        return tr("the database at HITL_DATABASE_URL kept a pause and its answer")
+    return tr("SQLite kept a pause and its answer")
 
 
 def report(probe: Callable[[], str]) -> str:

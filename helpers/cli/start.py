@@ -1,11 +1,19 @@
 """`hitl-course`: copy the lessons and open them in JupyterLab."""
 
+import json
+import shutil
 from pathlib import Path
 
 from jupyter_server.serverapp import aliases
 from jupyterlab.labapp import LabApp
+from jupyterlab_server.translation_utils import get_language_packs
 
+from helpers import language
 from helpers.cli.lessons import copy_lessons, course_lessons, describe, trust
+from helpers.language import tr
+
+LAB_SETTINGS = Path(__file__).with_name("lab_settings")
+LAB_LOCALES = {"ko": "ko_KR"}
 
 
 def start(folder: Path, options: list[str]) -> None:
@@ -14,7 +22,7 @@ def start(folder: Path, options: list[str]) -> None:
     copies = copy_lessons(folder)
     trust(course_lessons())
     print(describe(folder, copies))
-    print("Starting JupyterLab. Keep this window open; Ctrl-C here stops it.", flush=True)
+    print(tr("Starting JupyterLab. Keep this window open; Ctrl-C here stops it."), flush=True)
     LabApp.launch_instance(lab_arguments(folder, options))
 
 
@@ -36,7 +44,7 @@ def lab_arguments(folder: Path, options: list[str]) -> list[str]:
         "LabApp.default_url": f"/lab/tree/{course_lessons()[0].name}",
         "LabApp.workspaces_dir": folder / ".hitl" / "workspaces",
         # Turns off the question about Jupyter's news, which would cover the slides' arrows.
-        "LabApp.app_settings_dir": Path(__file__).with_name("lab_settings"),
+        "LabApp.app_settings_dir": _lab_settings(folder),
         # These three would call the internet.
         "LabApp.news_url": None,
         "LabApp.check_for_updates_class": "jupyterlab.NeverCheckForUpdate",
@@ -46,3 +54,16 @@ def lab_arguments(folder: Path, options: list[str]) -> list[str]:
         name = option.lstrip("-").partition("=")[0]
         settings.pop(aliases.get(name, name), None)
     return [*(f"--{name}={value}" for name, value in settings.items()), *options]
+
+
+def _lab_settings(folder: Path) -> Path:
+    """Our settings for JupyterLab, with its menus in the course's language if it has that pack."""
+    locale = LAB_LOCALES.get(language.current())
+    if locale is None or locale not in get_language_packs()[0]:
+        return LAB_SETTINGS
+    settings = folder / ".hitl" / "lab_settings"
+    shutil.copytree(LAB_SETTINGS, settings, dirs_exist_ok=True, copy_function=shutil.copyfile)
+    (settings / "overrides.d").mkdir(exist_ok=True)
+    chosen = {"@jupyterlab/translation-extension:plugin": {"locale": locale}}
+    (settings / "overrides.d" / "language.json").write_text(json.dumps(chosen), encoding="utf-8")
+    return settings

@@ -34,7 +34,9 @@ def test_the_default_folder_is_not_made_inside_itself(started, tmp_path, monkeyp
         (["doctor", "--port=1"], "doctor does not take --port=1"),
         (["--with-outputs"], "only copy takes --with-outputs"),
         (["copy", "--no-browser"], "copy does not take --no-browser"),
-        (["--out", "pages"], "only handouts takes --out"),
+        (["--out", "pages"], "only handouts, grade and nbgrader take --out"),
+        (["grade"], "grade needs the folder"),
+        (["copy", "--lang", "fr"], "no language 'fr'"),
     ],
 )
 def test_a_mistyped_command_does_nothing_and_says_why(arguments, message, capsys, tmp_path):

@@ -1,0 +1,127 @@
+"""The command line of `hitl-course`: its help, and what each command takes."""
+
+import argparse
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+from helpers import language
+from helpers.language import later, tr
+
+COMMANDS = ("copy", "doctor", "progress", "handouts", "grade", "nbgrader")
+USAGE = """\
+hitl-course [--dir DIR] [JupyterLab options]
+       hitl-course copy [--dir DIR] [--with-outputs]
+       hitl-course doctor [--dir DIR]
+       hitl-course progress [--dir DIR]
+       hitl-course handouts [--dir DIR] [--out OUT]
+       hitl-course grade FOLDER [--dir DIR] [--out OUT]
+       hitl-course nbgrader [--dir DIR] [--out OUT]"""
+SUMMARY = later(
+    "With no command, copy the lessons to DIR and open them in JupyterLab. The\n"
+    "copies have no outputs, and a file that is already there is never replaced.\n"
+    "Other options, such as --no-browser and --port=8888, go to JupyterLab.\n"
+    "\n"
+    "commands:\n"
+    "  copy        copy the lessons, and start nothing\n"
+    "  doctor      check this computer before class\n"
+    "  progress    show what you have solved, and where to go on\n"
+    "  handouts    export the lessons as HTML that needs no network\n"
+    "  grade       judge the notebooks in FOLDER, one subfolder for each student\n"
+    "  nbgrader    export the lessons as assignments for nbgrader"
+)
+DEFAULT_OUT = {"handouts": "handouts", "grade": "grades.csv", "nbgrader": "nbgrader-course"}
+
+
+class _Help(argparse.RawDescriptionHelpFormatter):
+    def add_usage(self, usage: Any, actions: Any, groups: Any, prefix: str | None = None) -> None:
+        super().add_usage(usage, actions, groups, tr("usage: "))
+
+
+def language_in(argv: list[str] | None) -> str | None:
+    """The language after `--lang`. It is read first, since the help and the errors need it."""
+    parser = argparse.ArgumentParser(prog="hitl-course", add_help=False, allow_abbrev=False)
+    parser.add_argument("--lang", type=_language)
+    return parser.parse_known_args(argv)[0].lang
+
+
+def parse(argv: list[str] | None) -> argparse.Namespace:
+    """The options, with `command` (None for JupyterLab) and the `rest` that JupyterLab gets."""
+    parser = _parser()
+    args, rest = parser.parse_known_args(argv)
+    args.command = command = rest.pop(0) if rest and not rest[0].startswith("-") else None
+    if command not in (None, *COMMANDS):
+        parser.error(
+            tr(
+                "{command!r} is not a command. The commands are: {commands}. "
+                "Name a folder with --dir, in quotes if it has spaces.",
+                command=command,
+                commands=", ".join(COMMANDS),
+            )
+        )
+    if command == "grade":
+        if not rest or not rest[0].strip() or rest[0].startswith("-"):
+            parser.error(tr("grade needs the folder that has a subfolder for each student"))
+        args.submissions = Path(rest.pop(0)).expanduser()
+    if command and rest:
+        parser.error(tr("{command} does not take {rest}", command=command, rest=" ".join(rest)))
+    if command in DEFAULT_OUT:
+        args.out = args.out or Path(DEFAULT_OUT[command])
+    elif args.out:
+        parser.error(tr("only handouts, grade and nbgrader take --out"))
+    if args.with_outputs and command != "copy":
+        parser.error(tr("only copy takes --with-outputs"))
+    args.rest = rest
+    return args
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="hitl-course",
+        usage=USAGE,
+        description=tr(SUMMARY),
+        formatter_class=_Help,
+        allow_abbrev=False,
+        add_help=False,
+    )
+    add = parser.add_argument_group(tr("options")).add_argument
+    add("-h", "--help", action="help", help=tr("show this help message and exit"))
+    add(
+        "--version",
+        action="version",
+        version=version("hitl-course"),
+        help=tr("show program's version number and exit"),
+    )
+    add(
+        "--dir",
+        type=_folder,
+        help=tr(
+            "your lesson folder (default: my-lessons; for handouts, grade and nbgrader, "
+            "the course's own)"
+        ),
+    )
+    add(
+        "--out",
+        type=_folder,
+        help=tr("where the result goes (default: handouts, grades.csv or nbgrader-course)"),
+    )
+    add(
+        "--with-outputs",
+        action="store_true",
+        help=tr("copy the stored outputs too, answers and all"),
+    )
+    add("--lang", help=tr("on any command: en for English, or ko for Korean (한국어)"))
+    return parser
+
+
+def _folder(text: str) -> Path:
+    if not text.strip():
+        raise argparse.ArgumentTypeError(tr("the folder's name is empty"))
+    return Path(text).expanduser()
+
+
+def _language(text: str) -> str:
+    try:
+        return language.named(text)
+    except ValueError as error:
+        raise argparse.ArgumentTypeError(str(error)) from None
