@@ -26,6 +26,15 @@ FRAME = [
     "## What this lesson verified",
     "## What it did not verify",
 ]
+GUARD = """\
+try:
+    from helpers import predict, reveal
+except Exception as error:
+    raise ImportError(
+        "This kernel lacks the course: choose its kernel, or install it as its docs/install.md says"
+        " (not from PyPI). Or another helpers.py hides it: remove that, and restart the kernel."
+    ) from error
+"""
 # The only outputs that nbval does not compare: a lesson, and some text of the cell.
 UNCHECKED = {
     "06": "symlink",  # Windows may forbid links
@@ -137,7 +146,12 @@ def test_its_cells_are_short_and_its_prose_outweighs_its_code(name):
         assert len(cell.source.splitlines()) <= (30 if "exercise" in tags(cell) else 25), (
             cell.source
         )
-    assert len(text(name, "markdown")) > len(text(name, "code"))
+    assert len(text(name, "markdown")) > len(text(name, "code").replace(GUARD, ""))
+
+
+@each_lesson
+def test_its_code_starts_with_the_guard_for_a_missing_course(name):
+    assert re.sub(r"\A#.*\n", "", cells(name, "code")[0].source).startswith(GUARD)
 
 
 def test_most_cells_have_a_few_lines():

@@ -1,6 +1,8 @@
 """Each lesson in a kernel that is used as students use one."""
 
 import json
+import subprocess
+import sys
 
 import pytest
 from nbformat.v4 import new_code_cell, new_notebook
@@ -42,6 +44,14 @@ print(_json.dumps({
     "servers": sum(c.status == "LISTEN" for c in _me.net_connections()),
 }))
 """
+FIRST_CELLS = """
+import json, sys
+for name, source in json.load(sys.stdin).items():
+    try:
+        exec(source, {})
+    except ImportError as error:
+        print(name, error)
+"""
 
 
 def code_of(path):
@@ -53,6 +63,35 @@ def run(sources, folder, **settings):
     notebook = new_notebook(cells=[new_code_cell(source) for source in sources])
     lessons.client(notebook, folder).execute(env=lessons.environment(**settings))
     return ["".join(out.get("text", "") for out in cell.outputs) for cell in notebook.cells]
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {},
+        {"helpers.py": "def predict(rows): ...\ndef table(rows): ..."},
+        {"helpers.py": "print 'written for Python 2'"},
+        {"helpers.py": "import not_installed"},
+        {"helpers/__init__.py": ""},
+        {"helpers/notes.txt": ""},
+    ],
+    ids=["absent", "foreign", "broken", "needs-more", "package", "folder"],
+)
+def test_each_first_cell_says_what_to_do_when_helpers_is_not_the_courses(files, tmp_path):
+    for name, source in files.items():
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_text(source, encoding="utf-8")
+    said = subprocess.run(
+        [sys.executable, "-E", "-S", "-c", FIRST_CELLS],  # with no packages, so no LangGraph either
+        input=json.dumps({path.stem: code_of(path)[0] for path in lessons.LESSONS}),
+        cwd=tmp_path,
+        capture_output=True,
+        text=True,
+        check=True,
+    ).stdout.splitlines()
+    assert [line.split()[0] for line in said] == [path.stem for path in lessons.LESSONS]
+    for cure in ("choose its kernel", "docs/install.md", "not from PyPI", "another helpers.py"):
+        assert all(cure in line for line in said)
 
 
 @pytest.fixture
