@@ -79,6 +79,14 @@ def check(exercise_id: str, attempt: Any) -> Verdict:
     return Verdict(shown.text, shown.html, passed)
 
 
+def require_pass(exercise_id: str, attempt: Any) -> None:
+    """Like `check`, but raise unless it passes. Exported assignments import this from here."""
+    passed, message = _judged(find_exercise(exercise_id), attempt)
+    if not passed:
+        raise AssertionError(message)
+    print(tr("Passed."), message)
+
+
 def _judged(exercise: Exercise, attempt: Any) -> tuple[bool, str]:
     from langgraph.errors import GraphRecursionError
 

@@ -1,0 +1,142 @@
+"""`hitl-course nbgrader`: the lessons as a course folder for nbgrader, one assignment a lesson."""
+
+import unicodedata
+from pathlib import Path
+
+import nbformat
+
+from helpers import language
+from helpers.cli import assignment_cells, assignment_files
+from helpers.cli.assignment_modules import without_solutions
+from helpers.cli.folders import LESSON
+from helpers.cli.lessons import CommandError, course_lessons, writing_to
+from helpers.exercises import catalogue, own_modules
+from helpers.language import tr
+
+_LOAD = 'load_subconfig("hitl_config.py")'
+_CONFIG = '''\
+"""What the assignments of hitl-course need from nbgrader. nbgrader_config.py loads this file."""
+
+from secrets import token_hex
+
+c = get_config()
+
+# The starter stays above this line, and must run as it is.
+c.ClearSolutions.code_stub = {{"python": {stub!r}}}
+
+# nbgrader gives full marks to a test cell with no output, so none may be skipped.
+c.Execute.skip_cells_with_tag = token_hex()
+c.OverwriteCells.add_missing_cells = True
+
+# It gives no marks to a test cell with a warning, which a right answer may print.
+c.IgnorePattern.enabled = True
+c.IgnorePattern.pattern = "(?s)."
+
+# Longer than `check` waits, so that a student is told about an endless loop.
+c.Execute.timeout = 180
+
+# Every submission meets the scripted model, a new SQLite store and the installed helpers.
+c.Execute.extra_arguments = [
+    "--HistoryManager.hist_file=:memory:",
+    "--IPKernelApp.exec_lines=__import__('os').environ.update("
+    "HITL_MODEL='', HITL_DATABASE_URL='', HITL_PACE='0', HITL_PROGRESS='off')",
+]
+c.CourseDirectory.ignore = [
+    *(".ipynb_checkpoints", "*.pyc", "__pycache__", "feedback"),
+    *(".env*", "env", "env.txt", ".hitl", "helpers", "helpers.py"),
+]
+'''
+
+
+def export(folder: Path | None, out: Path) -> None:
+    """Write an assignment for each lesson in `folder`, or of the course, that has exercises."""
+    home = course_lessons()[0].parent if folder is None else folder
+    try:
+        with catalogue.look_in(home):
+            files, notes = _assignments(home)
+    except own_modules.OwnModuleError as error:
+        raise CommandError(str(error)) from None
+    count = sum(name.endswith(".ipynb") for name in files)
+    if not count:
+        raise CommandError(
+            tr(
+                "{folder} has no lesson with an exercise. A lesson is named as 30-title.ipynb, "
+                'and the cell of an exercise has the tag "exercise".',
+                folder=home,
+            )
+        )
+    stub = "# " + tr("Change the code above.")
+    files["hitl_config.py"] = _CONFIG.format(stub=stub).encode()
+    files["nbgrader_config.py"] = f"{_LOAD}\n".encode()
+    with writing_to(out, "--out"):
+        kept = assignment_files.write(out, files)
+        config = out / "nbgrader_config.py"
+        if config in kept:
+            kept.remove(config)
+            if b"hitl_config.py" not in config.read_bytes():
+                notes.append(
+                    tr(
+                        "Add this line to {file}, or marks will be wrong: {line}",
+                        file=config,
+                        line=_LOAD,
+                    )
+                )
+    if kept:
+        notes.append(tr("Kept as they are, since you wrote or edited them:"))
+        notes += [f"  {path}" for path in kept]
+    print(tr("Assignments in {folder}: {count}.", folder=out.absolute() / "source", count=count))
+    print(*notes, sep="\n", end="\n" if notes else "")
+
+
+def _assignments(folder: Path) -> tuple[dict[str, bytes], list[str]]:
+    """Each file's content by its path in the course folder, and what to tell the instructor."""
+    lessons, starters = _lessons(folder), assignment_cells.starters(course_lessons())
+    notebooks, notes = {}, []
+    for number, path in lessons.items():
+        notebook, names, reset = assignment_cells.graded(path, starters)
+        notes += [
+            tr("{id} has the course's starter, and not the code in your copy.", id=name)
+            for name in reset
+        ]
+        notes += [
+            tr(
+                '{id} is left out: no cell of {file} with the tag "exercise" checks it.',
+                id=name,
+                file=path.name,
+            )
+            for name, exercise in catalogue.exercises(number).items()
+            if name not in names and not exercise.retired
+        ]
+        if names:
+            notebooks[number] = notebook, {number, *map(catalogue.lesson_of, names)}
+    places = {_name(lessons[number]): f"lesson{number}" for number in notebooks}
+    files, modules = {}, own_modules.files(folder)
+    for number, (notebook, needed) in notebooks.items():
+        source = f"source/lesson{number}"
+        assignment_cells.link(notebook, places)
+        files[f"{source}/{_name(lessons[number])}"] = f"{nbformat.writes(notebook)}\n".encode()
+        for own in sorted(needed & set(modules)):
+            files[f"{source}/exercises/lesson{own}.py"] = without_solutions(modules[own][0])
+        if language.current() != language.ENGLISH:
+            files[f"{source}/{language.MARKER}"] = f"{language.current()}\n".encode()
+    return files, notes
+
+
+def _lessons(folder: Path) -> dict[str, Path]:
+    lessons: dict[str, Path] = {}
+    for path in sorted(folder.glob(LESSON)):
+        if (first := lessons.setdefault(path.name[:2], path)) != path:
+            raise CommandError(
+                tr(
+                    "{one} and {other} have the same number. Move one of them out of {folder}.",
+                    one=first.name,
+                    other=path.name,
+                    folder=folder,
+                )
+            )
+    return lessons
+
+
+def _name(path: Path) -> str:
+    """In one Unicode form, since nbgrader finds a submission by its exact name."""
+    return unicodedata.normalize("NFC", path.name)
