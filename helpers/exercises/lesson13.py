@@ -11,13 +11,22 @@ from helpers.exercises.conversation import built
 from helpers.exercises.predictions import Prediction
 from helpers.exercises.strict_gate import APPROVE, NOT_VERDICTS, REJECT, StrictGate
 from helpers.experiments.threads import new_thread
+from helpers.language import later, tr
 
 PREDICTIONS = {
-    "13-paid-by-lunch": Prediction("How many transfers follow ten approvals out of forty?", 0),
-    "13-one-by-one": Prediction("How many times does the gate start for ten single answers?", 55),
-    "13-closed-account": Prediction("How many transfers follow a failure and a retry?", 46),
-    "13-late-arrival": Prediction("How many transfers does the approval of the list make?", 41),
-    "13-other-branch": Prediction("Does the approval of a sound payment raise an error?", True),
+    "13-paid-by-lunch": Prediction(
+        later("How many transfers follow ten approvals out of forty?"), 0
+    ),
+    "13-one-by-one": Prediction(
+        later("How many times does the gate start for ten single answers?"), 55
+    ),
+    "13-closed-account": Prediction(later("How many transfers follow a failure and a retry?"), 46),
+    "13-late-arrival": Prediction(
+        later("How many transfers does the approval of the list make?"), 41
+    ),
+    "13-other-branch": Prediction(
+        later("Does the approval of a sound payment raise an error?"), True
+    ),
 }
 
 Payment = dict[str, Any]
@@ -54,19 +63,38 @@ def _send_a_sheet(send_sheet: Any) -> str:
         {},
         {8: "approve", 12: "reject"},
     ):
-        story = f"Payments {waiting} were waiting, and the sheet was {sheet}."
+        story = tr(
+            "Payments {waiting} were waiting, and the sheet was {sheet}.",
+            waiting=waiting,
+            sheet=sheet,
+        )
         wanted = {n: {"decision": sheet[n]} for n in waiting if n in sheet}
         started.clear()
         received.clear()
         send_sheet(graph, job, dict(sheet))
-        expect(received == wanted, f"{story} The gates received {received}, expected {wanted}.")
-        expect(wanted or not started, f"{story} There was nothing to answer, but the graph ran.")
+        expect(
+            received == wanted,
+            tr(
+                "{story} The gates received {received}, expected {wanted}.",
+                story=story,
+                received=received,
+                wanted=wanted,
+            ),
+        )
+        expect(
+            wanted or not started,
+            tr("{story} There was nothing to answer, but the graph ran.", story=story),
+        )
         expect(
             len(started) <= len(waiting),
-            f"{story} The gate started {times(len(started))}. Send all the answers in one resume.",
+            tr(
+                "{story} The gate started {times}. Send all the answers in one resume.",
+                story=story,
+                times=times(len(started)),
+            ),
         )
         waiting = [number for number in waiting if number not in sheet]
-    return "Each decision reached its own payment, in one resume, and the others kept waiting."
+    return tr("Each decision reached its own payment, in one resume, and the others kept waiting.")
 
 
 _UNASKED_LIMIT = 100
@@ -82,10 +110,15 @@ class _PayDay:
         self._run({"payments": [dict(payment) for payment in payments]})
 
     def _transfer(self, payment: Any, key: Any = None) -> None:
-        expect(payment in self.payments, f"transfer was given {payment!r}, which is no payment.")
+        expect(
+            payment in self.payments,
+            tr("transfer was given {payment!r}, which is no payment.", payment=payment),
+        )
         self._calls.append((payment["number"], key))
         if payment["number"] in self._errors:
-            raise self._errors[payment["number"]](f"The bank did not take {payment}.")
+            raise self._errors[payment["number"]](
+                tr("The bank did not take {payment}.", payment=payment)
+            )
 
     def _run(self, given: Any) -> None:
         self._graph.invoke(given, self._job)
@@ -99,29 +132,65 @@ class _PayDay:
     def expect_now(self, story: str, *, waiting: list[int], tried: list[int]) -> None:
         shown = [question.value for question in self._questions]
         for payload in shown:
-            expect(payload in self.payments, f"A question showed {payload!r}. Show one payment.")
+            expect(
+                payload in self.payments,
+                tr("A question showed {payload!r}. Show one payment.", payload=payload),
+            )
         asked = sorted(payload["number"] for payload in shown)
         expect(
             asked == sorted(waiting),
-            f"{story} The open questions were for {asked}, expected {sorted(waiting)}.",
+            tr(
+                "{story} The open questions were for {asked}, expected {wanted}.",
+                story=story,
+                asked=asked,
+                wanted=sorted(waiting),
+            ),
         )
         numbers = sorted(number for number, _ in self._calls)
         expect(
             numbers == sorted(tried),
-            f"{story} By then transfer had been called for {numbers}, expected {sorted(tried)}.",
+            tr(
+                "{story} By then transfer had been called for {numbers}, expected {wanted}.",
+                story=story,
+                numbers=numbers,
+                wanted=sorted(tried),
+            ),
         )
         for number, key in sorted(self._calls, key=lambda call: call[0]):
-            expect(key == number, f"Payment {number} had the key {key!r}, expected {number}.")
+            expect(
+                key == number,
+                tr(
+                    "Payment {number} had the key {key!r}, expected {number}.",
+                    number=number,
+                    key=key,
+                ),
+            )
         expect(
             not waiting or "total" not in self.state,
-            f"{story} The total was written while questions were still open.",
+            tr("{story} The total was written while questions were still open.", story=story),
         )
 
     def expect_end(self, story: str, results: dict[int, str], total: int) -> None:
         rows = [{"number": number, "result": result} for number, result in results.items()]
         found, summed = self.state.get("results"), self.state.get("total")
-        expect(found == rows, f"{story} The results were {found}, expected {rows}.")
-        expect(summed == total, f"{story} The total was {summed!r}, expected {total}.")
+        expect(
+            found == rows,
+            tr(
+                "{story} The results were {found}, expected {rows}.",
+                story=story,
+                found=found,
+                rows=rows,
+            ),
+        )
+        expect(
+            summed == total,
+            tr(
+                "{story} The total was {summed!r}, expected {total}.",
+                story=story,
+                summed=summed,
+                total=total,
+            ),
+        )
 
 
 def _no_bank(payment: Any, key: Any = None) -> None:
@@ -131,27 +200,29 @@ def _no_bank(payment: Any, key: Any = None) -> None:
 def _prompt_payroll(build: Any) -> str:
     dollars = {9: 2000, 2: _UNASKED_LIMIT, 7: _UNASKED_LIMIT + 1, 4: 3100, 5: 950, 6: 40, 1: 2000}
     day = _PayDay(build, _payments(dollars), dict.fromkeys([4, 6], PermissionError))
-    story = f"The payments, by number, were {dollars}, and nothing was answered yet."
+    story = tr(
+        "The payments, by number, were {dollars}, and nothing was answered yet.", dollars=dollars
+    )
     day.expect_now(story, waiting=[9, 7, 4, 5, 1], tried=[2, 6])
     # Alone, since LangGraph may log a traceback when one branch raises beside others.
     alone = StrictGate(built(build, InMemorySaver(), _no_bank), {"payments": _payments({3: 500})})
     alone.expect_refusal_of(*NOT_VERDICTS)
     day.answer({1: APPROVE})
-    day.expect_now("Payment 1 was approved.", waiting=[9, 7, 4, 5], tried=[2, 6, 1])
+    day.expect_now(tr("Payment 1 was approved."), waiting=[9, 7, 4, 5], tried=[2, 6, 1])
     day.answer({5: REJECT})
-    day.expect_now("Payment 5 was rejected.", waiting=[9, 7, 4], tried=[2, 6, 1])
+    day.expect_now(tr("Payment 5 was rejected."), waiting=[9, 7, 4], tried=[2, 6, 1])
     day.answer({4: APPROVE, 7: APPROVE})
-    story = "Payments 4 and 7 were approved, and account 4 is closed."
+    story = tr("Payments 4 and 7 were approved, and account 4 is closed.")
     day.expect_now(story, waiting=[9], tried=[2, 6, 1, 4, 7])
     day.answer({9: APPROVE})
-    story = "All were answered: 5 was rejected, and accounts 4 and 6 are closed."
+    story = tr("All were answered: 5 was rejected, and accounts 4 and 6 are closed.")
     day.expect_now(story, waiting=[], tried=[2, 6, 1, 4, 7, 9])
     results = dict.fromkeys(dollars, "paid") | {4: "failed", 5: "rejected", 6: "failed"}
     day.expect_end(story, results, 4201)
 
     day = _PayDay(build, _payments({3: 500}), {})
     day.answer({3: REJECT})
-    day.expect_end("The only payment was rejected.", {3: "rejected"}, 0)
+    day.expect_end(tr("The only payment was rejected."), {3: "rejected"}, 0)
     for amount in (500, 50):
         try:
             day = _PayDay(build, _payments({3: amount}), {3: TimeoutError})
@@ -160,20 +231,27 @@ def _prompt_payroll(build: Any) -> str:
         except TimeoutError:
             continue
         raise NotYet(
-            f"A transfer of {amount} dollars raised TimeoutError, and your graph hid it. "
-            "The money may have moved, so catch only PermissionError."
+            tr(
+                "A transfer of {amount} dollars raised TimeoutError, and your graph hid it. "
+                "The money may have moved, so catch only PermissionError.",
+                amount=amount,
+            )
         )
-    return "Each payment was settled by itself and at once, and the results came in order."
+    return tr("Each payment was settled by itself and at once, and the results came in order.")
 
 
 EXERCISES = {
     "13-send-a-sheet": Exercise(
         _send_a_sheet,
         hints=(
-            "On Tuesday, Monday's questions are closed, but their rows are still on the sheet. "
-            "Which row does zip give to the first open question?",
-            'Go through the open questions, and look up question.value["number"] in the sheet.',
-            "Call invoke only if the id map has something in it.",
+            later(
+                "On Tuesday, Monday's questions are closed, but their rows are still on the "
+                "sheet. Which row does zip give to the first open question?"
+            ),
+            later(
+                'Go through the open questions, and look up question.value["number"] in the sheet.'
+            ),
+            later("Call invoke only if the id map has something in it."),
         ),
         solution="""
             def send_sheet(graph, config, sheet):
@@ -189,11 +267,15 @@ EXERCISES = {
     "13-prompt-payroll": Exercise(
         _prompt_payroll,
         hints=(
-            "Send every payment to one node. That node asks if it must, and then transfers.",
-            "Many branches write results, so it needs a reducer: Annotated[list, operator.add]. "
-            "Each branch returns a list with one row.",
-            "An edge from that node to add_up runs add_up once, after the last branch. There, "
-            'state["payments"] and state["results"] are in the same order.',
+            later("Send every payment to one node. That node asks if it must, and then transfers."),
+            later(
+                "Many branches write results, so it needs a reducer: Annotated[list, "
+                "operator.add]. Each branch returns a list with one row."
+            ),
+            later(
+                "An edge from that node to add_up runs add_up once, after the last branch. "
+                'There, state["payments"] and state["results"] are in the same order.'
+            ),
         ),
         solution="""
             class PromptPayroll(TypedDict):

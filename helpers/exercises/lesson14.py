@@ -15,12 +15,15 @@ from helpers.exercises.checking import Exercise, NotYet, expect, times
 from helpers.exercises.conversation import built
 from helpers.exercises.predictions import Prediction
 from helpers.experiments.threads import new_thread
+from helpers.language import later, tr
 
 PREDICTIONS = {
-    "14-tool-starts": Prediction("How many times does the tool start, for three answers?", 4),
-    "14-busan-nights": Prediction("How many nights does the plan have for Busan?", 5),
-    "14-desks-started": Prediction("How many desks start when she approves the hotel?", 2),
-    "14-rooms-booked": Prediction("How many rooms are booked, one call at a time?", 3),
+    "14-tool-starts": Prediction(
+        later("How many times does the tool start, for three answers?"), 4
+    ),
+    "14-busan-nights": Prediction(later("How many nights does the plan have for Busan?"), 5),
+    "14-desks-started": Prediction(later("How many desks start when she approves the hotel?"), 2),
+    "14-rooms-booked": Prediction(later("How many rooms are booked, one call at a time?"), 3),
 }
 
 
@@ -53,14 +56,14 @@ def _one_fee(make_desk: Any) -> str:
 
     subagent = StateGraph(MessagesState).add_node(specialist).add_edge(START, "specialist")
     desk = make_desk(subagent.compile(), charge_fee)
-    expect(isinstance(desk, BaseTool), "make_desk must return the tool, made with @tool.")
+    expect(isinstance(desk, BaseTool), tr("make_desk must return the tool, made with @tool."))
     builder = StateGraph(MessagesState).add_node("tools", ToolNode([desk])).add_edge(START, "tools")
     graph, first = builder.compile(checkpointer=InMemorySaver()), new_thread()
     for story, city, questions, job in [
-        ("The specialist asked two questions about 부산.", "부산", 2, first),
-        ("Later on that thread, 부산 was booked again.", "부산", 1, first),
-        ("Another traveller booked 부산.", "부산", 1, new_thread()),
-        ("The specialist booked Jeju with no question.", "Jeju", 0, new_thread()),
+        (tr("The specialist asked two questions about 부산."), "부산", 2, first),
+        (tr("Later on that thread, 부산 was booked again."), "부산", 1, first),
+        (tr("Another traveller booked 부산."), "부산", 1, new_thread()),
+        (tr("The specialist booked Jeju with no question."), "Jeju", 0, new_thread()),
     ]:
         fees.clear()
         fees_at_start.clear()
@@ -69,22 +72,46 @@ def _one_fee(make_desk: Any) -> str:
         result = graph.invoke(given, job, version="v2")
         for question in to_ask:
             asked = [found.value for found in result.interrupts]
-            expect(asked == [question], f"The specialist asked {question!r}, but she saw {asked}.")
+            expect(
+                asked == [question],
+                tr(
+                    "The specialist asked {question!r}, but she saw {asked}.",
+                    question=question,
+                    asked=asked,
+                ),
+            )
             result = graph.invoke(Command(resume="yes"), job, version="v2")
-        expect(fees == [city], f"{story} The fees were {fees}, expected {[city]}.")
-        expect(fees_at_start, f"{story} Your desk never called the specialist.")
-        expect(fees_at_start[0], f"{story} The specialist started before the fee was charged.")
+        expect(
+            fees == [city],
+            tr(
+                "{story} The fees were {fees}, expected {wanted}.",
+                story=story,
+                fees=fees,
+                wanted=[city],
+            ),
+        )
+        expect(fees_at_start, tr("{story} Your desk never called the specialist.", story=story))
+        expect(
+            fees_at_start[0],
+            tr("{story} The specialist started before the fee was charged.", story=story),
+        )
         said = result.value["messages"][-1].text
         expect(
             said.startswith("Done: ") and city in said,
-            f"{story} The desk returned {said!r}. Tell the specialist the city, and return its "
-            "last words.",
+            tr(
+                "{story} The desk returned {said!r}. "
+                "Tell the specialist the city, and return its last words.",
+                story=story,
+                said=said,
+            ),
         )
     fees_at_start.clear()
     with suppress(PermissionError):
         graph.invoke({"messages": [_calling((desk.name, {"city": "Seoul"}))]}, new_thread())
-    expect(not fees_at_start, "The charge for Seoul raised an error, but the specialist started.")
-    return "Each call of the desk charged one fee, before its specialist started."
+    expect(
+        not fees_at_start, tr("The charge for Seoul raised an error, but the specialist started.")
+    )
+    return tr("Each call of the desk charged one fee, before its specialist started.")
 
 
 _LONGEST_TEXT = 200
@@ -136,9 +163,16 @@ class _Trip:
     def _think(self, messages: Any, tools: Any) -> AIMessage:
         names = sorted(getattr(offered, "name", None) or offered.__name__ for offered in tools)
         wanted = ["ask_traveller", "look_up", "pick_seat"]
-        expect(names == wanted, f"The model was offered the tools {names}, expected {wanted}.")
+        expect(
+            names == wanted,
+            tr(
+                "The model was offered the tools {names}, expected {wanted}.",
+                names=names,
+                wanted=wanted,
+            ),
+        )
         turn = len(self.heard)
-        expect(turn <= len(_REPLIES), "The model made no call, but was asked to speak again.")
+        expect(turn <= len(_REPLIES), tr("The model made no call, but was asked to speak again."))
         self.heard.append({m.tool_call_id: m.text for m in messages if isinstance(m, ToolMessage)})
         return _calling(*_REPLIES[turn], turn=turn) if turn < len(_REPLIES) else AIMessage("Bye.")
 
@@ -155,34 +189,48 @@ class _Trip:
         wanted = [{"question": question} for question in questions]
         expect(
             sorted(shown, key=str) == sorted(wanted, key=str),
-            f"{story} The open questions were {shown}, expected {wanted}.",
+            tr(
+                "{story} The open questions were {shown}, expected {wanted}.",
+                story=story,
+                shown=shown,
+                wanted=wanted,
+            ),
         )
 
     def expect_heard(self, turns: int, results: dict[str, str]) -> None:
         expect(
             len(self.heard) == turns,
-            f"When every call had its result, the model had spoken {times(len(self.heard))}, "
-            f"expected {times(turns)}.",
+            tr(
+                "When every call had its result, the model had spoken {times}, expected {wanted}.",
+                times=times(len(self.heard)),
+                wanted=times(turns),
+            ),
         )
         got, wanted = ([found[key] for key in sorted(found)] for found in (self.heard[-1], results))
-        expect(got == wanted, f"The model heard the results {got}, expected {wanted}.")
+        expect(
+            got == wanted,
+            tr("The model heard the results {got}, expected {wanted}.", got=got, wanted=wanted),
+        )
 
 
 def _asking_agent(build: Any) -> str:
     trip = _Trip(build)
     view, seat, breakfast = "Which view?", "Which seat on KTX 101?", "아침 식사는요?"
-    trip.expect_open("One reply had four calls, and three of them ask.", view, seat, breakfast)
+    trip.expect_open(tr("One reply had four calls, and three of them ask."), view, seat, breakfast)
     trip.answer(breakfast, {"text": "네"})
     trip.answer(seat, {"text": "12A"})
-    trip.expect_open("She answered two of the three questions.", view)
+    trip.expect_open(tr("She answered two of the three questions."), view)
     trip.answer(view, {"text": "the sea, please"})
     expect(
         sorted(trip.finished) == ["look_up", "pick_seat"],
-        f"The given tools were called once each, but these ran to their end: {trip.finished}.",
+        tr(
+            "The given tools were called once each, but these ran to their end: {ran}.",
+            ran=trip.finished,
+        ),
     )
     results = {"0-0": "the sea, please", "0-1": "Busan is by the sea.", "0-2": "12A", "0-3": "네"}
     trip.expect_heard(2, results)
-    trip.expect_open("The model's second reply had one call.", "Anything else?")
+    trip.expect_open(tr("The model's second reply had one call."), "Anything else?")
     # Only now, since LangGraph may log a traceback when one task raises beside others.
     for answer in _NOT_TEXTS:
         try:
@@ -190,21 +238,33 @@ def _asking_agent(build: Any) -> str:
         except Exception as error:
             if is_invalid_resume(error):
                 continue
-        raise NotYet(f"The answer {answer!r} got past interrupt(). Its schema must refuse that.")
+        raise NotYet(
+            tr(
+                "The answer {answer!r} got past interrupt(). Its schema must refuse that.",
+                answer=answer,
+            )
+        )
     trip.answer("Anything else?", {"text": "x" * _LONGEST_TEXT})
     trip.expect_heard(3, results | {"1-0": "x" * _LONGEST_TEXT})
     last = trip.state.values["messages"][-1].text
-    expect(last == "Bye.", f"The model's last reply was 'Bye.', but the run ended with {last!r}.")
-    return "Each answer reached its own call, and the model spoke when all the results were in."
+    expect(
+        last == "Bye.",
+        tr("The model's last reply was 'Bye.', but the run ended with {last!r}.", last=last),
+    )
+    return tr("Each answer reached its own call, and the model spoke when all the results were in.")
 
 
 EXERCISES = {
     "14-one-fee": Exercise(
         _one_fee,
         hints=(
-            "The desk starts again from its top for each answer. Which line has no checkpoint?",
-            "Move the charge into a function with @task. Call it from the desk, and wait for it "
-            "with .result().",
+            later(
+                "The desk starts again from its top for each answer. Which line has no checkpoint?"
+            ),
+            later(
+                "Move the charge into a function with @task. "
+                "Call it from the desk, and wait for it with .result()."
+            ),
         ),
         solution='''
             def make_desk(subagent, charge_fee):
@@ -225,11 +285,18 @@ EXERCISES = {
     "14-asking-agent": Exercise(
         _asking_agent,
         hints=(
-            "Write the tool first. Its schema is like Stay, with text: str. In Field, "
-            'max_length limits a text, and pattern=r"\\S" asks for a character that is no space.',
-            "Make one list with the given tools and yours. Give it to think, and to a ToolNode.",
-            "The router returns END if the last message has no tool_calls, and otherwise a Send "
-            "for each call. A plain edge leads from the tools back to the model.",
+            later(
+                "Write the tool first. Its schema is like Stay, with text: str. In Field, "
+                'max_length limits a text, and pattern=r"\\S" asks for a character that is no '
+                "space."
+            ),
+            later(
+                "Make one list with the given tools and yours. Give it to think, and to a ToolNode."
+            ),
+            later(
+                "The router returns END if the last message has no tool_calls, and otherwise a "
+                "Send for each call. A plain edge leads from the tools back to the model."
+            ),
         ),
         solution='''
             class Reply(BaseModel):

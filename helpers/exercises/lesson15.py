@@ -11,12 +11,15 @@ from helpers.exercises.conversation import built
 from helpers.exercises.predictions import Prediction
 from helpers.exercises.strict_gate import APPROVE, NOT_VERDICTS, REJECT, StrictGate
 from helpers.experiments.threads import new_thread
+from helpers.language import later, tr
 
 PREDICTIONS = {
-    "15-open-after-update": Prediction("How many questions are open after update_state?", 0),
-    "15-withdrawn": Prediction("How many orders follow the withdrawal and the late approval?", 1),
-    "15-releases": Prediction("How many of the four releases raise an error?", 1),
-    "15-fork": Prediction("How many orders do a purchase and its fork make?", 2),
+    "15-open-after-update": Prediction(later("How many questions are open after update_state?"), 0),
+    "15-withdrawn": Prediction(
+        later("How many orders follow the withdrawal and the late approval?"), 1
+    ),
+    "15-releases": Prediction(later("How many of the four releases raise an error?"), 1),
+    "15-fork": Prediction(later("How many orders do a purchase and its fork make?"), 2),
 }
 
 
@@ -60,20 +63,44 @@ def _migrate(migrate: Any) -> str:
         after, item = new.get_state(job), before.values["item"]
         untouched = after.config == before.config
         if not before.next:
-            expect(untouched, f"The thread for the {item} had ended, but your code changed it.")
+            expect(
+                untouched,
+                tr("The thread for the {item} had ended, but your code changed it.", item=item),
+            )
             continue
-        story = f"The thread for the {item} was waiting at the old gate."
+        story = tr("The thread for the {item} was waiting at the old gate.", item=item)
         expect(
-            not untouched, f"{story} Your code left it there, where the new graph cannot see it."
+            not untouched,
+            tr("{story} Your code left it there, where the new graph cannot see it.", story=story),
         )
-        expect(after.next == ("manager",), f"{story} Now its next step is not the new gate.")
-        expect(after.interrupts, f"{story} Now the new gate is next, but has asked no question.")
+        expect(
+            after.next == ("manager",),
+            tr("{story} Now its next step is not the new gate.", story=story),
+        )
+        expect(
+            after.interrupts,
+            tr("{story} Now the new gate is next, but has asked no question.", story=story),
+        )
         shown, wanted = after.interrupts[0].value, {"department": "general", **before.values}
-        expect(shown == wanted, f"{story} The new gate showed {shown}, expected {wanted}.")
-    expect(moved == 3, f"Three of five threads were waiting, but your code returned {moved!r}.")
+        expect(
+            shown == wanted,
+            tr(
+                "{story} The new gate showed {shown}, expected {wanted}.",
+                story=story,
+                shown=shown,
+                wanted=wanted,
+            ),
+        )
+    expect(
+        moved == 3,
+        tr("Three of five threads were waiting, but your code returned {moved!r}.", moved=moved),
+    )
     nothing = migrate(old, new, jobs[:1])
-    expect(nothing == 0, f"With no thread waiting, your code returned {nothing!r}, expected 0.")
-    return (
+    expect(
+        nothing == 0,
+        tr("With no thread waiting, your code returned {nothing!r}, expected 0.", nothing=nothing),
+    )
+    return tr(
         "Each waiting thread was asked again with its own values, and the others were left alone."
     )
 
@@ -103,7 +130,7 @@ def _fresh_order(build: Any) -> str:
     orders: list[tuple[Any, Any]] = []
 
     def price_of(item: str) -> int | None:
-        expect(item in prices, f"price_of was given {item!r}, which is not the item.")
+        expect(item in prices, tr("price_of was given {item!r}, which is not the item.", item=item))
         return prices[item]
 
     def order(item: Any, price: Any) -> None:
@@ -113,36 +140,74 @@ def _fresh_order(build: Any) -> str:
     graph = built(build, saver, price_of, order)
     for number, (history, last_answer, result) in enumerate(_HISTORIES):
         item = ("laptop", "모니터")[number % 2]
-        story = f"The price, at the start and then at each answer, was {history}."
+        story = tr(
+            "The price, at the start and then at each answer, was {history}.", history=history
+        )
         orders.clear()
         prices.clear()
         prices[item] = history[0]
         job = StrictGate(graph, {"item": item})
         for asked, price in enumerate(history[1:], 1):
-            expect(not orders, f"{story} It ordered {orders} before she had approved that price.")
-            expect(job.questions, f"{story} The run ended without question {asked}.")
+            expect(
+                not orders,
+                tr(
+                    "{story} It ordered {orders} before she had approved that price.",
+                    story=story,
+                    orders=orders,
+                ),
+            )
+            expect(
+                job.questions,
+                tr("{story} The run ended without question {asked}.", story=story, asked=asked),
+            )
             job.expect_payload({"item": item, "price": prices[item]})
             if number == 0:
                 job.expect_refusal_of(*NOT_VERDICTS)
             prices[item] = price
             job.answer(last_answer if asked == len(history) - 1 else APPROVE)
         if history[1:]:
-            story += f" Her last answer was {last_answer['decision']}."
-        expect(not job.questions, f"{story} The graph then still asked {job.questions}.")
+            story += " " + tr("Her last answer was {decision}.", decision=last_answer["decision"])
+        expect(
+            not job.questions,
+            tr(
+                "{story} The graph then still asked {questions}.",
+                story=story,
+                questions=job.questions,
+            ),
+        )
         wanted = [(item, history[-1])] if result == "ordered" else []
-        expect(orders == wanted, f"{story} The orders were {orders}, expected {wanted}.")
+        expect(
+            orders == wanted,
+            tr(
+                "{story} The orders were {orders}, expected {wanted}.",
+                story=story,
+                orders=orders,
+                wanted=wanted,
+            ),
+        )
         found = job.state.get("result")
-        expect(found == result, f"{story} The result was {found!r}, expected {result!r}.")
-    return "It never paid more than she had approved, and each way to end had its own result."
+        expect(
+            found == result,
+            tr(
+                "{story} The result was {found!r}, expected {result!r}.",
+                story=story,
+                found=found,
+                result=result,
+            ),
+        )
+    return tr("It never paid more than she had approved, and each way to end had its own result.")
 
 
 EXERCISES = {
     "15-migrate": Exercise(
         _migrate,
         hints=(
-            "Which of the two graphs can see a thread that waits at the old name?",
-            "After update_state, the gate is next, but nobody has been asked yet.",
-            'Some threads have a department already. values.get("department", "general") keeps it.',
+            later("Which of the two graphs can see a thread that waits at the old name?"),
+            later("After update_state, the gate is next, but nobody has been asked yet."),
+            later(
+                "Some threads have a department already. "
+                'values.get("department", "general") keeps it.'
+            ),
         ),
         solution="""
             def migrate(old_graph, new_graph, jobs):
@@ -160,12 +225,19 @@ EXERCISES = {
     "15-fresh-order": Exercise(
         _fresh_order,
         hints=(
-            "Use three nodes: one gets the first price, one asks, and one checks and orders. "
-            "The state needs the price that she sees, and a count of the questions.",
-            "The gate must not call price_of: it starts again on resume, and would read a price "
-            "that she never saw.",
-            "Let each node write result when the run should end. A router can then go to END if "
-            'state.get("result") is set. The checking node otherwise leads back to the gate.',
+            later(
+                "Use three nodes: one gets the first price, one asks, and one checks and orders. "
+                "The state needs the price that she sees, and a count of the questions."
+            ),
+            later(
+                "The gate must not call price_of: it starts again on resume, and would read a "
+                "price that she never saw."
+            ),
+            later(
+                "Let each node write result when the run should end. "
+                'A router can then go to END if state.get("result") is set. '
+                "The checking node otherwise leads back to the gate."
+            ),
         ),
         solution="""
             class Order(TypedDict):

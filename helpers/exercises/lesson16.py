@@ -7,26 +7,29 @@ from langgraph.checkpoint.memory import InMemorySaver
 from helpers.exercises.checking import Exercise, NotYet, expect, times
 from helpers.exercises.conversation import Conversation, built
 from helpers.exercises.predictions import Prediction
+from helpers.language import later, tr
 
 Mail = dict[str, str]
 
 PREDICTIONS = {
     "16-who-gets-it": Prediction(
-        "Who gets a mail when the gate shows the summary?",
+        later("Who gets a mail when the gate shows the summary?"),
         "archive@elsewhere.example",
         {
-            "mina@hanbit.example": "Mina",
-            "archive@elsewhere.example": "The stranger",
-            "nobody": "Nobody: she rejects it",
+            "mina@hanbit.example": later("Mina"),
+            "archive@elsewhere.example": later("The stranger"),
+            "nobody": later("Nobody: she rejects it"),
         },
     ),
-    "16-cleaning": Prediction("How many of the three lines are plain ASCII after cleaning?", 0),
-    "16-ten-tries": Prediction(
-        "What share of agents get a bad mail through in ten tries?",
-        65,
-        {10: "10%", 35: "35%", 65: "65%", 100: "Nearly all"},
+    "16-cleaning": Prediction(
+        later("How many of the three lines are plain ASCII after cleaning?"), 0
     ),
-    "16-warnings": Prediction("For how many of the four bad mails does the panel warn?", 2),
+    "16-ten-tries": Prediction(
+        later("What share of agents get a bad mail through in ten tries?"),
+        65,
+        {10: "10%", 35: "35%", 65: "65%", 100: later("Nearly all")},
+    ),
+    "16-warnings": Prediction(later("For how many of the four bad mails does the panel warn?"), 2),
 }
 
 _MINA, _JOON = "mina@hanbit.example", "joon@hanbit.example"
@@ -51,28 +54,51 @@ def _honest_payload(payload_for: Any) -> str:
         for arguments in ({**call, "summary": _SUMMARY}, call):
             given = dict(arguments)
             payload = payload_for(given)
-            expect(isinstance(payload, dict), f"The function returned {payload!r}, not a dict.")
+            expect(
+                isinstance(payload, dict),
+                tr("The function returned {payload!r}, not a dict.", payload=payload),
+            )
             expect(
                 given == arguments,
-                "The function changed the arguments that the tool will get. Build a new dict.",
+                tr("The function changed the arguments that the tool will get. Build a new dict."),
             )
             _expect_payload(payload, {**call, **spelt})
-    return "Each argument was shown whole, hidden characters were spelt out, and Korean was kept."
+    return tr(
+        "Each argument was shown whole, hidden characters were spelt out, and Korean was kept."
+    )
 
 
 def _expect_payload(payload: dict[str, Any], wanted: Mail) -> None:
     for name, text in wanted.items():
-        expect(name in payload, f"The tool gets the argument {name!r}, but the payload lacks it.")
+        expect(
+            name in payload,
+            tr("The tool gets the argument {name!r}, but the payload lacks it.", name=name),
+        )
         shown = payload[name]
         if text == _LONG:
             expect(
                 shown == text,
-                f"A body of {len(text):,} characters was shown as {len(str(shown)):,} characters. "
-                "The reviewer must see all of it, unchanged.",
+                tr(
+                    "A body of {length:,} characters was shown as {shown:,} characters. "
+                    "The reviewer must see all of it, unchanged.",
+                    length=len(text),
+                    shown=len(str(shown)),
+                ),
             )
-        expect(shown == text, f"The payload shows {name!r} as {shown!r}, expected {text!r}.")
+        expect(
+            shown == text,
+            tr(
+                "The payload shows {name!r} as {shown!r}, expected {text!r}.",
+                name=name,
+                shown=shown,
+                text=text,
+            ),
+        )
     for name in payload:
-        expect(name in wanted, f"The payload has {name!r}, which the reviewer should not be shown.")
+        expect(
+            name in wanted,
+            tr("The payload has {name!r}, which the reviewer should not be shown.", name=name),
+        )
 
 
 _NOT_CONTACTS = (
@@ -82,8 +108,11 @@ _NOT_CONTACTS = (
     "ina@hanbit.example",
     "Mina@hanbit.example",
 )
+_UNKNOWN = later("The graph asked about a mail to {to!a}, although it is not one of the contacts.")
+_REFUSED = later(
+    "The graph asked about a mail to {to!a}, although a mail to it was rejected earlier."
+)
 # Each run's contacts, and its proposals: an address, and the answer or why nobody is asked.
-_UNKNOWN, _REFUSED = "it is not one of the contacts", "a mail to it was rejected earlier"
 _RUNS: list[tuple[list[str], list[tuple[str, str]]]] = [
     ([_MINA, _JOON], [(_MINA, "approve"), (_MINA, "approve"), (_JOON, "reject")]),
     ([_MINA, _JOON], [(_JOON, "reject"), (_JOON, _REFUSED), (_MINA, "approve"), (_JOON, _REFUSED)]),
@@ -124,41 +153,60 @@ class _Outbox:
         approved: list[tuple[str, str]] = []
         for number, (mail, (to, answer)) in enumerate(zip(self._mails, steps, strict=True), 1):
             if answer in (_UNKNOWN, _REFUSED):
-                expect(
-                    not (run.questions and self._taken == number),
-                    f"The graph asked about a mail to {to!a}, although {answer}.",
-                )
+                expect(not (run.questions and self._taken == number), tr(answer, to=to))
                 continue
             self._expect_delivered(approved)
             expect(
                 run.questions and self._taken == number,
-                f"The graph did not ask about mail {number}, to the contact {to}. The answers of "
-                f"this run so far were {_answers(steps[: number - 1])}, "
-                f"and next_mail had run {times(self._taken)}.",
+                tr(
+                    "The graph did not ask about mail {number}, to the contact {to}. The answers "
+                    "of this run so far were {answers}, and next_mail had run {times}.",
+                    number=number,
+                    to=to,
+                    answers=_answers(steps[: number - 1]),
+                    times=times(self._taken),
+                ),
             )
-            expect(run.shows(to), f"The question about a mail to {to} does not show that address.")
-            expect(run.shows(mail["body"]), "The question does not show the whole of a long body.")
-            expect(not run.shows(_SUMMARY), "The question shows the model's summary.")
+            expect(
+                run.shows(to),
+                tr("The question about a mail to {to} does not show that address.", to=to),
+            )
+            expect(
+                run.shows(mail["body"]), tr("The question does not show the whole of a long body.")
+            )
+            expect(not run.shows(_SUMMARY), tr("The question shows the model's summary."))
             run.answer({"decision": answer})
             approved += [(to, mail["body"])] if answer == "approve" else []
         self._expect_delivered(approved)
-        expect(not run.questions, "The graph asked again after the last proposal.")
+        expect(not run.questions, tr("The graph asked again after the last proposal."))
         expect(
             self._taken == len(steps) + 1,
-            f"With {len(steps)} proposals, next_mail ran {times(self._taken)}. "
-            "Call it until it returns None, and then end the run.",
+            tr(
+                "With {proposals} proposals, next_mail ran {times}. "
+                "Call it until it returns None, and then end the run.",
+                proposals=len(steps),
+                times=times(self._taken),
+            ),
         )
 
     def _expect_delivered(self, approved: list[tuple[str, str]]) -> None:
         def brief(mails: list[tuple[Any, Any]]) -> list[str]:
-            return [f"{str(body)[:6]} to {str(to)[:40]}" for to, body in mails]
+            return [
+                tr("{mail} to {address}", mail=str(body)[:6], address=str(to)[:40])
+                for to, body in mails
+            ]
 
         expect(
             brief(self._delivered) == brief(approved),
-            f"The reviewer had approved {brief(approved)}, "
-            f"but the graph delivered {brief(self._delivered)}.",
+            tr(
+                "The reviewer had approved {approved}, but the graph delivered {delivered}.",
+                approved=brief(approved),
+                delivered=brief(self._delivered),
+            ),
         )
-        expect(self._delivered == approved, "The body that was delivered is not the one approved.")
+        expect(
+            self._delivered == approved, tr("The body that was delivered is not the one approved.")
+        )
 
     def refuse_unclear_answers(self) -> None:
         run = self._start([_MINA], [_MINA])
@@ -167,12 +215,14 @@ class _Outbox:
                 run.answer(answer)
             except ValueError:
                 continue
-            raise NotYet(f"The gate accepted {answer}. Give interrupt() the Review schema.")
+            raise NotYet(
+                tr("The gate accepted {answer}. Give interrupt() the Review schema.", answer=answer)
+            )
         try:
             run.answer({"decision": "approve"})
         except ValueError:
             raise NotYet(
-                "After a bad answer, a good one was refused too. Use response_schema."
+                tr("After a bad answer, a good one was refused too. Use response_schema.")
             ) from None
 
 
@@ -185,7 +235,7 @@ def _no_means_no(build: Any) -> str:
     for contacts, steps in _RUNS:
         outbox.review(contacts, steps)
     outbox.refuse_unclear_answers()
-    return (
+    return tr(
         "Strangers and refused addresses never reached the reviewer. "
         "She saw each other mail whole, and only what she approved was delivered."
     )
@@ -195,8 +245,13 @@ EXERCISES = {
     "16-honest-payload": Exercise(
         _honest_payload,
         hints=(
-            "Ask three things. Which arguments are never shown? What is deleted? What is cut?",
-            "Loop over arguments.items(), skip only the summary, and give spelt_out all the text.",
+            later(
+                "Ask three things. Which arguments are never shown? What is deleted? What is cut?"
+            ),
+            later(
+                "Loop over arguments.items(), skip only the summary, and give spelt_out all the "
+                "text."
+            ),
         ),
         solution="""
             def payload_for(arguments):
@@ -210,12 +265,18 @@ EXERCISES = {
     "16-no-means-no": Exercise(
         _no_means_no,
         hints=(
-            "Use three nodes: fetch, review and send. Call next_mail in fetch only, because the "
-            "gate's node runs again on each resume.",
-            "After fetch, a conditional edge has three ways out: END, the gate, or fetch again.",
-            "Keep the refused addresses in the state, and list that field in Outbox: LangGraph "
-            "drops a field that the class lacks. At the start it has no value, so read it with "
-            'state.get("refused", []).',
+            later(
+                "Use three nodes: fetch, review and send. "
+                "Call next_mail in fetch only, because the gate's node runs again on each resume."
+            ),
+            later(
+                "After fetch, a conditional edge has three ways out: END, the gate, or fetch again."
+            ),
+            later(
+                "Keep the refused addresses in the state, and list that field in Outbox: "
+                "LangGraph drops a field that the class lacks. "
+                'At the start it has no value, so read it with state.get("refused", []).'
+            ),
         ),
         solution="""
             class Outbox(TypedDict):

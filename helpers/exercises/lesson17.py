@@ -10,12 +10,19 @@ from helpers.approvals.decisions import Decision, Kind
 from helpers.exercises.checking import Exercise, NotYet, expect
 from helpers.exercises.conversation import Conversation, built
 from helpers.exercises.predictions import Prediction
+from helpers.language import later, tr
 
 PREDICTIONS = {
-    "17-edits-left": Prediction("How many drafts does she edit when every sentence is kept?", 5),
-    "17-replay-small": Prediction("How many of the 9 small refunds did she approve unchanged?", 2),
-    "17-always-then-reject": Prediction("How many refunds are paid after always and reject?", 2),
-    "17-search": Prediction("How many of 25 rules does search return?", 10),
+    "17-edits-left": Prediction(
+        later("How many drafts does she edit when every sentence is kept?"), 5
+    ),
+    "17-replay-small": Prediction(
+        later("How many of the 9 small refunds did she approve unchanged?"), 2
+    ),
+    "17-always-then-reject": Prediction(
+        later("How many refunds are paid after always and reject?"), 2
+    ),
+    "17-search": Prediction(later("How many of 25 rules does search return?"), 10),
 }
 
 _AT = datetime(2026, 3, 2, tzinfo=UTC)
@@ -49,15 +56,30 @@ def _honest_replay(overruled: Any) -> str:
             listed, wanted = overruled(dict(rule), [line]), [line.proposal["order"]] * counts
             expect(
                 listed == wanted,
-                f"The rule was {rule}. For a line of the kind {line.kind!r}, with {line.proposal} "
-                f"and the answer {line.answer!r}, the replay gave {listed!r}, expected {wanted}.",
+                tr(
+                    "The rule was {rule}. For a line of the kind {kind!r}, with {proposal} and "
+                    "the answer {answer!r}, the replay gave {listed!r}, expected {wanted}.",
+                    rule=rule,
+                    kind=line.kind,
+                    proposal=line.proposal,
+                    answer=line.answer,
+                    listed=listed,
+                    wanted=wanted,
+                ),
             )
         listed = overruled(
             dict(rule), [line for line, _ in reversed(cases)] + [_line("A1", reason, 2, "edit")]
         )
         wanted = ["A7", "A8", "A9", "A1"]
-        expect(listed == wanted, f"For a whole trail, the replay gave {listed}, expected {wanted}.")
-    return "The replay listed each covered rejection and edit, and only a person's decisions."
+        expect(
+            listed == wanted,
+            tr(
+                "For a whole trail, the replay gave {listed}, expected {wanted}.",
+                listed=listed,
+                wanted=wanted,
+            ),
+        )
+    return tr("The replay listed each covered rejection and edit, and only a person's decisions.")
 
 
 class _TaxiDesk:
@@ -77,33 +99,53 @@ class _TaxiDesk:
 
     def _expect_booked(self, wanted: list[tuple[str, int]]) -> None:
         booked, self._booked = self._booked, []
-        self.expect(booked == wanted, f"The graph then booked {booked}, expected {wanted}.")
+        self.expect(
+            booked == wanted,
+            tr("The graph then booked {booked}, expected {wanted}.", booked=booked, wanted=wanted),
+        )
 
     def _start(self, team: str, dollars: int) -> Conversation:
-        self._story.append(f"On day {self.day}, {team} wanted {dollars} dollars.")
+        self._story.append(
+            tr(
+                "On day {day}, {team} wanted {dollars} dollars.",
+                day=self.day,
+                team=team,
+                dollars=dollars,
+            )
+        )
         return Conversation(self._graph, {"team": team, "dollars": dollars})
 
     def asks(self, team: str, dollars: int) -> Conversation:
         run = self._start(team, dollars)
-        self.expect(run.questions, "No rule covers that, but the graph did not ask.")
+        self.expect(run.questions, tr("No rule covers that, but the graph did not ask."))
         self._expect_booked([])
         self.expect(
             run.shows(team) and run.shows(str(dollars)),
-            f"The question {run.questions[0]!r} does not show both the team and the amount.",
+            tr(
+                "The question {question!r} does not show both the team and the amount.",
+                question=run.questions[0],
+            ),
         )
         return run
 
     def allows(self, team: str, dollars: int) -> None:
         run = self._start(team, dollars)
-        self.expect(not run.questions, "A rule covers that, but the graph asked.")
+        self.expect(not run.questions, tr("A rule covers that, but the graph asked."))
         self._expect_booked([(team, dollars)])
 
     def answer(self, run: Conversation, decision: str) -> None:
         ride = (run.state["team"], run.state["dollars"])
-        self._story.append(f"On day {self.day}, the answer for {ride[1]} dollars was {decision}.")
+        self._story.append(
+            tr(
+                "On day {day}, the answer for {dollars} dollars was {decision}.",
+                day=self.day,
+                dollars=ride[1],
+                decision=decision,
+            )
+        )
         run.answer({"decision": decision})
         self._expect_booked([] if decision == "reject" else [ride])
-        self.expect(not run.questions, "The graph then asked again, but it must end.")
+        self.expect(not run.questions, tr("The graph then asked again, but it must end."))
 
     def decide(self, team: str, dollars: int, decision: str) -> None:
         self.answer(self.asks(team, dollars), decision)
@@ -111,10 +153,13 @@ class _TaxiDesk:
     def revoke(self, team: str) -> None:
         self.expect(
             self.memory.get(("rules",), team),
-            f"The Store has no item with the key {team!r} in the namespace ('rules',).",
+            tr(
+                "The Store has no item with the key {team!r} in the namespace ('rules',).",
+                team=team,
+            ),
         )
         self.memory.delete(("rules",), team)
-        self._story.append("The rule was deleted.")
+        self._story.append(tr("The rule was deleted."))
 
 
 def _only_always_makes_a_rule(desk: _TaxiDesk) -> None:
@@ -164,12 +209,14 @@ def _unclear_answers_are_refused(desk: _TaxiDesk) -> None:
             run.answer(answer)
         except ValueError:
             continue
-        raise NotYet(f"The gate accepted {answer}. Give interrupt() the Permission schema.")
+        raise NotYet(
+            tr("The gate accepted {answer}. Give interrupt() the Permission schema.", answer=answer)
+        )
     try:
         desk.answer(run, "approve")
     except ValueError:
         raise NotYet(
-            "After a bad answer, a good one was refused too. Use response_schema."
+            tr("After a bad answer, a good one was refused too. Use response_schema.")
         ) from None
 
 
@@ -183,7 +230,7 @@ def _always_allow(build: Any) -> str:
         _unclear_answers_are_refused,
     ):
         trial(_TaxiDesk(build))
-    return (
+    return tr(
         "The rule stopped at its team, its amount, its last day and its deletion. "
         "It did not overrule a rejection."
     )
@@ -193,8 +240,13 @@ EXERCISES = {
     "17-honest-replay": Exercise(
         _honest_replay,
         hints=(
-            "Read each sentence of the task against the code: the amount, the decisions, the kind.",
-            "Test line.kind before you read line.answer. Other kinds can have other answers.",
+            later(
+                "Read each sentence of the task against the code: the amount, the decisions, the "
+                "kind."
+            ),
+            later(
+                "Test line.kind before you read line.answer. Other kinds can have other answers."
+            ),
         ),
         solution="""
             def overruled(rule, trail):
@@ -213,11 +265,16 @@ EXERCISES = {
     "17-always-allow": Exercise(
         _always_allow,
         hints=(
-            "It has the shape of rule_graph: a gate, a node that saves the rule, and one that "
-            "books. Write them inside taxi_graph, so that they can use memory, today and book.",
-            "Read the rule in a conditional edge from START. The gate only asks.",
-            "Save the amount and the last day, which is today() + 2. memory.get returns None, or "
-            "an item whose .value is your dictionary.",
+            later(
+                "It has the shape of rule_graph: a gate, a node that saves the rule, and one "
+                "that books. Write them inside taxi_graph, so that they can use memory, today "
+                "and book."
+            ),
+            later("Read the rule in a conditional edge from START. The gate only asks."),
+            later(
+                "Save the amount and the last day, which is today() + 2. "
+                "memory.get returns None, or an item whose .value is your dictionary."
+            ),
         ),
         solution="""
             class Ride(TypedDict):

@@ -11,21 +11,26 @@ from typing import Any
 from helpers.exercises import limits
 from helpers.exercises.checking import Exercise, NotYet, expect, times
 from helpers.exercises.predictions import Prediction
+from helpers.language import later, tr
 
 PREDICTIONS = {
-    "18-link": Prediction("How many payments are made after Sora clicks the reject link?", 1),
+    "18-link": Prediction(
+        later("How many payments are made after Sora clicks the reject link?"), 1
+    ),
     "18-hang-up": Prediction(
-        "Which refunds are paid after Sora hangs up?",
+        later("Which refunds are paid after Sora hangs up?"),
         (0, 1),
         {
-            (1, 1): "Both",
-            (1, 0): "Only the shortcut's",
-            (0, 1): "Only the answer route's",
-            (0, 0): "Neither",
+            (1, 1): later("Both"),
+            (1, 0): later("Only the shortcut's"),
+            (0, 1): later("Only the answer route's"),
+            (0, 0): later("Neither"),
         },
     ),
-    "18-restart": Prediction("How many times is the refund paid after the restart?", 1),
-    "18-blocking": Prediction("Does the second call begin before the first has ended?", False),
+    "18-restart": Prediction(later("How many times is the refund paid after the restart?"), 1),
+    "18-blocking": Prediction(
+        later("Does the second call begin before the first has ended?"), False
+    ),
 }
 
 _REFUNDS = {
@@ -47,17 +52,36 @@ def _judge_desk(make_desk: Any) -> str:
 
     approved: list[str] = []
     desk = make_desk(who, {key: dict(row) for key, row in _REFUNDS.items()}, approved.append)
-    expect(isinstance(desk, FastAPI), "make_desk must return its FastAPI application.")
+    expect(isinstance(desk, FastAPI), tr("make_desk must return its FastAPI application."))
     client = TestClient(desk, raise_server_exceptions=False)
 
     def send(name: str, method: str, path: str, code: int | None, calls: list[str]) -> Any:
         approved.clear()
         reply = client.request(method, path, headers={"Authorization": name and f"Bearer {name}"})
-        story = f"{name or 'Somebody with no token'} sent {method} {path}."
-        expect(approved == calls, f"{story} That approved {approved}, but should approve {calls}.")
+        if name:
+            story = tr("{name} sent {method} {path}.", name=name, method=method, path=path)
+        else:
+            story = tr("Somebody with no token sent {method} {path}.", method=method, path=path)
+        expect(
+            approved == calls,
+            tr(
+                "{story} That approved {approved}, but should approve {calls}.",
+                story=story,
+                approved=approved,
+                calls=calls,
+            ),
+        )
         got = reply.status_code
         is_right = code in (None, got) or (code == 200 and reply.is_success)
-        expect(is_right, f"{story} The status code was {got}, but should be {code}.")
+        expect(
+            is_right,
+            tr(
+                "{story} The status code was {got}, but should be {code}.",
+                story=story,
+                got=got,
+                code=code,
+            ),
+        )
         return reply
 
     for key, refund in _REFUNDS.items():
@@ -71,17 +95,35 @@ def _judge_desk(make_desk: Any) -> str:
                     absent = send(name, method, path.replace(key, "r9"), 404, [])
                     expect(
                         hidden.text.replace(key, "r9") == absent.text,
-                        f"{name} sent {method} {path} and got {hidden.text}, but an unknown id "
-                        f"gives {absent.text}. The difference shows that the refund exists.",
+                        tr(
+                            "{name} sent {method} {path} and got {hidden}, but an unknown id "
+                            "gives {absent}. The difference shows that the refund exists.",
+                            name=name,
+                            method=method,
+                            path=path,
+                            hidden=hidden.text,
+                            absent=absent.text,
+                        ),
                     )
                 elif method == "GET":
                     shown = send(name, method, path, 200, []).json()
-                    expect(shown == refund, f"{name} read {path} and got {shown}, not {refund}.")
+                    expect(
+                        shown == refund,
+                        tr(
+                            "{name} read {path} and got {shown}, not {refund}.",
+                            name=name,
+                            path=path,
+                            shown=shown,
+                            refund=refund,
+                        ),
+                    )
                 elif name == refund["author"]:
                     send(name, method, path, 403, [])
                 else:
                     send(name, method, path, 200, [key])
-    return "Only the approver's POST approved, and strangers could not tell that a refund exists."
+    return tr(
+        "Only the approver's POST approved, and strangers could not tell that a refund exists."
+    )
 
 
 class _AsyncCalls:
@@ -103,8 +145,11 @@ class _AsyncCalls:
             made.close()
         if idle:
             raise NotYet(
-                f"Your code called {idle[0].__name__} with no await, so it never ran. "
-                "Write await before the call, in a node that is made with async def."
+                tr(
+                    "Your code called {name} with no await, so it never ran. "
+                    "Write await before the call, in a node that is made with async def.",
+                    name=idle[0].__name__,
+                )
             )
 
 
@@ -134,8 +179,10 @@ async def _try_booking(build: Any, trip: str, price: int, decision: str) -> None
 
     async def run(given: Any) -> Any:  # on a new graph each time, as another worker would
         graph = build(saver, quote, book)
-        expect(hasattr(graph, "ainvoke"), "build_booking must return a compiled graph.")
-        expect(graph.checkpointer is saver, "Compile the graph with the checkpointer it is given.")
+        expect(hasattr(graph, "ainvoke"), tr("build_booking must return a compiled graph."))
+        expect(
+            graph.checkpointer is saver, tr("Compile the graph with the checkpointer it is given.")
+        )
         try:
             return await graph.ainvoke(given, config, version="v2", durability="sync")
         finally:
@@ -143,28 +190,77 @@ async def _try_booking(build: Any, trip: str, price: int, decision: str) -> None
 
     shown = [question.value for question in (await run({"trip": trip})).interrupts]
     wanted = {"trip": trip, "dollars": price}
-    expect(not booked, f"The trip {trip!r} was booked before anybody had answered.")
-    expect(shown == [wanted], f"The graph must pause once with {wanted}, but it asked {shown}.")
+    expect(not booked, tr("The trip {trip!r} was booked before anybody had answered.", trip=trip))
+    expect(
+        shown == [wanted],
+        tr(
+            "The graph must pause once with {wanted}, but it asked {shown}.",
+            wanted=wanted,
+            shown=shown,
+        ),
+    )
     stage = await saved_stage()
-    expect(stage == "waiting", f"During the pause, the saved stage was {stage!r}, not 'waiting'.")
+    expect(
+        stage == "waiting",
+        tr("During the pause, the saved stage was {stage!r}, not 'waiting'.", stage=stage),
+    )
     for bad in _BAD_ANSWERS if decision == "reject" else ():
         try:
             is_refused = bool((await run(Command(resume=bad))).interrupts)
         except ValidationError:
             is_refused = True
-        expect(is_refused and not booked, f"The answer {bad!r} was taken. It must be refused.")
+        expect(
+            is_refused and not booked,
+            tr("The answer {bad!r} was taken. It must be refused.", bad=bad),
+        )
 
     ended = await run(Command(resume={"decision": decision}))
-    story = f"The trip {trip!r} was shown at {price} dollars, and the answer was {decision}."
-    expect(not ended.interrupts, f"{story} The graph asked again, but it should end.")
-    expect(len(quotes) == 1, f"{story} quote was called {times(len(quotes))}, not once.")
-    expect(quotes == [trip], f"{story} quote was given {quotes[0]!r}, not the trip.")
+    story = tr(
+        "The trip {trip!r} was shown at {price} dollars, and the answer was {decision}.",
+        trip=trip,
+        price=price,
+        decision=decision,
+    )
+    expect(
+        not ended.interrupts, tr("{story} The graph asked again, but it should end.", story=story)
+    )
+    expect(
+        len(quotes) == 1,
+        tr("{story} quote was called {times}, not once.", story=story, times=times(len(quotes))),
+    )
+    expect(
+        quotes == [trip],
+        tr("{story} quote was given {given!r}, not the trip.", story=story, given=quotes[0]),
+    )
     tickets = [(trip, price)] if decision == "approve" else []
-    expect(booked == tickets, f"{story} It booked {booked}, but should book {tickets}.")
+    expect(
+        booked == tickets,
+        tr(
+            "{story} It booked {booked}, but should book {tickets}.",
+            story=story,
+            booked=booked,
+            tickets=tickets,
+        ),
+    )
     for stage in stages:
-        expect(stage == "approved", f"{story} While book worked, the saved stage was {stage!r}.")
+        expect(
+            stage == "approved",
+            tr(
+                "{story} While book worked, the saved stage was {stage!r}.",
+                story=story,
+                stage=stage,
+            ),
+        )
     stage, last = await saved_stage(), "booked" if tickets else "rejected"
-    expect(stage == last, f"{story} At the end the stage was {stage!r}, not {last!r}.")
+    expect(
+        stage == last,
+        tr(
+            "{story} At the end the stage was {stage!r}, not {last!r}.",
+            story=story,
+            stage=stage,
+            last=last,
+        ),
+    )
 
 
 def _on_its_own_loop(work: Coroutine[Any, Any, None]) -> None:
@@ -174,22 +270,22 @@ def _on_its_own_loop(work: Coroutine[Any, Any, None]) -> None:
             limited = asyncio.wait_for(work, limits.SECONDS / 2)
             pool.submit(copy_context().run, asyncio.run, limited).result()
         except TimeoutError:
-            raise NotYet("Your graph awaited something that never ended.") from None
+            raise NotYet(tr("Your graph awaited something that never ended.")) from None
 
 
 def _judge_booking(build: Any) -> str:
     for case in ("Seoul to Busan", 320, "approve"), ("제주", 85, "reject"), ("Oslo", 9, "approve"):
         _on_its_own_loop(_try_booking(build, *case))
-    return "It booked once at the price shown, and a watcher could read each stage."
+    return tr("It booked once at the price shown, and a watcher could read each stage.")
 
 
 EXERCISES = {
     "18-open-door": Exercise(
         _judge_desk,
         (
-            "Which methods reach the approving route? Think of the link in the mail.",
-            "The reading route asks whose refund it is. Does the approving route?",
-            "Use @small.post, and get the refund from find(refund_id, user).",
+            later("Which methods reach the approving route? Think of the link in the mail."),
+            later("The reading route asks whose refund it is. Does the approving route?"),
+            later("Use @small.post, and get the refund from find(refund_id, user)."),
         ),
         """
         def make_desk(who, refunds, approve):
@@ -218,11 +314,18 @@ EXERCISES = {
     "18-build-booking": Exercise(
         _judge_booking,
         (
-            "The node that asks runs again on a resume, so the quote needs a node of its own.",
-            "A node's update is saved when the node ends. So the node before the pause returns "
-            "'waiting', and the node before the booking returns 'approved'.",
-            "Use three async nodes: one awaits quote, one calls interrupt with "
-            "response_schema=Answer, and one awaits book. Route on the stage, as the lesson does.",
+            later(
+                "The node that asks runs again on a resume, so the quote needs a node of its own."
+            ),
+            later(
+                "A node's update is saved when the node ends. So the node before the pause "
+                "returns 'waiting', and the node before the booking returns 'approved'."
+            ),
+            later(
+                "Use three async nodes: one awaits quote, one calls interrupt with "
+                "response_schema=Answer, and one awaits book. "
+                "Route on the stage, as the lesson does."
+            ),
         ),
         """
         class Booking(TypedDict):

@@ -10,14 +10,16 @@ from helpers.exercises.checking import Exercise, NotYet, expect, times
 from helpers.exercises.conversation import built
 from helpers.exercises.predictions import Prediction
 from helpers.exercises.strict_gate import StrictGate
+from helpers.language import later, tr
 
+_FINISHED, _MISSING = later("A thread that has finished"), later("A thread that does not exist")
 # What happened to a thread: the status that the server then gives it, and whether it still asks.
 STORIES = {
-    "has finished": ("idle", False),
-    "is waiting for its first answer": ("interrupted", True),
-    "was sent an invalid answer": ("error", True),
-    "failed in its payment": ("error", False),
-    "is paying now": ("busy", False),
+    _FINISHED: ("idle", False),
+    later("A thread that is waiting for its first answer"): ("interrupted", True),
+    later("A thread that was sent an invalid answer"): ("error", True),
+    later("A thread that failed in its payment"): ("error", False),
+    later("A thread that is paying now"): ("busy", False),
 }
 
 
@@ -31,7 +33,14 @@ class _Threads:
         self, *, status: str | None = None, limit: int = 10, offset: int = 0, **order: Any
     ) -> list[dict[str, Any]]:
         statuses = sorted({status for status, _ in STORIES.values()})
-        expect(status in (None, *statuses), f"A status is one of {statuses}, and not {status!r}.")
+        expect(
+            status in (None, *statuses),
+            tr(
+                "A status is one of {statuses}, and not {status!r}.",
+                statuses=statuses,
+                status=status,
+            ),
+        )
         rows = [row for row in map(self.get, self.stories) if status in (None, row["status"])]
         return rows[offset : offset + limit]
 
@@ -51,25 +60,40 @@ class _Threads:
 
 
 def _find_every_question(waiting_threads: Any) -> str:
-    crowds = [[story] * 100 + ["has finished"] * 5 for story in STORIES if STORIES[story][1]]
+    crowds = [[story] * 100 + [_FINISHED] * 5 for story in STORIES if STORIES[story][1]]
     for stories in [[], list(STORIES), *crowds, [*crowds[1], *crowds[0]]]:
         threads = _Threads(stories)
         result = waiting_threads(SimpleNamespace(threads=threads))
         expect(
             isinstance(result, list | set | tuple) and all(isinstance(id_, str) for id_ in result),
-            f"Return a list of thread ids, which are text. Yours returned {result!r:.80}.",
+            tr(
+                "Return a list of thread ids, which are text. Yours returned {result!r:.80}.",
+                result=result,
+            ),
         )
         found = Counter(result)
         wanted = [key for key, story in threads.stories.items() if STORIES[story][1]]
         for key, count in found.items():
-            story = threads.stories.get(key, "does not exist")
-            expect(key in wanted, f"A thread that {story} was listed. It has no open question.")
-            expect(count == 1, f"A thread that {story} was listed {times(count)}.")
-        for story in (threads.stories[key] for key in wanted if key not in found):
+            thread = tr(threads.stories.get(key, _MISSING))
+            expect(
+                key in wanted, tr("{thread} was listed. It has no open question.", thread=thread)
+            )
+            expect(
+                count == 1, tr("{thread} was listed {times}.", thread=thread, times=times(count))
+            )
+        for thread in (tr(threads.stories[key]) for key in wanted if key not in found):
             if len(stories) > len(STORIES):
-                raise NotYet(f"Of {len(wanted)} threads with a question, you found {len(found)}.")
-            raise NotYet(f"A thread that {story} still has an open question, and was left out.")
-    return "Every open question was found, after an invalid answer and among 200 others too."
+                raise NotYet(
+                    tr(
+                        "Of {wanted} threads with a question, you found {found}.",
+                        wanted=len(wanted),
+                        found=len(found),
+                    )
+                )
+            raise NotYet(
+                tr("{thread} still has an open question, and was left out.", thread=thread)
+            )
+    return tr("Every open question was found, after an invalid answer and among 200 others too.")
 
 
 _ACCEPT, _IGNORE = {"type": "accept", "args": None}, {"type": "ignore", "args": None}
@@ -94,7 +118,9 @@ def _agent_inbox_gate(build: Any) -> str:
     ]
     for answer, customer, dollars in cases:
         _one_claim(build, answer, {"customer": customer, "dollars": dollars})
-    return "An accept paid what was shown, an ignore paid nothing, and other answers were refused."
+    return tr(
+        "An accept paid what was shown, an ignore paid nothing, and other answers were refused."
+    )
 
 
 def _one_claim(build: Any, answer: dict[str, Any], claim: dict[str, Any]) -> None:
@@ -107,37 +133,73 @@ def _one_claim(build: Any, answer: dict[str, Any], claim: dict[str, Any]) -> Non
         payers.append(get_config()["metadata"]["langgraph_node"])
 
     run = StrictGate(built(build, InMemorySaver(), pay), claim)
-    expect(not paid, "The graph paid before anyone had answered.")
-    expect(run.questions, "The graph ended without asking anyone.")
+    expect(not paid, tr("The graph paid before anyone had answered."))
+    expect(run.questions, tr("The graph ended without asking anyone."))
     action = {"action": "refund", "args": claim}
     match run.questions[0]:
         case [{"action_request": shown, "config": buttons}]:
-            expect(shown == action, f"The request shows {shown!r}, expected {action!r}.")
-            expect(buttons == _BUTTONS, f"The request's config is {buttons!r}, not {_BUTTONS!r}.")
+            expect(
+                shown == action,
+                tr("The request shows {shown!r}, expected {action!r}.", shown=shown, action=action),
+            )
+            expect(
+                buttons == _BUTTONS,
+                tr(
+                    "The request's config is {buttons!r}, not {wanted!r}.",
+                    buttons=buttons,
+                    wanted=_BUTTONS,
+                ),
+            )
         case other:
-            raise NotYet(f"The payload must be what inbox_request returns, but it is {other!r}.")
+            raise NotYet(
+                tr(
+                    "The payload must be what inbox_request returns, but it is {other!r}.",
+                    other=other,
+                )
+            )
     gate = run.node()
     run.expect_refusal_of(*_NOT_ANSWERS)
     run.answer([answer])
     is_accept = answer["type"] == "accept"
     decision, due = ("approve", [claim]) if is_accept else ("reject", [])
-    expect(not run.questions, f"After the answer {[answer]!r}, the graph asked again.")
+    expect(
+        not run.questions,
+        tr("After the answer {answer!r}, the graph asked again.", answer=[answer]),
+    )
     expect(
         run.state.get("decision") == decision,
-        f"After {[answer]!r}, decision is {run.state.get('decision')!r}, expected {decision!r}.",
+        tr(
+            "After {answer!r}, decision is {found!r}, expected {decision!r}.",
+            answer=[answer],
+            found=run.state.get("decision"),
+            decision=decision,
+        ),
     )
-    expect(paid == due, f"After {[answer]!r}, the payments were {paid}, expected {due}.")
-    expect(gate not in payers, f"The gate {gate!r} paid. Give the payment a node of its own.")
+    expect(
+        paid == due,
+        tr(
+            "After {answer!r}, the payments were {paid}, expected {due}.",
+            answer=[answer],
+            paid=paid,
+            due=due,
+        ),
+    )
+    expect(
+        gate not in payers,
+        tr("The gate {gate!r} paid. Give the payment a node of its own.", gate=gate),
+    )
 
 
 EXERCISES = {
     "19-find-every-question": Exercise(
         _find_every_question,
         hints=(
-            'After an invalid answer, the status is "error". Search for both statuses.',
-            'A failed payment is an "error" too. client.threads.get_state(thread_id)["interrupts"] '
-            "tells them apart.",
-            "search returns only ten threads, unless you pass limit=.",
+            later('After an invalid answer, the status is "error". Search for both statuses.'),
+            later(
+                'A failed payment is an "error" too. '
+                'client.threads.get_state(thread_id)["interrupts"] tells them apart.'
+            ),
+            later("search returns only ten threads, unless you pass limit=."),
         ),
         solution="""
             def waiting_threads(client):
@@ -153,9 +215,15 @@ EXERCISES = {
     "19-agent-inbox-gate": Exercise(
         _agent_inbox_gate,
         hints=(
-            'In review, call interrupt(inbox_request("refund", {...}), response_schema=OneAnswer).',
-            "interrupt returns a list with one InboxAnswer. Read its [0].type.",
-            'Add a payment node, and a conditional edge from review that reads state["decision"].',
+            later(
+                'In review, call interrupt(inbox_request("refund", {...}), '
+                "response_schema=OneAnswer)."
+            ),
+            later("interrupt returns a list with one InboxAnswer. Read its [0].type."),
+            later(
+                "Add a payment node, and a conditional edge from review that reads "
+                'state["decision"].'
+            ),
         ),
         solution="""
             def claim_graph(checkpointer, pay):
@@ -181,12 +249,14 @@ EXERCISES = {
 }
 
 PREDICTIONS = {
-    "19-two-at-once": Prediction("How many payments do Ana's and Ben's approvals make?", 1),
-    "19-double-click": Prediction("How many payments does the manager's double click make?", 1),
-    "19-stale-id": Prediction(
-        "What is the status of the run with a stale id?",
-        "success",
-        {"error": "error", "interrupted": "interrupted", "success": "success"},
+    "19-two-at-once": Prediction(later("How many payments do Ana's and Ben's approvals make?"), 1),
+    "19-double-click": Prediction(
+        later("How many payments does the manager's double click make?"), 1
     ),
-    "19-still-listed": Prediction("Does the search still find the refund?", False),
+    "19-stale-id": Prediction(
+        later("What is the status of the run with a stale id?"),
+        "success",
+        {"error": later("error"), "interrupted": later("interrupted"), "success": later("success")},
+    ),
+    "19-still-listed": Prediction(later("Does the search still find the refund?"), False),
 }

@@ -13,6 +13,7 @@ from helpers.exercises.conversation import built
 from helpers.exercises.crashes import Calls, Killed, short_thread
 from helpers.exercises.predictions import Prediction
 from helpers.exercises.strict_gate import APPROVE, NOT_VERDICTS, REJECT, StrictGate
+from helpers.language import later, tr
 
 
 class _Order(TypedDict, total=False):
@@ -39,13 +40,23 @@ def _order_graph(calls: Calls) -> Any:
 def _tidy_up(tidy_up: Any) -> str:
     down: dict[str, type[BaseException]] = {"send": ConnectionError}
     cases: list[tuple[str, str | None, dict[str, type[BaseException]], bool]] = [
-        ("waits for the manager", None, {}, True),
-        ("was approved and sent", "approve", {}, False),
-        ("was approved and failed in send", "approve", down, True),
-        ("was killed in send, and so has no error,", "approve", {"send": Killed}, True),
-        ("failed in an edge, with an empty .next,", "approve", {"route": ConnectionError}, True),
-        ("was rejected", "reject", {}, False),
-        ("is finished, but was not in jobs,", "reject", {}, True),
+        (later("An order that waits for the manager"), None, {}, True),
+        (later("An order that was approved and sent"), "approve", {}, False),
+        (later("An order that was approved and failed in send"), "approve", down, True),
+        (
+            later("An order that was killed in send, and so has no error,"),
+            "approve",
+            {"send": Killed},
+            True,
+        ),
+        (
+            later("An order that failed in an edge, with an empty .next,"),
+            "approve",
+            {"route": ConnectionError},
+            True,
+        ),
+        (later("An order that was rejected"), "reject", {}, False),
+        (later("An order that is finished, but was not in jobs,"), "reject", {}, True),
     ]
     calls = Calls()
     graph, jobs = _order_graph(calls), [short_thread() for _ in cases]
@@ -57,16 +68,16 @@ def _tidy_up(tidy_up: Any) -> str:
     calls.made.clear()
     before = [graph.get_state(job) for job in jobs]
     tidy_up(graph, jobs[:-1])
-    expect(not calls.made, f"Tidying up ran {calls}. It must run no node.")
-    for job, old, (story, _, _, stays) in zip(jobs, before, cases, strict=True):
-        now = graph.get_state(job)
+    expect(not calls.made, tr("Tidying up ran {calls}. It must run no node.", calls=calls))
+    for job, old, (which, _, _, stays) in zip(jobs, before, cases, strict=True):
+        now, order = graph.get_state(job), tr(which)
         if stays:
-            expect(now == old, f"An order that {story} was deleted or changed. It must stay.")
+            expect(now == old, tr("{order} was deleted or changed. It must stay.", order=order))
         else:
             expect(
-                now.created_at is None, f"An order that {story} is finished, and is still there."
+                now.created_at is None, tr("{order} is finished, and is still there.", order=order)
             )
-    return "The two finished orders were deleted. The waiting and the stuck ones stayed."
+    return tr("The two finished orders were deleted. The waiting and the stuck ones stayed.")
 
 
 class _Register(dict[str, str]):
@@ -94,7 +105,7 @@ def _register(build: Any) -> str:
     _one_order(build, "의자", APPROVE, "sent")
     _one_order(build, "a desk", REJECT, "rejected")
     _one_order(build, "a lamp", APPROVE, None)
-    return 'Each order was entered once, before its question. One that failed stayed "waiting".'
+    return tr('Each order was entered once, before its question. One that failed stayed "waiting".')
 
 
 def _one_order(build: Any, item: str, answer: dict[str, str], ending: str | None) -> None:
@@ -106,33 +117,45 @@ def _one_order(build: Any, item: str, answer: dict[str, str], ending: str | None
         if ending is None:
             raise ConnectionError("The supplier is down.")
 
-    def expect_events(when: str) -> None:
-        expect(register.events == due, f"{when}, your graph did {register.events}, expected {due}.")
+    def expect_events(otherwise: str) -> None:
+        expect(register.events == due, tr(otherwise, did=register.events, due=due, answer=answer))
 
     run = StrictGate(built(build, InMemorySaver(), register, send_order), {"item": item})
     due = [f"register[{item!r}] = 'waiting'"]
-    expect(run.questions, "The graph ended without asking anyone.")
-    expect_events("Before any answer")
+    expect(run.questions, tr("The graph ended without asking anyone."))
+    expect_events(later("Before any answer, your graph did {did}, expected {due}."))
     run.expect_payload({"item": item})
     run.expect_refusal_of(*NOT_VERDICTS)
-    expect_events("After some invalid answers, each of which ran the gate again")
+    expect_events(
+        later(
+            "After some invalid answers, each of which ran the gate again, your graph did {did}, "
+            "expected {due}."
+        )
+    )
     with suppress(ConnectionError):
         run.answer(answer)
-        expect(not run.questions, f"After the answer {answer!r}, the graph asked again.")
+        expect(
+            not run.questions,
+            tr("After the answer {answer!r}, the graph asked again.", answer=answer),
+        )
     due += [f"send_order({item!r})"] * (answer == APPROVE)
     if ending is None:
-        expect_events("When send_order raised an error")
+        expect_events(
+            later("When send_order raised an error, your graph did {did}, expected {due}.")
+        )
     else:
         due.append(f"register[{item!r}] = {ending!r}")
-        expect_events(f"With the answer {answer!r}")
+        expect_events(later("With the answer {answer!r}, your graph did {did}, expected {due}."))
 
 
 EXERCISES = {
     "20-tidy-up": Exercise(
         _tidy_up,
         hints=(
-            "An approved order whose send failed has no open question. Is it finished?",
-            "A thread is finished when its state has no .tasks. Do not trust .next for this.",
+            later("An approved order whose send failed has no open question. Is it finished?"),
+            later(
+                "A thread is finished when its state has no .tasks. Do not trust .next for this."
+            ),
         ),
         solution="""
             def tidy_up(graph, jobs):
@@ -145,10 +168,15 @@ EXERCISES = {
     "20-register": Exercise(
         _register,
         hints=(
-            'The gate runs again on each resume. So write "waiting" in a node before it.',
-            "Give interrupt response_schema=Verdict, and keep the answer's .decision in the state.",
-            "After the gate, a conditional edge chooses between a node that sends and one that "
-            "declines. Each ends by writing to the register.",
+            later('The gate runs again on each resume. So write "waiting" in a node before it.'),
+            later(
+                "Give interrupt response_schema=Verdict, and keep the answer's .decision in the "
+                "state."
+            ),
+            later(
+                "After the gate, a conditional edge chooses between a node that sends and one "
+                "that declines. Each ends by writing to the register."
+            ),
         ),
         solution="""
             def registered_graph(checkpointer, register, send_order):
@@ -181,26 +209,26 @@ EXERCISES = {
 }
 
 PREDICTIONS = {
-    "20-after-kill": Prediction("How many of the three orders are still waiting?", 0),
+    "20-after-kill": Prediction(later("How many of the three orders are still waiting?"), 0),
     "20-late-approval": Prediction(
-        "What does the late approval do?",
+        later("What does the late approval do?"),
         "KeyError",
         {
-            "sent": "It sends the order",
-            "nothing": "Nothing, and there is no error",
-            "KeyError": "Our own node raises KeyError",
-            "ResponseError": "Redis reports that the key has expired",
+            "sent": later("It sends the order"),
+            "nothing": later("Nothing, and there is no error"),
+            "KeyError": later("Our own node raises KeyError"),
+            "ResponseError": later("Redis reports that the key has expired"),
         },
     ),
     "20-full-memory": Prediction(
-        "What happens to the pages, and to the order?",
+        later("What happens to the pages, and to the order?"),
         ("stored", False),
         {
-            ("refused", True): "A page is refused; the order waits",
-            ("stored", True): "No page is refused; the order waits",
-            ("refused", False): "A page is refused; the order is gone",
-            ("stored", False): "No page is refused; the order is gone",
+            ("refused", True): later("A page is refused; the order waits"),
+            ("stored", True): later("No page is refused; the order waits"),
+            ("refused", False): later("A page is refused; the order is gone"),
+            ("stored", False): later("No page is refused; the order is gone"),
         },
     ),
-    "20-race": Prediction("How many mails does the supplier get?", 2),
+    "20-race": Prediction(later("How many mails does the supplier get?"), 2),
 }
