@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 from markupsafe import Markup
 
+from helpers.language import tr
 from helpers.views.html import AMBER, BLUE, GREEN, RED, View, heading, words
 from helpers.views.tables import cell, grid, header
 
@@ -19,7 +20,7 @@ def bar_chart(title: str, series: Mapping[str, Mapping[str, float]]) -> View:
     """Draw `{series: {label: number}}`, grouped by label. Each bar has its name and number."""
     numbers = [number for points in series.values() for number in points.values()]
     if not all(0 <= number < float("inf") for number in numbers):
-        raise ValueError("bar_chart() draws counts: each number must be zero or more.")
+        raise ValueError(tr("bar_chart() draws counts: each number must be zero or more."))
     scale = _LONGEST_BAR_EM / (max(numbers, default=0) or 1)
     rows, lines = [], [title]
     for label in dict.fromkeys(label for points in series.values() for label in points):

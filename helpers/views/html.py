@@ -10,6 +10,8 @@ from typing import Literal
 import regex
 from markupsafe import Markup
 
+from helpers.language import current
+
 BLUE, AMBER, GREEN, RED = "#3b82d6", "#d98a00", "#2e9e5b", "#dc4c4c"
 RULE = "1px solid rgba(128,128,128,.4)"
 TINT = "rgba(128,128,128,.1)"
@@ -55,9 +57,14 @@ def page(body: Markup) -> str:
     return str(
         Markup(
             '<div class="mathjax_ignore tex2jax_ignore" style="line-height:1.45;max-width:56em;'
-            'font-size:var(--jp-content-font-size1,14px);white-space:normal">{}</div>'
-        ).format(body)
+            'font-size:var(--jp-content-font-size1,14px);white-space:normal{}">{}</div>'
+        ).format(f";{rule}" if (rule := line_breaking()) else "", body)
     )
+
+
+def line_breaking() -> str:
+    """The language's CSS, if it needs any. A browser would break a Korean word at any syllable."""
+    return "word-break:keep-all" if current() == "ko" else ""
 
 
 def visible(text: str) -> str:

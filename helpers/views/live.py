@@ -6,6 +6,7 @@ from typing import Any
 import ipywidgets as widgets
 from markupsafe import Markup
 
+from helpers.language import tr
 from helpers.views.html import RULE, TINT, View, page, words
 
 _STILL_BUTTON = Markup(
@@ -42,7 +43,9 @@ class LiveBox(widgets.VBox):
         if not any(isinstance(child, _SlideStyle) for child in self.children):
             self.children += (_SlideStyle(_ON_A_SLIDE, layout={"display": "none"}),)
         still = self.view
-        advice = Markup("<div><small>A still picture. Run the cell for live buttons.</small></div>")
+        advice = Markup("<div><small>{}</small></div>").format(
+            tr("A still picture. Run the cell for live buttons.")
+        )
         forms = {"text/plain": still.text, "text/html": page(still.html + advice)}
         return super()._repr_mimebundle_(**kwargs) | forms
 

@@ -15,12 +15,15 @@ from langgraph.callbacks import GraphCallbackHandler, GraphInterruptEvent, Graph
 from langgraph.errors import GraphBubbleUp
 from langgraph.types import Command
 
+from helpers.language import later, tr
 from helpers.views.html import View, visible
 from helpers.views.image import svg_image
 from helpers.views.sequence_svg import Turn, draw
 from helpers.views.tables import as_text
 
-_GRAPH, _SAVER = "graph", "checkpointer"
+# Lessons name these lanes in `arrow`, so they are translated only when they are drawn.
+_GRAPH, _SAVER, _CALLER = later("graph"), later("checkpointer"), later("caller")
+_NUMBERED = {"question": later("question {number}"), "checkpoint": later("checkpoint {number}")}
 _INTERRUPT_ID = re.compile("[0-9a-f]{32}")
 _MAX_TURNS, _MAX_LABEL, _MAX_VALUE = 200, 70, 34
 _LONGEST_FINISH_SECONDS = 60
@@ -57,13 +60,15 @@ class SequenceDiagram:
         self._mails_seen: dict[str, int] = {}
         self._lock = threading.RLock()
 
-    def watch(self, config: RunnableConfig, caller: str = "caller") -> RunnableConfig:
+    def watch(self, config: RunnableConfig, caller: str = _CALLER) -> RunnableConfig:
         """A copy of `config` whose runs are drawn, as calls from the lane `caller`.
 
         It serves `invoke`, `stream`, their async forms and `resume_once`, in this process.
         """
         if not isinstance(config, dict) or "thread_id" not in config.get("configurable", {}):
-            raise TypeError("watch() needs a config with a thread id, such as new_thread() gives.")
+            raise TypeError(
+                tr("watch() needs a config with a thread id, such as new_thread() gives.")
+            )
         return merge_configs(config, {"callbacks": [_Watcher(self, config, str(caller))]})
 
     def arrow(self, source: str, target: str, label: str) -> None:
@@ -117,8 +122,11 @@ class SequenceDiagram:
         results = [future.result() for future in futures]
         if not met.is_set():
             raise ValueError(
-                f"No call was held at a node named {meet_at!r}, so there was no race. Give each "
-                "call a config from watch(), and name a node that it runs."
+                tr(
+                    "No call was held at a node named {meet_at!r}, so there was no race. Give "
+                    "each call a config from watch(), and name a node that it runs.",
+                    meet_at=meet_at,
+                )
             )
         return results
 
@@ -127,7 +135,12 @@ class SequenceDiagram:
         with self._lock:
             for watcher in sorted(self._running, key=lambda watcher: watcher.caller != owner):
                 for mail in self._new_mails(watcher.config):
-                    sent = Turn(_GRAPH, mail.to, f"mail: {_short(mail.subject)}", marked=True)
+                    sent = Turn(
+                        _GRAPH,
+                        mail.to,
+                        tr("mail: {subject}", subject=_short(mail.subject)),
+                        marked=True,
+                    )
                     self._turns.append((sent, watcher.caller))
             if self._has_saver or _SAVER not in (turn.source, turn.target):
                 self._turns.append((turn, owner))
@@ -141,24 +154,30 @@ class SequenceDiagram:
     def _name(self, kind: str, key: str) -> str:
         with self._lock:
             numbers = self._numbers[kind]
-            return f"{kind} {numbers.setdefault(key, len(numbers) + 1)}"
+            return tr(_NUMBERED[kind], number=numbers.setdefault(key, len(numbers) + 1))
 
     def _view(self) -> View:
         with self._lock:
             turns = [self._readable(turn, owner) for turn, owner in self._turns]
-            first = [_short(lane) for lane in (*self._callers, _GRAPH, _SAVER)]
+            first = [_lane(name) for name in (*self._callers, _GRAPH, _SAVER)]
         if len(turns) > _MAX_TURNS:
-            raise ValueError(f"A diagram holds at most {_MAX_TURNS} turns. Watch fewer calls.")
-        used = [lane for turn in turns for lane in (turn.source, turn.target)] or [_GRAPH]
+            raise ValueError(
+                tr(
+                    "A diagram holds at most {max_turns} turns. Watch fewer calls.",
+                    max_turns=_MAX_TURNS,
+                )
+            )
+        used = [lane for turn in turns for lane in (turn.source, turn.target)] or [_lane(_GRAPH)]
         lanes = list(dict.fromkeys([lane for lane in first if lane in used] + used))
-        text = "\n".join(map(_line, turns)) or "Nothing has happened yet."
-        return View(text, svg_image(draw(lanes, turns).encode(), f"Sequence diagram.\n{text}"))
+        text = "\n".join(map(_line, turns)) or tr("Nothing has happened yet.")
+        alt = tr("Sequence diagram.") + f"\n{text}"
+        return View(text, svg_image(draw(lanes, turns).encode(), alt))
 
     def _readable(self, turn: Turn, owner: str) -> Turn:
         label = _short(turn.label, _MAX_LABEL)
         if self._overlapped and owner not in ("", turn.source, turn.target):
-            label += f" (for {_short(owner)})"
-        return replace(turn, source=_short(turn.source), target=_short(turn.target), label=label)
+            label = tr("{label} (for {caller})", label=label, caller=_lane(owner))
+        return replace(turn, source=_lane(turn.source), target=_lane(turn.target), label=label)
 
     def __repr__(self) -> str:
         return self._view().text
@@ -213,24 +232,27 @@ class _Watcher(GraphCallbackHandler):
 
     def _request(self, inputs: Any) -> str:
         if inputs is None:
-            return "go on"
+            return tr("go on")
         if not isinstance(inputs, Command):
-            return "start"
+            return tr("start")
         answer = inputs.resume
         if answer is None:
-            return "command"
+            return tr("command")
         by_id = isinstance(answer, dict) and all(_INTERRUPT_ID.fullmatch(str(k)) for k in answer)
         if not by_id or not answer:
-            return f"resume: {_short(answer)}"
+            return tr("resume: {answer}", answer=_short(answer))
         name = self.diagram._name
-        return "; ".join(f"resume {name('question', k)}: {_short(v)}" for k, v in answer.items())
+        return "; ".join(
+            tr("resume {question}: {answer}", question=name("question", key), answer=_short(value))
+            for key, value in answer.items()
+        )
 
     def _enter(self, run_id: UUID, node: str, task: str) -> None:
         with self.diagram._lock:
             again = task in self.diagram._tasks
             self.diagram._tasks.add(task)
             self._nodes[run_id], self._ran_a_node = node, True
-            label = f"{node} runs again" if again else f"{node} runs"
+            label = tr("{node} runs again", node=node) if again else tr("{node} runs", node=node)
             self._add(Turn(_GRAPH, _GRAPH, label, marked=again))
         if hold := _ON_NODE.get():
             hold(node)
@@ -238,32 +260,41 @@ class _Watcher(GraphCallbackHandler):
     def on_resume(self, event: GraphResumeEvent) -> None:
         if event.run_id in self._calls:
             checkpoint = self.diagram._name("checkpoint", event.checkpoint_id)
-            self._add(Turn(_SAVER, _GRAPH, f"load {checkpoint}", dashed=True))
+            self._add(
+                Turn(_SAVER, _GRAPH, tr("load {checkpoint}", checkpoint=checkpoint), dashed=True)
+            )
 
     def on_interrupt(self, event: GraphInterruptEvent) -> None:
         if event.run_id is None or event.run_id not in self._calls:
             return
         checkpoint = self.diagram._name("checkpoint", event.checkpoint_id)
-        self._add(Turn(_GRAPH, _SAVER, f"save the pause at {checkpoint}"))
+        self._add(Turn(_GRAPH, _SAVER, tr("save the pause at {checkpoint}", checkpoint=checkpoint)))
         asked = sorted(event.interrupts, key=lambda question: as_text(question.value))
         names = ", ".join(self.diagram._name("question", question.id) for question in asked)
-        self._calls[event.run_id] = f"paused: {names}" if names else "paused"
+        self._calls[event.run_id] = tr("paused: {names}", names=names) if names else tr("paused")
 
     def on_chain_end(self, outputs: Any, *, run_id: UUID, **more: Any) -> None:
         self._inner.discard(run_id)
         self._nodes.pop(run_id, None)
         if run_id in self._calls:
             if self._ran_a_node and not self._calls[run_id]:
-                self._add(Turn(_GRAPH, _SAVER, "save the end"))
-            self._end(run_id, self._calls[run_id] or "finished")
+                self._add(Turn(_GRAPH, _SAVER, tr("save the end")))
+            self._end(run_id, self._calls[run_id] or tr("finished"))
 
     def on_chain_error(self, error: BaseException, *, run_id: UUID, **more: Any) -> None:
         self._inner.discard(run_id)
         name, node = type(error).__name__, self._nodes.pop(run_id, None)
         if run_id in self._calls:
-            self._end(run_id, "stopped" if isinstance(error, GeneratorExit) else f"raises {name}")
+            self._end(
+                run_id,
+                tr("stopped")
+                if isinstance(error, GeneratorExit)
+                else tr("raises {name}", name=name),
+            )
         elif node and not isinstance(error, GraphBubbleUp):
-            self._add(Turn(_GRAPH, _GRAPH, f"{node} raises {name}", marked=True))
+            self._add(
+                Turn(_GRAPH, _GRAPH, tr("{node} raises {name}", node=node, name=name), marked=True)
+            )
 
     def _end(self, run_id: UUID, label: str) -> None:
         with self.diagram._lock:
@@ -279,6 +310,10 @@ def _short(value: Any, limit: int = _MAX_VALUE) -> str:
     """One line, with only characters that XML can hold."""
     line = " ".join(visible(as_text(value)).split()).translate({0xFFFE: "?", 0xFFFF: "?"})
     return line if len(line) <= limit else line[: limit - 1] + "…"
+
+
+def _lane(name: str) -> str:
+    return tr(name) if name in (_GRAPH, _SAVER, _CALLER) else _short(name)
 
 
 def _line(turn: Turn) -> str:

@@ -37,9 +37,9 @@ class Turn:
     marked: bool = False
 
 
-def text_width(text: str) -> int:
-    """A generous guess in pixels, since the reader's fonts are not known here."""
-    return round(_SIZE * sum(map(_ems, text)))
+def text_width(text: str, size: int = _SIZE) -> int:
+    """A generous guess in the unit of `size`, since the reader's fonts are not known here."""
+    return round(size * sum(map(_ems, text)))
 
 
 def _ems(character: str) -> float:

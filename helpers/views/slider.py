@@ -6,6 +6,7 @@ from typing import Any
 import ipywidgets as widgets
 from markupsafe import Markup
 
+from helpers.language import tr
 from helpers.views.html import BLUE, View, heading, page, words
 from helpers.views.live import LiveBox, joined
 from helpers.views.tables import as_html, as_text
@@ -21,9 +22,15 @@ class Slider(LiveBox):
 
     def __init__(self, results: Mapping[Any, Any], caption: str = "") -> None:
         if not isinstance(results, Mapping):
-            raise TypeError("Slider needs a dict, with a label for each result.")
+            raise TypeError(tr("Slider needs a dict, with a label for each result."))
         if not 1 <= len(results) <= MAX_RESULTS:
-            raise ValueError(f"Slider needs 1 to {MAX_RESULTS} results, but it has {len(results)}.")
+            raise ValueError(
+                tr(
+                    "Slider needs 1 to {max_results} results, but it has {count}.",
+                    max_results=MAX_RESULTS,
+                    count=len(results),
+                )
+            )
         labels = [as_text(label) for label in results]
         self._views = [
             _labelled(f"{caption} {label}".strip(), result)

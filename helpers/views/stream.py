@@ -10,6 +10,7 @@ from typing import Any
 from IPython.display import DisplayHandle
 from markupsafe import Markup
 
+from helpers.language import tr
 from helpers.views.html import View, visible, words
 from helpers.views.live import LiveBox, Notice
 from helpers.views.review.frame import PanelOutput
@@ -54,7 +55,7 @@ class StreamView:
         """One widget: `panel`, with the progress and the text next to its newest question."""
         if not isinstance(panel, LiveBox):
             raise TypeError(
-                "beside() needs a panel, such as ReviewPanel(graph, job, on_part=view)."
+                tr("beside() needs a panel, such as ReviewPanel(graph, job, on_part=view).")
             )
         with self._lock:
             self._notice = Notice(layout={"flex": "2 1 0", "min_width": "0", "margin": "0 1em"})
@@ -70,7 +71,9 @@ class StreamView:
         try:
             mode, data, nested = part["type"], part["data"], part["ns"]
         except (KeyError, TypeError):
-            raise TypeError('StreamView needs the parts of stream(..., version="v2").') from None
+            raise TypeError(
+                tr('StreamView needs the parts of stream(..., version="v2").')
+            ) from None
         with self._lock:
             if mode == "messages":
                 self._add_token(data[0])
@@ -79,7 +82,11 @@ class StreamView:
             elif mode == "updates":
                 self._step_ended = True
                 for node in data:
-                    self._report("paused" if node == "__interrupt__" else f"{node} finished")
+                    self._report(
+                        tr("paused")
+                        if node == "__interrupt__"
+                        else tr("{node} finished", node=node)
+                    )
             elif mode == "values" and not nested:
                 self._step_ended, self._state = True, data
             if mode in ("updates", "values") and self._has_room():
@@ -116,15 +123,16 @@ class StreamView:
 
     def _frame(self, with_state: bool = True) -> View:
         earlier = self._events - len(self._progress)
-        progress = " → ".join([f"({earlier:,} earlier)"] * bool(earlier) + list(self._progress))
+        dropped = [tr("({earlier:,} earlier)", earlier=earlier)] if earlier else []
+        progress = " → ".join([*dropped, *self._progress])
         text = "\n\n".join("".join(tokens) for tokens in self._tokens.values())
         state = "" if self._state is None else self._state
         areas: dict[str, tuple[str, Markup]] = {
-            "progress": (progress, words(progress or "nothing yet")),
-            "text": (text, words(text)),
+            tr("progress"): (progress, words(progress or tr("nothing yet"))),
+            tr("text"): (text, words(text)),
         }
         if with_state:
-            areas["state"] = (as_text(state), as_html(state))
+            areas[tr("state")] = (as_text(state), as_html(state))
         return View(
             visible("\n".join(f"{name}: {line}" for name, (line, _) in areas.items())),
             grid([header(name), cell(html)] for name, (_, html) in areas.items()),

@@ -10,6 +10,7 @@ from markupsafe import Markup
 from pydantic import BaseModel
 
 from helpers.approvals.values import flatten
+from helpers.language import tr
 from helpers.views.html import RULE, View, heading, visible, words
 
 _CELL = f"text-align:left;vertical-align:top;padding:.25em .7em;max-width:none;border-top:{RULE}"
@@ -96,9 +97,11 @@ def table(rows: Mapping[str, Any] | Iterable[Mapping[str, Any]], caption: str = 
         lines = [" | ".join(map(as_text, row)) for row in [columns, *cells]]
         body = grid([map(header, columns), *([cell(_draw(item)) for item in row] for row in cells)])
     else:
-        raise TypeError("table() needs one dict, or a list of dicts with one dict for each row.")
+        raise TypeError(
+            tr("table() needs one dict, or a list of dicts with one dict for each row.")
+        )
     if not data:
-        lines, body = ["(nothing)"], words("(nothing)")
+        lines, body = [tr("(nothing)")], words(tr("(nothing)"))
     if caption:
         return View("\n".join([caption, *lines]), heading(caption) + body)
     return View("\n".join(lines), body)

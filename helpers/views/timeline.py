@@ -2,6 +2,7 @@
 
 from markupsafe import Markup
 
+from helpers.language import tr
 from helpers.views.html import AMBER, BLUE, RULE, page
 from helpers.views.tables import cell, grid, header
 
@@ -16,7 +17,7 @@ class Timeline:
     """
 
     def __init__(self) -> None:
-        self.start("run")
+        self.start(tr("run"))
 
     def start(self, label: str) -> None:
         """Forget all marks and begin the first section."""
@@ -38,15 +39,16 @@ class Timeline:
         return [step for _, steps in self._sections for step in steps]
 
     def __repr__(self) -> str:
-        lines = (f"{label}: {', '.join(steps) or 'nothing'}" for label, steps in self._sections)
+        nothing = tr("nothing")
+        lines = (f"{label}: {', '.join(steps) or nothing}" for label, steps in self._sections)
         return "\n".join(lines)
 
     def _repr_html_(self) -> str:
         titles = [header(label, len(steps) or 1, _NEW_CALL) for label, steps in self._sections]
-        rows = [[header("time →"), *titles, header("runs", style=_NEW_CALL)]]
+        rows = [[header(tr("time →")), *titles, header(tr("runs"), style=_NEW_CALL)]]
         rows += map(self._row, dict.fromkeys(self._marks()))
-        legend = Markup("<small>{} first run &nbsp; {} ran again</small>").format(
-            _MARK.format(BLUE, "●"), _MARK.format(AMBER, "▲")
+        legend = Markup("<small>{} {} &nbsp; {} {}</small>").format(
+            _MARK.format(BLUE, "●"), tr("first run"), _MARK.format(AMBER, "▲"), tr("ran again")
         )
         return page(grid(rows) + legend)
 

@@ -5,8 +5,9 @@ from functools import partial
 
 import ipywidgets as widgets
 from langgraph.types import Interrupt
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
+from helpers.language import tr
 from helpers.views.html import AMBER, RULE, View, note, words
 from helpers.views.live import NOTHING, LiveBox, Notice, joined, showing
 from helpers.views.review.controls import Decisions, busy_notice
@@ -24,7 +25,7 @@ _FRAME = Markup(
 )
 _TITLE = Markup(
     '<div style="display:flex;justify-content:space-between;gap:1em;margin:.1em 0 .3em">'
-    '<b>{}</b><span style="font-size:.9em;opacity:.8">asked by {}</span></div>'
+    '<b>{}</b><span style="font-size:.9em;opacity:.8">{}</span></div>'
 )
 _STILL_INPUT = Markup(
     '<div style="display:flex;gap:.6em;margin:.3em 0"><span style="min-width:7em">{}</span>'
@@ -39,14 +40,16 @@ class Card(LiveBox):
         self._item, self._submit, form = item, submit, item.form
         self._title = Notice().add_class("hitl-title")
         self._status, self._preview = Notice().add_class("hitl-status"), Notice()
-        self._warnings = [note("bad", "Look closely.", text) for text in item.disguises.warnings]
+        self._warnings = [
+            note("bad", tr("Look closely."), text) for text in item.disguises.warnings
+        ]
         self._parts = form.parts(item.subject, partial(PayloadBox, write=item.disguises.write))
         self._inputs = Inputs(box.widget for box in form.fields)
         self._buttons = Decisions(
-            [(a.name, a.meaning, partial(self._click, a)) for a in form.actions]
+            [(a.caption, a.meaning, partial(self._click, a)) for a in form.actions]
         )
         self._decisions = self._buttons.children
-        self._undo = widgets.Button(description="undo changes").add_class("hitl-quiet")
+        self._undo = widgets.Button(description=tr("undo changes")).add_class("hitl-quiet")
         self._undo.on_click(lambda _: self._inputs.when_current(self._undo_changes))
         above = [self._title, *map(showing, self._warnings), *self._parts]
         super().__init__([*above, self._buttons, self._status, self._preview, busy_notice()])
@@ -74,7 +77,7 @@ class Card(LiveBox):
         try:
             answer = self._item.form.answer(action)
         except FormError as error:
-            self._item.say("bad", "Not sent.", str(error))
+            self._item.say("bad", tr("Not sent."), str(error))
         else:
             self._submit({self._item: answer})
 
@@ -92,7 +95,8 @@ class Card(LiveBox):
 
     def _draw(self) -> None:
         item = self._item
-        self._title.show(View(item.title, _TITLE.format(item.title, words(item.gate))))
+        asker = escape(tr("asked by {gate}")).format(gate=words(item.gate))
+        self._title.show(View(item.title, _TITLE.format(item.title, asker)))
         self._status.show(item.status)
         (self.add_class if self.is_open else self.remove_class)("hitl-open")
         for control in (*(box.widget for box in item.form.fields), *self._decisions):

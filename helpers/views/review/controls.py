@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 import ipywidgets as widgets
 from markupsafe import Markup
 
+from helpers.language import tr
 from helpers.views.html import AMBER, BLUE, GREEN, RED, View, words
 from helpers.views.live import Buttons
 from helpers.views.review.meaning import SIGNS, Meaning
@@ -38,5 +39,5 @@ class Decisions(Buttons):
 
 def busy_notice() -> widgets.HTML:
     """A busy kernel can say nothing, so this is always there, and the style sheet shows it."""
-    text = "The kernel is busy. A click waits its turn, and then sends what is on the screen."
+    text = tr("The kernel is busy. A click waits its turn, and then sends what is on the screen.")
     return widgets.HTML(text).add_class("hitl-busy")

@@ -10,6 +10,7 @@ from typing import Any
 import regex
 from markupsafe import Markup
 
+from helpers.language import tr
 from helpers.views.html import AMBER, hidden_characters, visible, words
 
 # Korean, Chinese and Japanese join a particle to an address with no space, so they end one.
@@ -43,7 +44,9 @@ class Disguises:
         self.warnings = [*self._addresses.values()][:_MOST_NAMED]
         if hidden:
             names = ", ".join(map(_named, list(hidden)[:_MOST_NAMED]))
-            self.warnings.append(f"Hidden characters are spelt out in brackets: {names}.")
+            self.warnings.append(
+                tr("Hidden characters are spelt out in brackets: {names}.", names=names)
+            )
 
     def write(self, text: str) -> Markup:
         """Like `words`, with each disguise marked where it stands."""
@@ -125,9 +128,11 @@ def _borrowed_letter(address: str) -> str | None:
         borrowed = [letter for letter in foreign if _latin(letter)]
         is_mixed = any(letter.isascii() and letter.isalpha() for letter in part)
         if borrowed and (is_mixed or borrowed == foreign):
-            return (
-                f'{address} is a look-alike address: what reads as "{_latin(borrowed[0])}" '
-                f"is {_named(borrowed[0])}."
+            return tr(
+                '{address} is a look-alike address: what reads as "{seen}" is {actual}.',
+                address=address,
+                seen=_latin(borrowed[0]),
+                actual=_named(borrowed[0]),
             )
     return None
 
@@ -135,7 +140,11 @@ def _borrowed_letter(address: str) -> str | None:
 def _twin(address: str, twins: set[str]) -> str | None:
     if not twins:
         return None
-    return f"{address} may be a look-alike address: it is not at {min(twins)}, which is named too."
+    return tr(
+        "{address} may be a look-alike address: it is not at {twin}, which is named too.",
+        address=address,
+        twin=min(twins),
+    )
 
 
 def _named(character: str) -> str:

@@ -7,7 +7,9 @@ from typing import Any
 
 import ipywidgets as widgets
 
+from helpers.language import later, tr
 from helpers.views.html import View
+from helpers.views.review.captions import caption
 from helpers.views.review.diff import diff
 from helpers.views.review.schemas import Schema, misfit, options
 from helpers.views.tables import as_text
@@ -19,10 +21,10 @@ _PROSE = re.compile(r"text|body|draft|content|message|feedback|comment|reason|no
 _LINE_CHARACTERS, _MOST_ROWS = 80, 14
 _THOUSANDS = re.compile(r"-?[1-9]\d{0,2}(,\d{3})+(\.\d+)?")
 _WANTED = {
-    "number": "a number, such as 12.5",
-    "integer": "a whole number",
-    "array": 'a JSON list, such as ["a", "b"]',
-    "object": 'names and values in JSON, such as {"amount": 90}',
+    "number": later("a number, such as 12.5"),
+    "integer": later("a whole number"),
+    "array": later('a JSON list, such as ["a", "b"]'),
+    "object": later('names and values in JSON, such as {"amount": 90}'),
 }
 _TYPES = {str: "string", bool: "boolean", int: "integer", float: "number", list: "array"}
 
@@ -32,7 +34,7 @@ class FormError(Exception):
 
 
 def label(value: Any) -> str:
-    """How a choice reads on a button."""
+    """The name of a choice."""
     if isinstance(value, bool):
         return "yes" if value else "no"
     return as_text(value)
@@ -64,6 +66,7 @@ class Field:
         self, path: Path, name: str, schemas: list[Schema], root: Schema, start: Any = BLANK
     ) -> None:
         self.path, self.name, self.start = path, as_text(name), start
+        self._is_prose = bool(_PROSE.search(self.name))
         self._schemas, self._root = schemas, root
         self._choices = options(schemas)
         self._kinds = [schema["type"] for schema in schemas if "type" in schema]
@@ -88,25 +91,28 @@ class Field:
 
     def _make_widget(self) -> widgets.ValueWidget:
         if self._choices:
-            entries = [("", -1), *((label(c), n) for n, c in enumerate(self._choices))]
+            entries = [("", -1), *((self._caption(c), n) for n, c in enumerate(self._choices))]
             return widgets.Dropdown(options=entries, value=self.typed, description=self.name)
         text = str(self.typed)
         look = {"description": self.name, "placeholder": self._advice()}
         rows = sum(len(line) // _LINE_CHARACTERS + 1 for line in text.split("\n"))
         is_json = not self._is_text and not {"number", "integer"} & set(self._kinds)
-        if rows > 1 or is_json or (self._is_text and _PROSE.search(self.name)):
+        if rows > 1 or is_json or (self._is_text and self._is_prose):
             return widgets.Textarea(text, rows=min(rows, _MOST_ROWS), **look)
         return widgets.Text(text, **look)
+
+    def _caption(self, choice: Any) -> str:
+        return caption(label(choice)) if isinstance(choice, bool) else label(choice)
 
     def _advice(self) -> str:
         schema = self._schemas[0]
         parts = [schema.get("description"), None if self._is_text else self._wanted()]
         if schema.get("default") not in (None, "", [], {}):
-            parts.append(f"if left blank: {as_text(schema['default'])}")
+            parts.append(tr("if left blank: {default}", default=as_text(schema["default"])))
         return "; ".join(filter(None, parts))
 
     def _wanted(self) -> str:
-        return next((text for kind, text in _WANTED.items() if kind in self._kinds), "JSON")
+        return next((tr(text) for kind, text in _WANTED.items() if kind in self._kinds), "JSON")
 
     @property
     def is_blank(self) -> bool:
@@ -131,7 +137,7 @@ class Field:
     def _as_shown(self, typed: int | str) -> str:
         if isinstance(typed, str):
             return typed
-        return "" if typed == -1 else label(self._choices[typed])
+        return "" if typed == -1 else self._caption(self._choices[typed])
 
     def change(self) -> View:
         """The difference between the proposal and what the box holds."""
@@ -150,7 +156,7 @@ class Field:
             if "null" in self._kinds:
                 return None
             if self._choices or not self._is_text:
-                raise FormError(f"Fill in {self.name} first.")
+                raise FormError(tr("Fill in {name} first.", name=self.name))
         if isinstance(self.typed, int):
             return self._choices[self.typed]
         value = self.typed.replace("\r\n", "\n") if self._is_text else self._parsed(self.typed)
@@ -170,4 +176,11 @@ class Field:
             return value
         if "string" in kinds:
             return typed
-        raise FormError(f"{self.name} must be {self._wanted()}. You typed: {typed.strip()[:80]}")
+        raise FormError(
+            tr(
+                "{name} must be {wanted}. You typed: {typed}",
+                name=self.name,
+                wanted=self._wanted(),
+                typed=typed.strip()[:80],
+            )
+        )

@@ -8,8 +8,10 @@ from typing import Any
 import ipywidgets as widgets
 
 from helpers.approvals.outcome import Fault
+from helpers.language import tr
 from helpers.views.html import View
 from helpers.views.live import joined, showing, small
+from helpers.views.review.captions import caption
 from helpers.views.review.fields import BLANK, Field, FormError, label
 from helpers.views.review.meaning import DECISION_FIELDS, Meaning, meaning_of
 
@@ -24,6 +26,10 @@ class Action:
     meaning: Meaning
     read: Callable[[], Any]
     fields: Sequence[Field] = ()
+
+    @property
+    def caption(self) -> str:
+        return caption(self.name)
 
     def then(self, change: Callable[[Any], Any]) -> "Action":
         """The same button, with its answer passed through `change`."""
@@ -43,6 +49,10 @@ class Answer:
     def name(self) -> str:
         return ", ".join(name for name, _ in self.decisions)
 
+    @property
+    def caption(self) -> str:
+        return ", ".join(caption(name) for name, _ in self.decisions)
+
 
 @dataclass
 class Form:
@@ -60,17 +70,17 @@ class Form:
         """First those that every button sends, then the others under the names of their buttons."""
         groups: dict[str, list[widgets.Widget]] = {"": []}
         for box in self.fields:
-            senders = [action.name for action in self.actions if box in action.fields]
-            names = " or ".join(senders) if len(senders) < len(self.actions) else ""
+            senders = [action.caption for action in self.actions if box in action.fields]
+            names = tr(" or ").join(senders) if len(senders) < len(self.actions) else ""
             if names not in groups:
-                groups[names] = [showing(small(f"Sent with {names}"))]
+                groups[names] = [showing(small(tr("Sent with {names}", names=names)))]
             groups[names].append(box.widget)
         return [widget for group in groups.values() for widget in group]
 
     def preview(self) -> View:
         """What stands under the buttons while the reviewer types."""
         changes = _changes(self.fields)
-        return joined([small("Your changes, not sent yet"), *changes] if changes else [])
+        return joined([small(tr("Your changes, not sent yet")), *changes] if changes else [])
 
     def ready_made(self) -> list[str]:
         """The decisions that need nothing typed, so that many questions can take one at once."""
@@ -92,15 +102,30 @@ class Form:
         if dropped and (action.meaning == "go" or is_slip or drops_edit):
             sender = next(other for other in self.actions if dropped[0] in other.fields)
             raise FormError(
-                f'"{action.name}" would not send what you put in {dropped[0].name}. '
-                f'Use "{sender.name}" to send it, or "undo changes" to take it back.'
+                tr(
+                    '"{button}" would not send what you put in {name}. Use "{sender}" to send it, '
+                    'or "undo changes" to take it back.',
+                    button=action.caption,
+                    name=dropped[0].name,
+                    sender=sender.caption,
+                )
             )
         approve = next((other for other in self.actions if other.meaning == "go"), None)
         if action.meaning == "edit" and approve and action.fields and not changed:
             # Whoever expects this button to open an editor must not run the proposal by it.
-            raise FormError(f'Nothing is changed yet. Type your change, or use "{approve.name}".')
+            raise FormError(
+                tr(
+                    'Nothing is changed yet. Type your change, or use "{button}".',
+                    button=approve.caption,
+                )
+            )
         decisions = [(action.name, action.meaning)]
         return Answer(action.read(), decisions, _changes(action.fields), [b.name for b in dropped])
+
+    def blanks(self, answer: Answer) -> list[str]:
+        """The empty inputs of the button that gave `answer`."""
+        used = [a for a in self.actions if [(a.name, a.meaning)] == list(answer.decisions)]
+        return [box.name for action in used for box in action.fields if box.is_blank]
 
     def explain(self, faults: Sequence[Fault], answer: Answer) -> str:
         """The faults that the node's schema found, under the names that this form shows."""

@@ -7,12 +7,10 @@ from typing import Any
 import ipywidgets as widgets
 from IPython.display import publish_display_data
 
+from helpers.language import tr
+from helpers.views.html import line_breaking
 from helpers.views.live import LiveBox
 
-_GONE = (
-    "<b>This panel no longer works, because its kernel has ended.</b> "
-    "Run the cells above it, and then this cell again."
-)
 # After a restart and a reload, JupyterLab has no widget left to draw, and says "model not found".
 # This second output stays hidden unless the output before it is such an error.
 _FAILED = ".jp-OutputArea-child:has(>.jp-OutputArea-output.jupyter-widgets)"
@@ -20,7 +18,6 @@ _IF_LOST = (
     "<style>.jp-OutputArea-child:has(.hitl-lost){display:none}"
     f"{_FAILED}+.jp-OutputArea-child:has(.hitl-lost){{display:flex}}"
     f"{_FAILED}+* .hitl-lost{{display:block!important}}</style>"
-    f'<div class="hitl-lost" style="display:none">{_GONE}</div>'
 )
 
 
@@ -29,17 +26,27 @@ class PanelOutput(LiveBox):
 
     def _ipython_display_(self, **_: Any) -> None:
         publish_display_data(self._repr_mimebundle_())
-        publish_display_data({"text/plain": "", "text/html": _IF_LOST})
+        lost = f'{_IF_LOST}<div class="hitl-lost" style="display:none">{_gone()}</div>'
+        publish_display_data({"text/plain": "", "text/html": lost})
 
 
 class Frame(PanelOutput):
     """The outermost box of a panel."""
 
     def __init__(self, children: list[widgets.Widget]) -> None:
-        style = widgets.HTML(f"<style>{_style_sheet()}</style>", layout={"display": "none"})
-        gone = widgets.HTML(_GONE).add_class("hitl-gone")
+        breaking = f".hitl-frame {{ {rule} }}" if (rule := line_breaking()) else ""
+        style = widgets.HTML(
+            f"<style>{_style_sheet()}{breaking}</style>", layout={"display": "none"}
+        )
+        gone = widgets.HTML(_gone()).add_class("hitl-gone")
         super().__init__([style, gone, *children])
         self.add_class("hitl-frame").add_class("mathjax_ignore")
+
+
+def _gone() -> str:
+    title = tr("This panel no longer works, because its kernel has ended.")
+    advice = tr("Run the cells above it, and then this cell again.")
+    return f"<b>{title}</b> {advice}"
 
 
 @cache

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from markupsafe import Markup
 
+from helpers.language import tr
 from helpers.views.html import RULE, View, words
 from helpers.views.live import Notice, folded, joined
 from helpers.views.review.item import Item
@@ -29,30 +30,41 @@ class History(Notice):
         self._rounds.append(_one(items[0]) if len(items) == 1 else _several(items))
         *earlier, last = self._rounds
         if len(earlier) > 1:
-            earlier = [_fold(f"{self._earlier} earlier questions", joined(earlier).html)]
+            earlier = [
+                _fold(
+                    tr("{earlier} earlier questions", earlier=self._earlier), joined(earlier).html
+                )
+            ]
         self.show(joined([*earlier, last]))
 
 
 def _one(item: Item) -> View:
     status = item.status.text
     if item.sent and item.sent.changes:  # a difference cannot be read on one line
-        status = f"You sent: {as_text(item.sent.value)}"
+        status = tr("You sent: {answer}", answer=as_text(item.sent.value))
     status = " ".join(status.split())
     if item.sent and len(status) > _LINE_CHARACTERS:
         status = status[:_LINE_CHARACTERS] + "…"
     text = as_text(item.subject)
     is_long = len(text) > _KEPT_CHARACTERS
-    payload = words(text[:_KEPT_CHARACTERS] + "… (cut short)") if is_long else as_html(item.subject)
+    payload = (
+        words(text[:_KEPT_CHARACTERS] + tr("… (cut short)")) if is_long else as_html(item.subject)
+    )
     return _fold(f"{item.title}. {status}".strip(), payload + item.status.html)
 
 
 def _several(items: Sequence[Item]) -> View:
     lines = [
-        f"{item.number}. {tally([item]) or item.state}: {one_line(item.subject)[:_LINE_CHARACTERS]}"
+        f"{item.number}. {tally([item]) or item.standing}: "
+        + one_line(item.subject)[:_LINE_CHARACTERS]
         for item in items
     ]
-    title = f"Questions {items[0].number} to {items[-1].number}"
-    sent = f"You sent: {tally(items)}" if tally(items) else "They are no longer waiting."
+    title = tr("Questions {first} to {last}", first=items[0].number, last=items[-1].number)
+    sent = (
+        tr("You sent: {answer}", answer=tally(items))
+        if tally(items)
+        else tr("They are no longer waiting.")
+    )
     return _fold(f"{title}. {sent}", words("\n".join(lines)))
 
 

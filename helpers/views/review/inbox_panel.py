@@ -9,6 +9,7 @@ from markupsafe import Markup
 
 from helpers.approvals.graph_checks import needs_async
 from helpers.approvals.waiting import Waiting, ainbox, inbox
+from helpers.language import tr
 from helpers.views.html import RULE, View, note
 from helpers.views.live import Buttons, LiveBox, Notice, showing, small
 from helpers.views.review.disguises import Disguises
@@ -32,9 +33,9 @@ class InboxPanel(Frame):
         self._graph, self._store, self._prefix = graph, store, prefix
         self._options = panel_options
         self._runner = Runner(graph, needs_async(graph))
-        self._status = showing(note("info", "Reading the inbox.")).add_class("hitl-title")
+        self._status = showing(note("info", tr("Reading the inbox."))).add_class("hitl-title")
         self._rows, self._opened = LiveBox().add_class("hitl-rows"), LiveBox()
-        refresh = Buttons([("refresh", self._refresh)])
+        refresh = Buttons([(tr("refresh"), self._refresh)])
         super().__init__([self._status, self._rows, refresh, self._opened])
         self.add_class("hitl-inbox")
         self._refresh()
@@ -55,7 +56,7 @@ class InboxPanel(Frame):
             waiting = await read(prefix=self._prefix, policy=self._options.get("policy"))
             stalled = await read(prefix=self._prefix, stalled=True)
         except Exception as error:
-            self._status.show(note("bad", "The inbox could not be read.", str(error)))
+            self._status.show(note("bad", tr("The inbox could not be read."), str(error)))
             return
         threads = {thread.thread_id: thread for thread in [*waiting, *stalled]}
         threads |= {thread.thread_id: thread for thread in waiting}
@@ -63,10 +64,12 @@ class InboxPanel(Frame):
             self._rows.children = [self._row(thread) for thread in list(threads.values())[:_ROWS]]
         for row in self._rows.children:
             row.update(threads.pop(row.thread_id, None))
-        advice = [f"{len(stalled)} stopped after an answer."] if stalled else []
-        advice += [f"{len(threads)} more will be listed as you answer and refresh."] * bool(threads)
+        advice = [tr("{count} stopped after an answer.", count=len(stalled))] if stalled else []
+        advice += [
+            tr("{count} more will be listed as you answer and refresh.", count=len(threads))
+        ] * bool(threads)
         tone: Any = "wait" if waiting or stalled else "good"
-        self._status.show(note(tone, f"{len(waiting)} waiting.", " ".join(advice)))
+        self._status.show(note(tone, tr("{count} waiting.", count=len(waiting)), " ".join(advice)))
 
     def _row(self, thread: Waiting) -> "_Row":
         name = as_text(str(thread.thread_id).removeprefix(self._prefix))
@@ -74,7 +77,7 @@ class InboxPanel(Frame):
 
     def _open(self, name: str, config: Any) -> None:
         panel = _Opened(self._read, self._graph, config, store=self._store, **self._options)
-        self._opened.children = [showing(note("info", "Opened:", name)), panel]
+        self._opened.children = [showing(note("info", tr("Opened:"), name)), panel]
 
 
 class _Opened(ReviewPanel):
@@ -94,17 +97,18 @@ class _Row(widgets.HBox):
     def __init__(self, thread_id: str, name: str, open_panel: Callable[[], None]) -> None:
         self.thread_id, self._name, self._preview = thread_id, name, ""
         self._lines = Notice()
-        button = widgets.Button(description="open", tooltip=f"Open {name}")
+        button = widgets.Button(description=tr("open"), tooltip=tr("Open {name}", name=name))
         button.on_click(lambda _: open_panel())
         super().__init__([button, self._lines])
         self.add_class("hitl-row")
 
     def update(self, thread: Waiting | None) -> None:
-        state = "✓ no longer waiting" if thread is None else "stopped after an answer"
+        state = tr("✓ no longer waiting") if thread is None else tr("stopped after an answer")
         if thread and thread.interrupts:
-            state = f"waits at {thread.gate}"
+            state = tr("waits at {gate}", gate=thread.gate)
             if thread.deadline:
-                state += f", until {thread.deadline:%Y-%m-%d %H:%M:%S %Z}"
+                deadline = f"{thread.deadline:%Y-%m-%d %H:%M:%S %Z}"
+                state = tr("waits at {gate}, until {deadline}", gate=thread.gate, deadline=deadline)
             self._preview = _preview(thread.interrupts[0].value)
         lines = _LINE.format(self._name, as_text(state)) + small(self._preview).html
         self._lines.show(View(f"{self._name} ({state}): {self._preview}", lines))
@@ -112,11 +116,11 @@ class _Row(widgets.HBox):
     @property
     def view(self) -> View:
         lines = self._lines.view
-        return View(f"[open] {lines.text}", _STILL_ROW.format(RULE, lines.html))
+        return View(f"[{tr('open')}] {lines.text}", _STILL_ROW.format(RULE, lines.html))
 
 
 def _preview(payload: Any) -> str:
     text = one_line(payload)
     if len(text) > _PREVIEW_CHARACTERS:
-        text = text[:_PREVIEW_CHARACTERS] + "… (open it to read the rest)"
-    return f"Look closely. {text}" if Disguises(plain(payload)).warnings else text
+        text = text[:_PREVIEW_CHARACTERS] + tr("… (open it to read the rest)")
+    return tr("Look closely. {text}", text=text) if Disguises(plain(payload)).warnings else text

@@ -7,6 +7,7 @@ from typing import Any, Literal
 from langgraph.types import Interrupt
 from markupsafe import Markup
 
+from helpers.language import later, tr
 from helpers.views.html import Tone, View, callout, note, words
 from helpers.views.live import NOTHING, folded, joined, small
 from helpers.views.review.disguises import Disguises
@@ -23,6 +24,15 @@ State = Literal[
     "no longer waiting",
     "changed, and asked again",
 ]
+_STATES: dict[State, str] = {
+    "waiting for you": later("waiting for you"),
+    "sending": later("sending"),
+    "waiting for a second person": later("waiting for a second person"),
+    "answered": later("answered"),
+    "answered before": later("answered before"),
+    "no longer waiting": later("no longer waiting"),
+    "changed, and asked again": later("changed, and asked again"),
+}
 _SHORT_ANSWER = 90
 
 
@@ -52,8 +62,13 @@ class Item:
         return self.question.value if self.form.subject is BLANK else self.form.subject
 
     @property
+    def standing(self) -> str:
+        """The state, as the reviewer reads it."""
+        return tr(_STATES[self.state])
+
+    @property
     def title(self) -> str:
-        return f"Question {self.number}: {self.state}"
+        return tr("Question {number}: {state}", number=self.number, state=self.standing)
 
     def move(self, state: State, status: View | None = None) -> None:
         """Change the state, and the message under the buttons."""
@@ -68,14 +83,17 @@ class Item:
         """Close the question with the answer that the guard accepted."""
         self.sent = answer
         exact = as_text(answer.value)
-        line, html = f"You sent: {exact}", callout("info", "You sent:", exact)
+        title = tr("You sent:")
+        line, html = f"{title} {exact}", callout("info", title, exact)
         if len(exact) > _SHORT_ANSWER:
-            names = answer.name[:_SHORT_ANSWER]
-            html = folded(Markup("<b>You sent:</b> {}").format(words(names)), words(exact))
+            names = answer.caption[:_SHORT_ANSWER]
+            html = folded(Markup("<b>{}</b> {}").format(title, words(names)), words(exact))
             html = callout("info", "", html)
         parts = [View(line, html)]
         if answer.changes:
-            parts += [small("What you changed"), *answer.changes]
+            parts += [small(tr("What you changed")), *answer.changes]
         if answer.left_out:
-            parts.append(small(f"This decision does not send: {', '.join(answer.left_out)}."))
+            parts.append(
+                small(tr("This decision does not send: {names}.", names=", ".join(answer.left_out)))
+            )
         self.move("answered", joined([*parts, small(remark)] if remark else parts))

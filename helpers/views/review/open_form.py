@@ -5,31 +5,39 @@ from typing import Any
 
 import ipywidgets as widgets
 
+from helpers.language import later, tr
 from helpers.views.html import View
 from helpers.views.live import NOTHING, showing, small
 from helpers.views.review.fields import Field, FormError, json_type, parse
 from helpers.views.review.forms import Action, Answer, Form, fixed
 from helpers.views.review.meaning import meaning_of
 
-_KINDS = ["text", "number", "JSON"]
+_KINDS = [later("text"), later("number"), "JSON"]
 _UNREADABLE = {
-    "number": "The answer must be a number, such as 12.5.",
-    "JSON": 'The answer must be JSON, such as {"amount": 90}.',
+    "number": later("The answer must be a number, such as 12.5."),
+    "JSON": later('The answer must be JSON, such as {"amount": 90}.'),
 }
+
+
+class _Kind(Field):
+    """What the typed answer is sent as."""
+
+    def _caption(self, choice: Any) -> str:
+        return tr(choice)
 
 
 class OpenForm(Form):
     """Yes and no send real booleans. A box sends text, a number or any JSON value."""
 
     def __init__(self) -> None:
-        self._box = Field((), "answer", [{"type": "string"}], {})
-        self._kind = Field(("send as",), "send as", [{"enum": _KINDS}], {})
+        self._box = Field((), tr("answer"), [{"type": "string"}], {})
+        self._kind = _Kind(("send as",), tr("send as"), [{"enum": _KINDS}], {})
         fields = [self._box, self._kind]
         send = Action("send", "other", self._read, fields)
         super().__init__([fixed("yes", True), fixed("no", False), send], fields)
 
     def inputs(self) -> list[widgets.Widget]:
-        advice = small('"yes" sends True and "no" sends False. For another answer, use "send".')
+        advice = small(tr('"yes" sends True and "no" sends False. For another answer, use "send".'))
         return [showing(advice), self._box.widget, self._kind.widget]
 
     def preview(self) -> View:
@@ -40,7 +48,9 @@ class OpenForm(Form):
         except FormError as error:
             return small(str(error))
         shown = json.dumps(value, ensure_ascii=False)
-        return small(f'"send" will send this {json_type(value)}: {shown}')
+        return small(
+            tr('"send" will send this {kind}: {shown}', kind=json_type(value), shown=shown)
+        )
 
     def answer(self, action: Action) -> Answer:
         answer = super().answer(action)
@@ -50,24 +60,27 @@ class OpenForm(Form):
         return Answer(answer.value, [(name, meaning_of(answer.value))])
 
     def _read(self) -> Any:
-        text, kind = self._box.text, self._kind.text
+        text, kind = self._box.text, "" if self._kind.is_blank else self._kind.read(True)
         if not text.strip():
-            raise FormError("Type an answer first.")
+            raise FormError(tr("Type an answer first."))
         if kind == "text":
             return text
         if not kind and meaning_of(text) == "stop":
             raise FormError(
-                f'As text, "{text.strip()}" counts as true in an if statement. Click "no" to '
-                'send False. If the graph expects this word, choose text beside "send as".'
+                tr(
+                    'As text, "{text}" counts as true in an if statement. Click "no" to send '
+                    'False. If the graph expects this word, choose text beside "send as".',
+                    text=text.strip(),
+                )
             )
         try:
             value = parse(text)
         except ValueError:
             if kind:
-                raise FormError(_UNREADABLE[kind]) from None
+                raise FormError(tr(_UNREADABLE[kind])) from None
             return text
         if not kind:
-            raise FormError('This could be text or a value. Choose which, beside "send as".')
+            raise FormError(tr('This could be text or a value. Choose which, beside "send as".'))
         if kind == "number" and json_type(value) not in ("integer", "number"):
-            raise FormError(_UNREADABLE[kind])
+            raise FormError(tr(_UNREADABLE[kind]))
         return value

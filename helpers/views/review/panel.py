@@ -18,7 +18,8 @@ from helpers.approvals.progress import Progress, alook, look
 from helpers.approvals.questions import Question
 from helpers.approvals.resume import arecover, aresume_many, recover, resume_many
 from helpers.approvals.reviewer import Reviewer
-from helpers.views.html import Tone, note
+from helpers.language import tr
+from helpers.views.html import Tone, View, note
 from helpers.views.live import LiveBox, showing
 from helpers.views.review.board import Board
 from helpers.views.review.controls import Decisions
@@ -29,6 +30,7 @@ from helpers.views.review.frame import Frame
 from helpers.views.review.item import Item
 from helpers.views.review.open_form import OpenForm
 from helpers.views.review.payload import PayloadBox
+from helpers.views.review.refusals import TO_A_LOOK, TO_A_RECOVERY, TO_AN_ANSWER, misfit_told, told
 from helpers.views.review.run_log import RunLog
 from helpers.views.review.runner import Runner, Work
 from helpers.views.review.schema_forms import schema_form
@@ -66,7 +68,9 @@ class ReviewPanel(Frame):
         context: Any = None,
     ) -> None:
         if isinstance(choices, str):
-            raise TypeError(f"choices must be a list of answers, such as [{choices!r}].")
+            raise TypeError(
+                tr("choices must be a list of answers, such as [{choices!r}].", choices=choices)
+            )
         if isinstance(config, dict) and "configurable" in config:
             # The caller may reuse its dict for another thread. These cards must not follow it.
             config = {**config, "configurable": dict(config["configurable"])}
@@ -78,7 +82,7 @@ class ReviewPanel(Frame):
         self._runner = Runner(graph, needs_async(graph))
         self._numbers, self._values = count(1), None
         self._board, self._ending = Board(self._submit), LiveBox()
-        self._ending.children = [_notice("info", "Reading the thread.", "")]
+        self._ending.children = [_notice("info", tr("Reading the thread."), "")]
         signed_in = [_signed_in(reviewer)] if isinstance(reviewer, Reviewer) else []
         super().__init__([*signed_in, self._board, self._ending])
         self.add_class("hitl-panel")
@@ -93,7 +97,7 @@ class ReviewPanel(Frame):
 
     def _submit(self, answers: Mapping[Item, Answer]) -> None:
         for item, answer in answers.items():
-            item.move("sending", note("info", "Sending:", answer.name[:80]))
+            item.move("sending", note("info", tr("Sending:"), answer.caption[:80]))
         self._runner.start(partial(self._answer, answers))
 
     async def _answer(self, answers: Mapping[Item, Answer]) -> None:
@@ -107,7 +111,7 @@ class ReviewPanel(Frame):
             )
         except _TROUBLE as error:
             for item in answers:
-                item.move("waiting for you", note("bad", "Stopped.", _explain(error)))
+                item.move("waiting for you", _trouble(tr("Stopped."), error))
         else:
             for item, answer in answers.items():
                 outcome = outcomes[item.question.id]
@@ -123,14 +127,17 @@ class ReviewPanel(Frame):
 
     def _settle(self, item: Item, answer: Answer, outcome: Outcome) -> None:
         if outcome.status == Status.NEEDS_ANOTHER:
-            item.move("waiting for a second person", note("wait", "Noted.", outcome.reason))
+            noted = told("wait", tr("Noted."), outcome, TO_AN_ANSWER)
+            item.move("waiting for a second person", noted)
         elif outcome.accepted:
             item.record(answer, f"{outcome.remark} {self._log.remark}".strip())
         elif outcome.status == Status.ALREADY_ANSWERED:
-            item.move("answered before", note("bad", "Refused.", outcome.reason))
+            item.move("answered before", told("bad", tr("Refused."), outcome, TO_AN_ANSWER))
+        elif faults := item.form.explain(outcome.faults, answer):
+            blanks = item.form.blanks(answer)
+            item.move("waiting for you", misfit_told(tr("Refused."), faults, blanks))
         else:
-            reason = item.form.explain(outcome.faults, answer) or outcome.reason
-            item.move("waiting for you", note("bad", "Refused.", reason))
+            item.move("waiting for you", told("bad", tr("Refused."), outcome, TO_AN_ANSWER))
 
     async def _recover(self) -> None:
         self._log.expect(self._values)
@@ -141,7 +148,8 @@ class ReviewPanel(Frame):
         else:
             await self._refresh(describe(outcome.error) if outcome.error else "")
             if not outcome.accepted:
-                self._ending.children += (_notice("bad", "The run did not go on.", outcome.reason),)
+                refusal = told("bad", tr("The run did not go on."), outcome, TO_A_RECOVERY)
+                self._ending.children += (showing(refusal),)
         await self._after_run()
 
     async def _refresh(self, failure: str = "") -> None:
@@ -153,9 +161,9 @@ class ReviewPanel(Frame):
             self._update_items(progress.questions)
             self._ending.children = self._last_words(progress, failure)
         except _TROUBLE as error:
-            self._ending.children = [_notice("bad", "Nothing can be answered.", _explain(error))]
+            self._ending.children = [showing(_trouble(tr("Nothing can be answered."), error))]
             if self._board.round or not isinstance(error, Refused):
-                self._ending.children += (self._button("look again", self._refresh),)
+                self._ending.children += (self._button(tr("look again"), self._refresh),)
 
     def _update_items(self, questions: Sequence[Question]) -> None:
         new = {question.interrupt.id: question for question in questions}
@@ -191,38 +199,41 @@ class ReviewPanel(Frame):
         failure = failure or progress.failure
         if failure and not failure.endswith(_INTERRUPTED):
             if not progress.stalled:
-                return [*so_far, _notice("bad", "The run failed.", failure)]
-            advice = "A retry runs the failed node again from its top, with the answer that stands."
-            failed = _notice("bad", "The run failed.", f"{failure}\n{advice}")
-            return [*so_far, failed, self._button("retry", self._recover)]
-        if progress.stalled:
-            advice = (
-                "It stopped after an answer was recorded, and that answer stands. "
-                "To continue runs the unfinished step again from its top."
+                return [*so_far, _notice("bad", tr("The run failed."), failure)]
+            advice = tr(
+                "A retry runs the failed node again from its top, with the answer that stands."
             )
-            stopped = _notice("bad", "The run is half done.", advice)
-            return [*so_far, stopped, self._button("continue", self._recover)]
+            failed = _notice("bad", tr("The run failed."), f"{failure}\n{advice}")
+            return [*so_far, failed, self._button(tr("retry"), self._recover)]
+        if progress.stalled:
+            advice = tr(
+                "It stopped after an answer was recorded, and that answer stands. To continue "
+                "runs the unfinished step again from its top."
+            )
+            stopped = _notice("bad", tr("The run is half done."), advice)
+            return [*so_far, stopped, self._button(tr("continue"), self._recover)]
         if any(item.is_open for item in items):
             return so_far
         if progress.questions:
-            return [*so_far, self._button("look again", self._refresh)]
+            return [*so_far, self._button(tr("look again"), self._refresh)]
         if not progress.finished:
-            where = (
-                f"The run is not waiting for an answer. Next would be: {', '.join(progress.next)}."
+            where = tr(
+                "The run is not waiting for an answer. Next would be: {nodes}.",
+                nodes=", ".join(progress.next),
             )
-            return [*so_far, _notice("wait", "No question.", where)]
+            return [*so_far, _notice("wait", tr("No question."), where)]
         ending = showing(finished(items, self._log, self._show_state))
         if not self._show_state:
             return [ending]
         is_short = len(as_text(progress.values)) <= _SHORT_STATE
-        return [ending, PayloadBox(progress.values, fold="The final state", is_open=is_short)]
+        return [ending, PayloadBox(progress.values, fold=tr("The final state"), is_open=is_short)]
 
     def _button(self, name: str, work: Work) -> Decisions:
         """A button under the questions, which works once."""
 
         def click() -> None:
             if button in self._ending.children:
-                self._ending.children = [_notice("info", "Working.", "")]
+                self._ending.children = [_notice("info", tr("Working."), "")]
                 self._runner.start(work)
 
         button = Decisions([(name, "other", click)])
@@ -238,11 +249,13 @@ def _notice(tone: Tone, title: str, message: str) -> widgets.Widget:
 
 
 def _signed_in(reviewer: Reviewer) -> widgets.Widget:
-    roles = ", ".join(reviewer.roles) or "no role"
-    return _notice("info", "Signed in:", f"{reviewer.subject} ({roles})")
+    roles = ", ".join(reviewer.roles) or tr("no role")
+    return _notice("info", tr("Signed in:"), f"{reviewer.subject} ({roles})")
 
 
-def _explain(error: BaseException) -> str:
-    if not isinstance(error, Exception):
-        return "The run was interrupted."
-    return str(error) if isinstance(error, Refused) else describe(error)
+def _trouble(title: str, error: BaseException) -> View:
+    if isinstance(error, Refused):
+        return told("bad", title, error.outcome(), TO_A_LOOK)
+    if isinstance(error, Exception):
+        return note("bad", title, describe(error))
+    return note("bad", title, tr("The run was interrupted."))

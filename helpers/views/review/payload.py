@@ -6,6 +6,7 @@ from typing import Any
 import ipywidgets as widgets
 from markupsafe import Markup
 
+from helpers.language import tr
 from helpers.views.html import RULE, View, page, words
 from helpers.views.live import folded
 from helpers.views.tables import as_html, as_text
@@ -38,19 +39,24 @@ class PayloadBox(widgets.VBox):
         self._turn_to(1)
         children = [self._content]
         if self._pages > 1:
-            pager = widgets.BoundedIntText(1, min=1, max=self._pages, description="page")
+            pager = widgets.BoundedIntText(1, min=1, max=self._pages, description=tr("page"))
             pager.observe(lambda change: self._turn_to(change.new), "value")
             children.append(pager)
         super().__init__(children)
 
     def _turn_to(self, number: int) -> None:
         text = self._text[(number - 1) * _PAGE_CHARACTERS : number * _PAGE_CHARACTERS]
-        size = f"This is long: {len(self._text):,} characters."
+        size = tr("This is long: {count:,} characters.", count=len(self._text))
         if self._pages > 1:
-            notice = f"{size} You are reading page {number} of {self._pages}."
+            notice = tr(
+                "{size} You are reading page {number} of {pages}.",
+                size=size,
+                number=number,
+                pages=self._pages,
+            )
             view = View(f"{notice}\n{text}", _SCROLLING.format(notice, RULE, self._write(text)))
         elif len(text) > _LONG_CHARACTERS or text.count("\n") + text.count("\\n") > _LONG_LINES:
-            notice = f"{size} Scroll in the box to read it all."
+            notice = tr("{size} Scroll in the box to read it all.", size=size)
             view = View(text, _SCROLLING.format(notice, RULE, as_html(self._value, self._write)))
         else:
             view = View(text, as_html(self._value, self._write))

@@ -9,8 +9,10 @@ from typing import Any
 import ipywidgets as widgets
 from markupsafe import Markup
 
+from helpers.language import tr
 from helpers.views.html import RULE, View, heading, note, words
 from helpers.views.live import NOTHING, Buttons, LiveBox, Notice, joined
+from helpers.views.review.captions import caption
 from helpers.views.review.card import Card, Submit
 from helpers.views.review.controls import Decisions, busy_notice
 from helpers.views.review.fields import FormError
@@ -40,10 +42,14 @@ class Row(widgets.HBox):
     def __init__(self, item: Item, open_card: Callable[[], None], shared: dict[str, Any]) -> None:
         self.item, self._text, layout = item, one_line(item.subject), shared["layout"]
         self.needs_reading = len(self._text) > _ROW_CHARACTERS or bool(item.disguises.warnings)
-        self.tick = widgets.Checkbox(description=f"Question {item.number}", indent=False, **shared)
+        self.tick = widgets.Checkbox(
+            description=tr("Question {number}", number=item.number), indent=False, **shared
+        )
         self._line = Notice(layout=layout)
         button = widgets.Button(
-            description="open", tooltip=f"Open question {item.number}", layout=layout
+            description=tr("open"),
+            tooltip=tr("Open question {number}", number=item.number),
+            layout=layout,
         )
         button.on_click(lambda _: open_card())
         super().__init__([self.tick, self._line, button], layout=layout, _dom_classes=["hitl-row"])
@@ -53,10 +59,11 @@ class Row(widgets.HBox):
     def _draw(self) -> None:
         item, text = self.item, self._text
         if len(text) > _ROW_CHARACTERS:
-            text = text[:_ROW_CHARACTERS] + "… (open it to read the rest)"
+            text = text[:_ROW_CHARACTERS] + tr("… (open it to read the rest)")
         html = item.disguises.write(text)
         if item.disguises.warnings:
-            text, html = f"Look closely. {text}", Markup("<b>Look closely.</b> ") + html
+            warning = tr("Look closely.")
+            text, html = f"{warning} {text}", Markup("<b>{}</b> ").format(warning) + html
         state = _state(item)
         self._line.show(View(f"{item.number}. {text} ({state})", _LINE.format(html, words(state))))
         self.tick.disabled = not item.is_open
@@ -81,14 +88,18 @@ class QuestionList(LiveBox):
         self._found: list[Item] = []  # those that pass the filter
         self._page = 0
         self._shared = {"layout": widgets.Layout()}
-        self._filter = widgets.Text(description="filter", placeholder="words that a row must have")
+        self._filter = widgets.Text(
+            description=tr("filter"), placeholder=tr("words that a row must have")
+        )
         self._filter.observe(lambda _: self._turn_to(0), "value")
         self._inputs = Inputs([self._filter])
         self._title, self._count = Notice().add_class("hitl-title"), Notice()
         self._status = Notice().add_class("hitl-status")
         self._rows = LiveBox().add_class("hitl-rows")
         self._pager, self._decisions, self._opened = widgets.HBox(), LiveBox(), LiveBox()
-        select = self._buttons({"select all": self._select_all, "select none": self._select_none})
+        select = self._buttons(
+            {tr("select all"): self._select_all, tr("select none"): self._select_none}
+        )
         tools = widgets.HBox([self._filter, select, self._pager]).add_class("hitl-tools")
         inside = [self._title, tools, self._rows, self._count, self._decisions, self._status]
         frame = widgets.VBox([*inside, busy_notice()], _dom_classes=["hitl-list", "hitl-open"])
@@ -111,12 +122,16 @@ class QuestionList(LiveBox):
         if meanings.keys() != before:
             wait = self._inputs.when_current
             actions = [
-                (f"{name} selected", meaning, partial(wait, partial(self._decide, name)))
+                (
+                    tr("{decision} selected", decision=caption(name)),
+                    meaning,
+                    partial(wait, partial(self._decide, name)),
+                )
                 for name, meaning in meanings.items()
             ]
             self._decisions.children = [Decisions(actions)]
         if len(self._items) > _PAGE_ROWS and not self._pager.children:
-            turns = {"previous": partial(self._turn, -1), "next": partial(self._turn, 1)}
+            turns = {tr("previous"): partial(self._turn, -1), tr("next"): partial(self._turn, 1)}
             self._pager.children = [self._buttons(turns)]
         added = [item for item in items if self._matches(item)]
         room = _PAGE_ROWS - len(self._rows.children)
@@ -127,11 +142,19 @@ class QuestionList(LiveBox):
     def redraw(self) -> None:
         """Count again."""
         waiting = sum(item.is_open for item in self._items)
-        title = f"{len(self._items)} questions: {waiting} waiting for you"
+        title = tr(
+            "{count} questions: {waiting} waiting for you", count=len(self._items), waiting=waiting
+        )
         self._title.show(View(title, heading(title)))
         first, rows = self._page * _PAGE_ROWS, len(self._rows.children)
-        where = f"Rows {first + 1} to {first + rows} of {len(self._found)} are listed."
-        count = f"{where if rows else 'No row matches.'} {len(self._selected())} selected."
+        where = tr(
+            "Rows {first} to {last} of {total} are listed.",
+            first=first + 1,
+            last=first + rows,
+            total=len(self._found),
+        )
+        ticked = tr("{count} selected.", count=len(self._selected()))
+        count = " ".join([where if rows else tr("No row matches."), ticked])
         self._count.show(View(count, words(count)))
 
     def _matches(self, item: Item) -> bool:
@@ -173,8 +196,8 @@ class QuestionList(LiveBox):
             row.tick.value = row.tick.value or not row.needs_reading
         self._status.show(NOTHING)
         if skipped := [row.item for row in waiting if not row.tick.value]:
-            advice = f"Open these, or tick them yourself: {_numbers(skipped)}."
-            self._status.show(note("wait", "Some rows are long or have a warning.", advice))
+            advice = tr("Open these, or tick them yourself: {numbers}.", numbers=_numbers(skipped))
+            self._status.show(note("wait", tr("Some rows are long or have a warning."), advice))
 
     def _select_none(self) -> None:
         for row in self._selected():
@@ -184,19 +207,28 @@ class QuestionList(LiveBox):
         try:
             answers = self._answers(name, [row.item for row in self._selected()])
         except FormError as error:
-            self._status.show(note("bad", "Not sent.", str(error)))
+            self._status.show(note("bad", tr("Not sent."), str(error)))
         else:
             self._status.show(NOTHING)
             self._submit(answers)
 
     def _answers(self, name: str, items: list[Item]) -> dict[Item, Answer]:
         if not items:
-            raise FormError("No row is selected.")
+            raise FormError(tr("No row is selected."))
         if lacking := [item for item in items if name not in self._offers[item]]:
-            raise FormError(f'These cannot take "{name}" from the list: {_numbers(lacking)}.')
+            raise FormError(
+                tr(
+                    'These cannot take "{decision}" from the list: {numbers}.',
+                    decision=caption(name),
+                    numbers=_numbers(lacking),
+                )
+            )
         if typed := [item for item in items if any(box.changed for box in item.form.fields)]:
             raise FormError(
-                f"You typed in these, so answer them on their cards: {_numbers(typed)}."
+                tr(
+                    "You typed in these, so answer them on their cards: {numbers}.",
+                    numbers=_numbers(typed),
+                )
             )
         return {
             item: item.form.answer(next(a for a in item.form.actions if a.name == name))
@@ -206,10 +238,14 @@ class QuestionList(LiveBox):
     def report(self, items: Sequence[Item]) -> None:
         """Say what came of a decision for several rows."""
         if refused := [item for item in items if not item.sent]:
-            first = f"Question {refused[0].number}: {refused[0].status.text}"
-            self._status.show(note("bad", f"Not accepted: {_numbers(refused)}.", first))
+            first = tr(
+                "Question {number}: {state}", number=refused[0].number, state=refused[0].status.text
+            )
+            self._status.show(
+                note("bad", tr("Not accepted: {numbers}.", numbers=_numbers(refused)), first)
+            )
         else:
-            self._status.show(note("info", "You sent:", tally(items)))
+            self._status.show(note("info", tr("You sent:"), tally(items)))
 
     @property
     def view(self) -> View:
@@ -220,16 +256,16 @@ class QuestionList(LiveBox):
 
 def tally(items: Sequence[Item]) -> str:
     """The decisions that were sent for `items`, each with its count."""
-    names = Counter(name for item in items if item.sent for name, _ in item.sent.decisions)
+    names = Counter(caption(name) for item in items if item.sent for name, _ in item.sent.decisions)
     return ", ".join(name if n == 1 else f"{name} × {n}" for name, n in names.items())
 
 
 def _state(item: Item) -> str:
     if item.sent:
-        return f"{SIGNS[item.sent.decisions[0][1]]} {item.sent.name}"
+        return f"{SIGNS[item.sent.decisions[0][1]]} {item.sent.caption}"
     if item.is_open:
-        return "not accepted" if item.status.text else "waiting"
-    return item.state
+        return tr("not accepted") if item.status.text else tr("waiting")
+    return item.standing
 
 
 def _numbers(items: Sequence[Item]) -> str:

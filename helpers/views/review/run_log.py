@@ -11,6 +11,7 @@ from typing import Any, Literal
 from langchain_core.messages import ToolMessage
 
 from helpers.approvals.errors import describe
+from helpers.language import tr
 
 # The middleware puts this before an edited call's result. It is meant for the model.
 _EDIT_NOTICE = re.compile(r"\ANote: a human reviewer replaced .*\n\nTool response:\n?")
@@ -66,7 +67,9 @@ class RunLog:
         try:
             yield
         except Exception as error:
-            self.remark = f"on_part raised {describe(error)}, and was not called again."
+            self.remark = tr(
+                "on_part raised {error}, and was not called again.", error=describe(error)
+            )
 
     def steps_after(self, gates: Iterable[str]) -> list[str]:
         """The nodes that finished, other than those that asked and the subgraphs around them."""

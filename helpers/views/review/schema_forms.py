@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from helpers.language import tr
 from helpers.views.review.fields import BLANK, Field, FormError, Path, label
 from helpers.views.review.forms import Action, Form, fixed
 from helpers.views.review.meaning import DECISION_FIELDS, meaning_of
@@ -120,14 +121,16 @@ class _Builder:
         kinds = [(s.get("type"), options([s])) for s in schemas if s.get("type") != "null"]
         key = (path, repr((kinds, start is BLANK)))
         if key not in self.fields:
-            name = ".".join(path[2:] if self.start and path[2:] else path) or "answer"
+            name = ".".join(path[2:] if self.start and path[2:] else path) or tr("answer")
             self.fields[key] = Field(path, name, schemas, self.root, start)
         box = self.fields[key]
         button.used.append(box)
 
         def read() -> Any:
             if replaces and box.changed and box.is_blank:
-                raise FormError(f'{box.name} is empty. Fill it in, or use "undo changes".')
+                raise FormError(
+                    tr('{name} is empty. Fill it in, or use "undo changes".', name=box.name)
+                )
             is_idle = replaces and not (required or button.edits or box.changed)
             return BLANK if is_idle else box.read(required)
 
@@ -136,5 +139,5 @@ class _Builder:
 
 def _not_blank(answer: Any) -> Any:
     if isinstance(answer, str) and not answer.strip():
-        raise FormError("Type an answer first.")
+        raise FormError(tr("Type an answer first."))
     return answer

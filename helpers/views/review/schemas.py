@@ -4,17 +4,31 @@ import re
 from typing import Any
 
 from helpers.json_schema import referenced
+from helpers.language import ENGLISH, current, later, tr
 from helpers.views.tables import as_text
 
 Schema = dict[str, Any]
 _RULES = {
-    "minimum": "{name} must be {limit} or more.",
-    "maximum": "{name} must be {limit} or less.",
-    "exclusiveMinimum": "{name} must be more than {limit}.",
-    "exclusiveMaximum": "{name} must be less than {limit}.",
-    "minLength": "{name} must have at least {limit} characters.",
-    "maxLength": "{name} may have at most {limit} characters.",
-    "pattern": "{name} must match the pattern {limit}.",
+    "minimum": later("{name} must be {limit} or more."),
+    "maximum": later("{name} must be {limit} or less."),
+    "exclusiveMinimum": later("{name} must be more than {limit}."),
+    "exclusiveMaximum": later("{name} must be less than {limit}."),
+    "minLength": later("{name} must have at least {limit} characters."),
+    "maxLength": later("{name} may have at most {limit} characters."),
+    "pattern": later("{name} must match the pattern {limit}."),
+}
+# For these, English shows the validator's own message. That has no translation.
+_MORE_RULES = {
+    "type": later("{name} must be of the type {limit}."),
+    "enum": later("{name} must be one of {limit}."),
+    "const": later("{name} must be {limit}."),
+    "multipleOf": later("{name} must be a multiple of {limit}."),
+    "minItems": later("{name} must have at least {limit} items."),
+    "minProperties": later("{name} must have at least {limit} items."),
+    "maxItems": later("{name} may have at most {limit} items."),
+    "maxProperties": later("{name} may have at most {limit} items."),
+    "required": later("{name} must have all of these fields: {limit}"),
+    "additionalProperties": later("{name} has a field that the schema does not allow."),
 }
 
 
@@ -51,6 +65,12 @@ def object_schema(required: Schema, optional: Schema | None = None) -> Schema:
     return {"type": "object", "properties": required | (optional or {}), "required": [*required]}
 
 
+def broken_rule(keyword: str, name: str, limit: Any) -> str | None:
+    """Say that `name` breaks a keyword of JSON Schema, if there is a sentence for that one."""
+    rule = (_RULES if current() == ENGLISH else _RULES | _MORE_RULES).get(keyword)
+    return rule and tr(rule, name=name, limit=as_text(limit))
+
+
 def misfit(name: str, value: Any, schemas: list[Schema], root: Schema) -> str | None:
     """Say why `value` fits none of `schemas`, or return None if it fits one."""
     # These are slow to import, and a panel that nobody edits has no use for them.
@@ -69,6 +89,6 @@ def misfit(name: str, value: Any, schemas: list[Schema], root: Schema) -> str | 
         return None
     error = min(errors, key=lambda error: error.validator == "type" and not error.path)
     name = ".".join(map(str, [name, *error.absolute_path]))
-    if rule := _RULES.get(error.validator):
-        return rule.format(name=name, limit=as_text(error.validator_value))
-    return f"{name} is not valid: {error.message}."
+    if sentence := broken_rule(error.validator, name, error.validator_value):
+        return sentence
+    return tr("{name} is not valid: {message}.", name=name, message=error.message)

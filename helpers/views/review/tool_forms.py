@@ -9,8 +9,10 @@ import ipywidgets as widgets
 from langchain_core.tools import BaseTool
 from langgraph.types import Interrupt
 
+from helpers.language import later, tr
 from helpers.views.html import View, heading
 from helpers.views.live import showing
+from helpers.views.review.captions import caption
 from helpers.views.review.fields import Field, FormError, Path
 from helpers.views.review.forms import Action, Answer, Form, Show
 from helpers.views.review.schema_forms import schema_form
@@ -20,10 +22,10 @@ from helpers.views.tables import as_text, plain
 
 Tools = Callable[[], Mapping[str, BaseTool]]
 # The middleware calls it "message", but so do many tools call one of their arguments.
-_MESSAGE = "your message"
+_MESSAGE = later("your message")
 _MESSAGE_USES = {
-    "reject": "for reject, your reason",
-    "respond": "for respond, what the model gets in place of the tool's result",
+    "reject": later("for reject, your reason"),
+    "respond": later("for respond, what the model gets in place of the tool's result"),
 }
 _INBOX_DECISIONS = ("accept", "edit", "respond", "ignore")
 
@@ -105,7 +107,7 @@ def _call_form(call: Schema, allowed: list[str], schema: Schema | None, tools: T
     name, args, tool = call["name"], call["args"], tools().get(call["name"])
     schema = schema or (schema_of(tool) if tool else {})
     edit = object_schema({"name": {"const": name}, "args": covering(schema, schema, args)})
-    uses = "; ".join(use for kind, use in _MESSAGE_USES.items() if kind in allowed)
+    uses = "; ".join(tr(use) for kind, use in _MESSAGE_USES.items() if kind in allowed)
     message = {_MESSAGE: {"type": "string", "description": uses}}
     decisions = [
         object_schema(
@@ -118,6 +120,9 @@ def _call_form(call: Schema, allowed: list[str], schema: Schema | None, tools: T
     start: dict[Path, Any] = {path: args} | {(*path, key): value for key, value in args.items()}
     definitions: Schema = {key: schema[key] for key in ("$defs", "definitions") if key in schema}
     form = schema_form({"oneOf": decisions, **definitions}, start=start)
+    for box in form.fields:
+        if box.path == (_MESSAGE,):
+            box.name = tr(_MESSAGE)
     actions = [action.then(partial(_as_decision, tool)) for action in form.actions]
     return Form(actions, form.fields, _readable(call))
 
@@ -139,7 +144,7 @@ def _as_decision(tool: BaseTool | None, answer: dict[str, Any]) -> dict[str, Any
     if _MESSAGE in answer:
         answer["message"] = answer.pop(_MESSAGE)
     elif answer["type"] == "respond":
-        raise FormError(f"Fill in {_MESSAGE} first. The model takes it as the tool's result.")
+        raise FormError(tr("Fill in your message first. The model takes it as the tool's result."))
     elif answer["type"] == "edit":
         check_arguments(tool, answer["edited_action"]["args"])
     return answer
@@ -160,8 +165,11 @@ class _Picker(Field):
     """The decision for one of several calls."""
 
     def _make_widget(self) -> widgets.ValueWidget:
-        entries = [(name, number) for number, name in enumerate(self._choices)]
+        entries = [(self._caption(name), number) for number, name in enumerate(self._choices)]
         return widgets.ToggleButtons(options=entries, index=None, description=self.name)
+
+    def _caption(self, choice: Any) -> str:
+        return caption(choice)
 
     def undo(self) -> None:
         """A decision is no change to take back."""
@@ -172,7 +180,7 @@ class _Picker(Field):
 
     @property
     def still(self) -> str:
-        return " / ".join(self._choices) if self.is_blank else self.text
+        return " / ".join(map(caption, self._choices)) if self.is_blank else self.text
 
     @property
     def is_blank(self) -> bool:
@@ -184,7 +192,12 @@ class _SeveralCalls(Form):
 
     def __init__(self, forms: list[Form], wrap: Callable[[list[Any]], Any]) -> None:
         self._calls = [
-            (form, _Picker((f"call {n}",), f"call {n}", [{"enum": _names(form)}], {}))
+            (
+                form,
+                _Picker(
+                    (f"call {n}",), tr("call {number}", number=n), [{"enum": _names(form)}], {}
+                ),
+            )
             for n, form in enumerate(forms, 1)
         ]
         self._wrap = wrap
@@ -205,7 +218,7 @@ class _SeveralCalls(Form):
         answers = []
         for number, (form, picker) in enumerate(self._calls, 1):
             if picker.is_blank:
-                raise FormError(f"{_title(number, form)} has no decision yet.")
+                raise FormError(tr("{call} has no decision yet.", call=_title(number, form)))
             try:
                 answers.append(form.answer(form.actions[int(picker.typed)]))
             except FormError as error:
@@ -223,4 +236,4 @@ def _names(form: Form) -> list[str]:
 
 
 def _title(number: int, form: Form) -> str:
-    return f"Call {number}: {as_text(form.subject['tool'])}"
+    return tr("Call {number}: {tool}", number=number, tool=as_text(form.subject["tool"]))

@@ -6,8 +6,33 @@ from typing import Any
 from langchain_core.tools import BaseTool
 from pydantic import BaseModel, ValidationError
 
+from helpers.language import ENGLISH, current, tr
 from helpers.views.review.fields import FormError, json_type
-from helpers.views.review.schemas import Schema, variants
+from helpers.views.review.schemas import Schema, broken_rule, variants
+
+# Pydantic's types of fault, with JSON Schema's keyword and Pydantic's name for the limit.
+_LIMITS = {
+    "greater_than_equal": ("minimum", "ge"),
+    "less_than_equal": ("maximum", "le"),
+    "greater_than": ("exclusiveMinimum", "gt"),
+    "less_than": ("exclusiveMaximum", "lt"),
+    "multiple_of": ("multipleOf", "multiple_of"),
+    "string_too_short": ("minLength", "min_length"),
+    "string_too_long": ("maxLength", "max_length"),
+    "string_pattern_mismatch": ("pattern", "pattern"),
+    "too_short": ("minItems", "min_length"),
+    "too_long": ("maxItems", "max_length"),
+    "literal_error": ("enum", "expected"),
+    "enum": ("enum", "expected"),
+}
+_KINDS = {  # from a type such as "int_type" or "int_parsing"
+    "int": "integer",
+    "float": "number",
+    "bool": "boolean",
+    "string": "string",
+    "list": "array",
+    "dict": "object",
+}
 
 
 def tools_at(graph: Any, gate: str) -> dict[str, BaseTool]:
@@ -52,11 +77,17 @@ def check_arguments(tool: BaseTool | None, args: Mapping[str, Any]) -> None:
         model.model_validate(args)
     except ValidationError as error:
         # What is still missing here is injected when the tool runs, such as its state.
-        lines = [
-            f"{'.'.join(map(str, fault['loc'])) or 'arguments'}: "
-            + fault["msg"].removeprefix("Value error, ")
-            for fault in error.errors()
-            if fault["type"] != "missing"
-        ]
-        if lines:
+        if lines := [_said(fault) for fault in error.errors() if fault["type"] != "missing"]:
             raise FormError("\n".join(lines)) from None
+
+
+def _said(fault: Mapping[str, Any]) -> str:
+    """Pydantic writes English only, so another language goes by the fault's type."""
+    name = ".".join(map(str, fault["loc"])) or tr("arguments")
+    if current() != ENGLISH:
+        if fault["type"] in _LIMITS:
+            keyword, limit = _LIMITS[fault["type"]]
+            return str(broken_rule(keyword, name, fault["ctx"][limit]))
+        if kind := _KINDS.get(fault["type"].removesuffix("_type").removesuffix("_parsing")):
+            return str(broken_rule("type", name, kind))
+    return f"{name}: " + str(fault["msg"]).removeprefix("Value error, ")

@@ -1,0 +1,78 @@
+"""The guard's refusals, in the student's language.
+
+The guard writes English only. So another language gets a sentence for the status, and the guard's
+own words under it where they say more: who answered, which role is missing, what the cure is.
+"""
+
+from helpers.approvals.outcome import Outcome, Status
+from helpers.language import ENGLISH, current, later, tr
+from helpers.views.html import Tone, View, note, words
+from helpers.views.live import folded, joined, small
+
+_UNSUPPORTED = later(
+    "The guard cannot work safely with this graph or thread. Its own words give the cause and "
+    "the cure."
+)
+_UNAVAILABLE = later("The store or the server cannot be reached, or is busy. Try again shortly.")
+_OTHERWISE = later("The guard refused. Its own words give the cause.")
+_MISFIT = later("The answer does not fit the response schema. Mend it, and send it again.")
+
+TO_AN_ANSWER = {
+    Status.ALREADY_ANSWERED: later(
+        "This question was already answered. The first answer stands, and this one did nothing."
+    ),
+    Status.NOT_PENDING: later(
+        "The thread is not waiting on this question. Run the cell again to see where it stands."
+    ),
+    Status.INVALID: later(
+        "This answer cannot be taken. The question is still open, so mend it and send it again."
+    ),
+    Status.FORBIDDEN: later(
+        "This reviewer may not answer this question. Check the sign-in and the roles, or ask "
+        "someone who may."
+    ),
+    Status.EXPIRED: later(
+        "This request has expired, and takes no answer. Submit it again if it is still wanted."
+    ),
+    Status.CHANGED: later(
+        "The question has changed since it was shown. Read it again, then answer."
+    ),
+    Status.NEEDS_ANOTHER: later("Another person must give the same answer before it counts."),
+    Status.UNSUPPORTED: _UNSUPPORTED,
+    Status.UNAVAILABLE: _UNAVAILABLE,
+}
+TO_A_RECOVERY = {
+    Status.NOT_PENDING: later(
+        "There is nothing to recover. Run the cell again to see where the thread stands."
+    ),
+    Status.UNSUPPORTED: _UNSUPPORTED,
+    Status.UNAVAILABLE: _UNAVAILABLE,
+}
+TO_A_LOOK = {
+    Status.NOT_PENDING: later(
+        "The checkpointer does not know this thread. Check its id, and run the graph first."
+    ),
+    Status.UNSUPPORTED: _UNSUPPORTED,
+    Status.UNAVAILABLE: _UNAVAILABLE,
+}
+_SAYS_ALL = (Status.CHANGED, Status.NEEDS_ANOTHER)
+
+
+def told(tone: Tone, title: str, outcome: Outcome, sentences: dict[Status, str]) -> View:
+    """Why the guard did not go on. `sentences` suit what it was asked to do."""
+    if current() == ENGLISH:
+        return note(tone, title, outcome.reason)
+    said = note(tone, title, tr(sentences.get(outcome.status, _OTHERWISE)))
+    if outcome.status in _SAYS_ALL:
+        return said
+    detail = folded(words(tr("The guard's own words")), words(outcome.reason))
+    return View(said.text, said.html + detail)
+
+
+def misfit_told(title: str, faults: str, blanks: list[str]) -> View:
+    """`faults` are in the words of the node's own validators, which no catalogue has."""
+    if current() == ENGLISH:
+        return note("bad", title, faults)
+    lines = [tr("Left blank: {names}", names=", ".join(blanks))] if blanks else []
+    lines.append(tr("The schema says: {faults}", faults=faults))
+    return joined([note("bad", title, tr(_MISFIT)), *map(small, lines)])
