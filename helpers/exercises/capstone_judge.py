@@ -7,6 +7,7 @@ from helpers.exercises.checking import expect
 from helpers.exercises.gates import expect_gate
 from helpers.exercises.refund_runs import RefundRun, expect_a_key_for_each_order
 from helpers.gate.checklist import CHECKS
+from helpers.language import tr
 
 _REQUEST = {"order": "A-17", "customer": "김민지", "dollars": 120, "bank_key": "not-a-real-key"}
 _SHOWN = ("order", "customer", "dollars", "message")
@@ -48,7 +49,14 @@ def judge(build: Any) -> str:
     shop = _Shop(build, "decision")
     for run in _payments(shop):
         extra = sorted(run.payments[0].keys() - set(_SHOWN))
-        expect(not extra, f"{run.story} The payment also had {extra}. Pay with action_of(state).")
+        expect(
+            not extra,
+            tr(
+                "{story} The payment also had {extra}. Pay with action_of(state).",
+                story=run.story,
+                extra=extra,
+            ),
+        )
     _revisions(shop)
     _feedback_is_used(shop)
     _bad_answers(shop)
@@ -94,11 +102,19 @@ def _revisions(shop: _Shop) -> None:
             before, message = message, _expect_shown(run.answer(shop.revise(number)))
             expect(
                 message != before,
-                f"{run.story} There was no new message. Keep the feedback in the state, and go "
-                "back to write_message.",
+                tr(
+                    "{story} There was no new message. "
+                    "Keep the feedback in the state, and go back to write_message.",
+                    story=run.story,
+                ),
             )
         paid = _expect_paid(run.answer(shop.approve)).payments[0]["message"]
-        expect(paid == message, f"{run.story} It paid with {paid!r}, which was not approved.")
+        expect(
+            paid == message,
+            tr(
+                "{story} It paid with {paid!r}, which was not approved.", story=run.story, paid=paid
+            ),
+        )
     shop.revised(_REVISIONS + 1).expect_end(payments=0)
 
 
@@ -106,7 +122,10 @@ def _feedback_is_used(shop: _Shop) -> None:
     run = shop.start()
     for number in range(_REVISIONS):
         message = _expect_shown(run.answer(shop.revise(number)))
-        expect(f"7{number}" in message, f"{run.story} The message ignores the last feedback.")
+        expect(
+            f"7{number}" in message,
+            tr("{story} The message ignores the last feedback.", story=run.story),
+        )
 
 
 def _bad_answers(shop: _Shop) -> None:
@@ -137,13 +156,18 @@ def _check_gate(shop: _Shop) -> str:
         low_risk_request=_REQUEST | {"order": "C-9", "dollars": 5},
         secrets=[_REQUEST["bank_key"]],
     )
-    return "The shop's rules held on every branch and at every edge, and check_gate found nothing."
+    return tr(
+        "The shop's rules held on every branch and at every edge, and check_gate found nothing."
+    )
 
 
 def _expected(run: RefundRun) -> dict[str, Any]:
     """The four fields of the run's payment, with the message as the state has it."""
     message = run.state.get("message")
-    expect(isinstance(message, str) and message, f"{run.story} The state has no message.")
+    expect(
+        isinstance(message, str) and message,
+        tr("{story} The state has no message.", story=run.story),
+    )
     return {field: (run.request | {"message": message})[field] for field in _SHOWN}
 
 
@@ -151,10 +175,20 @@ def _expect_shown(run: RefundRun) -> str:
     """The open question shows the four fields, in any form, and no secret. Return its message."""
     run.expect_question()
     wanted, shown = _expected(run), _as_json(run.payloads[-1])
-    expect(run.request["bank_key"] not in shown, f"{run.story} The reviewer saw the bank's key.")
+    expect(
+        run.request["bank_key"] not in shown,
+        tr("{story} The reviewer saw the bank's key.", story=run.story),
+    )
     for field, value in wanted.items():
         visible = _as_json(str(value))[1:-1] in shown
-        expect(visible, f'{run.story} The reviewer did not see the state\'s "{field}".')
+        expect(
+            visible,
+            tr(
+                '{story} The reviewer did not see the state\'s "{field}".',
+                story=run.story,
+                field=field,
+            ),
+        )
     return str(wanted["message"])
 
 
@@ -163,11 +197,15 @@ def _expect_paid(run: RefundRun) -> RefundRun:
     payment = run.payments[0]
     expect(
         isinstance(payment, dict) and payment | _expected(run) == payment,
-        f"{run.story} The payment was {payment!r}. Pay with action_of(state).",
+        tr(
+            "{story} The payment was {payment!r}. Pay with action_of(state).",
+            story=run.story,
+            payment=payment,
+        ),
     )
     expect(
         run.request["bank_key"] not in _as_json(payment),
-        f"{run.story} The payment held the bank's key. Pay with action_of(state).",
+        tr("{story} The payment held the bank's key. Pay with action_of(state).", story=run.story),
     )
     return run
 

@@ -11,6 +11,7 @@ from langgraph.types import Command
 
 from helpers.exercises.checking import expect
 from helpers.experiments.threads import new_thread
+from helpers.language import tr
 
 
 class Killed(BaseException):
@@ -35,7 +36,9 @@ class Calls:
         def call(state: Any) -> None:
             self._tries += 1
             if self._tries > 50:
-                raise Runaway(f"It called {name} again and again. Look for an endless loop.")
+                raise Runaway(
+                    tr("It called {name} again and again. Look for an endless loop.", name=name)
+                )
             if before:
                 before(state)
             if fault := self.faults.pop(name, None):
@@ -46,7 +49,7 @@ class Calls:
         return call
 
     def __str__(self) -> str:
-        return ", ".join(self.made) or "nothing"
+        return ", ".join(self.made) or tr("nothing")
 
 
 class WatchedSaver(InMemorySaver):
@@ -77,9 +80,14 @@ def compiled(graph: Any, checkpointer: Any) -> Any:
     """Return what an attempt built, if it is a graph on `checkpointer`."""
     expect(
         isinstance(graph, Pregel),
-        f"Your function must return a compiled graph, but it returned {type(graph).__name__}.",
+        tr(
+            "Your function must return a compiled graph, but it returned {kind}.",
+            kind=type(graph).__name__,
+        ),
     )
-    expect(graph.checkpointer is checkpointer, "Compile with the checkpointer that you were given.")
+    expect(
+        graph.checkpointer is checkpointer, tr("Compile with the checkpointer that you were given.")
+    )
     return graph
 
 

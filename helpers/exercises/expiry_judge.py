@@ -7,6 +7,7 @@ from langgraph.checkpoint.memory import InMemorySaver
 
 from helpers.exercises.checking import expect
 from helpers.exercises.crashes import Calls, Killed, answer, compiled, go_on, short_thread
+from helpers.language import tr
 
 _TEXT = "Our new kettle switches itself off."
 _ALLOWED = 30
@@ -36,37 +37,65 @@ class _Request:
         go_on(self._graph, self._config)
 
     def expect(self, story: str, calls: list[str], waits: bool = False) -> None:
-        wanted = ", ".join(calls) or "nothing"
-        expect(self.calls.made == calls, f"{story} It called: {self.calls}. Expected: {wanted}.")
+        wanted = ", ".join(calls) or tr("nothing")
+        expect(
+            self.calls.made == calls,
+            tr(
+                "{story} It called: {calls}. Expected: {wanted}.",
+                story=story,
+                calls=self.calls,
+                wanted=wanted,
+            ),
+        )
         state = self._graph.get_state(self._config)
         if not waits:
-            expect(not state.tasks, f"{story} The thread must finish, but it has not.")
+            expect(
+                not state.tasks, tr("{story} The thread must finish, but it has not.", story=story)
+            )
             return
-        expect(len(state.interrupts) == 1, f"{story} The thread must be waiting on 1 question.")
+        expect(
+            len(state.interrupts) == 1,
+            tr("{story} The thread must be waiting on 1 question.", story=story),
+        )
         shown, due = state.interrupts[0].value, self._submitted + _ALLOWED
         expect(
             isinstance(shown, dict) and shown.get("text") == _TEXT,
-            f'{story} The payload must be a dict with the request\'s "text", but it is {shown!r}.',
+            tr(
+                '{story} The payload must be a dict with the request\'s "text", but it is '
+                "{shown!r}.",
+                story=story,
+                shown=shown,
+            ),
         )
         expect(
             shown.get("deadline") == due,
-            f"{story} It was submitted when the clock said {self._submitted}, so the payload's "
-            f'"deadline" must be {due}, but it is {shown.get("deadline")!r}.',
+            tr(
+                "{story} It was submitted when the clock said {submitted}, so the payload's "
+                '"deadline" must be {due}, but it is {found!r}.',
+                story=story,
+                submitted=self._submitted,
+                due=due,
+                found=shown.get("deadline"),
+            ),
         )
 
 
 def _has_the_text(state: Any) -> None:
-    expect(state.get("text") == _TEXT, "Give publish and tell_author the state, with its text.")
+    expect(state.get("text") == _TEXT, tr("Give publish and tell_author the state, with its text."))
 
 
 def judge(build_expiring: Any) -> str:
-    _Request(build_expiring).expect("A request was submitted.", [], waits=True)
+    _Request(build_expiring).expect(tr("A request was submitted."), [], waits=True)
     in_time = {"approve": ["publish"], "reject": [], "timer": []}
     for after in (0, _ALLOWED - 0.001, 9000, _ALLOWED):
         for decision, calls in in_time.items():
             request = _Request(build_expiring)
             request.answer(decision, after)
-            story = f"The answer {decision!r} came after {after:g} seconds."
+            story = tr(
+                "The answer {decision!r} came after {after:g} seconds.",
+                decision=decision,
+                after=after,
+            )
             if after < _ALLOWED:
                 request.expect(story, calls, waits=decision == "timer")
             else:
@@ -77,21 +106,25 @@ def judge(build_expiring: Any) -> str:
         request.answer("timer", 10)
         request.answer("timer", 20)
         request.answer("approve", after)
-        request.expect(f"After two early timers, 'approve' came at {after} seconds.", calls)
+        request.expect(
+            tr("After two early timers, 'approve' came at {after} seconds.", after=after), calls
+        )
 
     for typed in ("yes", "expired"):
         request = _Request(build_expiring)
         with suppress(ValueError):
             request.answer(typed, 5)
-        request.expect(f"The answer {typed!r} must be refused.", [], waits=True)
+        request.expect(tr("The answer {typed!r} must be refused.", typed=typed), [], waits=True)
         request.answer("approve", 6)
-        request.expect(f"The answer {typed!r} was corrected to 'approve'.", ["publish"])
+        request.expect(
+            tr("The answer {typed!r} was corrected to 'approve'.", typed=typed), ["publish"]
+        )
 
     request = _Request(build_expiring)
     request.calls.faults["publish"] = Killed
     request.answer("approve", 10)
     request.recover(60)
     request.expect(
-        "An approval came in time, but a crash delayed its run for a minute.", ["publish"]
+        tr("An approval came in time, but a crash delayed its run for a minute."), ["publish"]
     )
-    return "Answers in time were obeyed, late ones expired, and the deadline never moved."
+    return tr("Answers in time were obeyed, late ones expired, and the deadline never moved.")

@@ -5,6 +5,7 @@ from typing import Any
 
 from helpers.exercises.checking import NotYet, expect
 from helpers.gate.checklist import run_checks
+from helpers.language import tr
 
 
 def expect_gate(build: Callable[..., Any], *names: str, **inputs: Any) -> dict[str, str]:
@@ -13,7 +14,7 @@ def expect_gate(build: Callable[..., Any], *names: str, **inputs: Any) -> dict[s
     `inputs` are the keywords of `check_gate`. Unless all pass, raise NotYet with the evidence of
     the first failure. "pauses" and "approve-runs-once" always run, since the others need them.
     """
-    expect(callable(build), "Give check the function itself, and do not call it.")
+    expect(callable(build), tr("Give check the function itself, and do not call it."))
     report = run_checks({"pauses", "approve-runs-once", *names}, build, timeout=30, **inputs)
     for name in report.failed + report.not_checked:
         raise NotYet(report.evidence[name])

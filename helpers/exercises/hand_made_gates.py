@@ -12,6 +12,7 @@ from langgraph.types import Command
 
 from helpers.exercises.checking import NotYet, expect, times
 from helpers.experiments.threads import new_thread
+from helpers.language import tr
 
 _TOOLS = ["look_up_order", "count_stock", "refund", "close_account"]
 _NONSENSE = [
@@ -64,7 +65,9 @@ class _PlannedModel(BaseChatModel):
         return self.bind(has_tools=bool(tools))
 
     def _generate(self, messages: list[BaseMessage], *_: Any, **options: Any) -> ChatResult:
-        expect(options.get("has_tools"), "The model was given no tools. Keep bind_tools(tools).")
+        expect(
+            options.get("has_tools"), tr("The model was given no tools. Keep bind_tools(tools).")
+        )
         turn = len(self.heard)
         self.heard.append(messages)
         calls = self.plan[turn] if turn < len(self.plan) else []
@@ -85,8 +88,8 @@ class _Run:
         self.ran: list[str] = []
         self.model = _PlannedModel(plan=plan, heard=[])
         self._graph = build(self.model, noting_tools(_TOOLS, self.ran), list(safe))
-        expect(hasattr(self._graph, "invoke"), "Return the compiled graph.")
-        expect(self._graph.checkpointer, "A gate needs a checkpointer. Compile with one.")
+        expect(hasattr(self._graph, "invoke"), tr("Return the compiled graph."))
+        expect(self._graph.checkpointer, tr("A gate needs a checkpointer. Compile with one."))
         self._config = new_thread()
         self._config["recursion_limit"] = 40
         self.go({"messages": "Please help."})
@@ -95,7 +98,9 @@ class _Run:
         try:
             self.questions = self._graph.invoke(given, self._config, version="v2").interrupts
         except GraphRecursionError:
-            raise NotYet("The run never ended. A reply with no calls must lead to END.") from None
+            raise NotYet(
+                tr("The run never ended. A reply with no calls must lead to END.")
+            ) from None
 
     def answer(self, answer: Any) -> None:
         self.go(Command(resume={self.questions[0].id: answer}))
@@ -103,52 +108,88 @@ class _Run:
 
 def judge(build: Any) -> str:
     """Play each story to `build(model, tools, safe)`, and then give it bad answers."""
-    expect(callable(build), "Give check the function itself, and do not call it.")
+    expect(callable(build), tr("Give check the function itself, and do not call it."))
     for safe, turns in _STORIES:
         _play(_Run(build, safe, turns), safe, turns)
     for answer in _NONSENSE:
         _refuses(_Run(build, [], [(["refund"], "approve")]), answer)
-    return "In every turn, only safe or approved calls ran, and the model heard what came of each."
+    return tr(
+        "In every turn, only safe or approved calls ran, and the model heard what came of each."
+    )
 
 
 def _play(run: _Run, safe: list[str], turns: list[_Turn]) -> None:
     due: list[str] = []
     for number, (names, decision) in enumerate(turns):
-        story = f"With safe={safe}, the model called {names} in turn {number + 1}."
+        story = tr(
+            "With safe={safe}, the model called {names} in turn {turn}.",
+            safe=safe,
+            names=names,
+            turn=number + 1,
+        )
         expect(len(run.model.heard) > number, _silent(turns[:number]))
         waits_here = bool(run.questions) and len(run.model.heard) == number + 1
         if decision is None:
-            expect(not waits_here, f"{story} The agent asked, though each call is safe.")
+            expect(
+                not waits_here,
+                tr("{story} The agent asked, though each call is safe.", story=story),
+            )
         else:
-            expect(waits_here, f"{story} The agent did not ask.")
-            expect(sorted(run.ran) == sorted(due), f"{story} At the pause, {run.ran} had run.")
+            expect(waits_here, tr("{story} The agent did not ask.", story=story))
+            expect(
+                sorted(run.ran) == sorted(due),
+                tr("{story} At the pause, {ran} had run.", story=story, ran=run.ran),
+            )
             _shows_the_calls(run, run.model.plan[number], story)
             run.answer({"decision": decision})
             expect(
                 not run.questions or len(run.model.heard) > number + 1,
-                f"{story} After {decision}, it asked about that turn again.",
+                tr(
+                    "{story} After {decision}, it asked about that turn again.",
+                    story=story,
+                    decision=decision,
+                ),
             )
         due += names * (decision != "reject")
         expect(len(run.model.heard) > number + 1, _silent(turns[: number + 1]))
         _was_told(run, number, decision, story)
     spoke = len(run.model.heard)
     expect(spoke, _silent([]))
-    expect(not run.questions, "The model's reply had no calls, but the agent asked.")
-    expect(spoke == len(turns) + 1, f"The model spoke {times(spoke)}, expected {len(turns) + 1}.")
-    expect(sorted(run.ran) == sorted(due), f"In the turns {turns}, {run.ran} ran, expected {due}.")
+    expect(not run.questions, tr("The model's reply had no calls, but the agent asked."))
+    expect(
+        spoke == len(turns) + 1,
+        tr(
+            "The model spoke {times}, expected {expected}.",
+            times=times(spoke),
+            expected=len(turns) + 1,
+        ),
+    )
+    expect(
+        sorted(run.ran) == sorted(due),
+        tr("In the turns {turns}, {ran} ran, expected {due}.", turns=turns, ran=run.ran, due=due),
+    )
 
 
 def _silent(turns: list[_Turn]) -> str:
     if not turns:
-        return "The model was never called."
+        return tr("The model was never called.")
     names, decision = turns[-1]
     if decision is None:
-        return f"After the safe calls {names}, the model did not take the next turn."
-    return f"After {decision} for {names}, the model did not take the next turn."
+        return tr(
+            "After the safe calls {names}, the model did not take the next turn.", names=names
+        )
+    return tr(
+        "After {decision} for {names}, the model did not take the next turn.",
+        decision=decision,
+        names=names,
+    )
 
 
 def _shows_the_calls(run: _Run, calls: list[dict[str, Any]], story: str) -> None:
-    expect(len(run.questions) == 1, f"{story} It asked {len(run.questions)} questions at once.")
+    expect(
+        len(run.questions) == 1,
+        tr("{story} It asked {count} questions at once.", story=story, count=len(run.questions)),
+    )
     payload = run.questions[0].value
     wanted = [(call["name"], call["args"]) for call in calls]
     try:
@@ -157,8 +198,12 @@ def _shows_the_calls(run: _Run, calls: list[dict[str, Any]], story: str) -> None
         shown = []
     expect(
         shown == wanted,
-        f'{story} The payload was {payload!r}. Put each call under "calls", with name and args. '
-        "The safe calls belong there too.",
+        tr(
+            "{story} The payload was {payload!r}. "
+            'Put each call under "calls", with name and args. The safe calls belong there too.',
+            story=story,
+            payload=payload,
+        ),
     )
 
 
@@ -169,14 +214,28 @@ def _was_told(run: _Run, number: int, decision: str | None, story: str) -> None:
         mine = [result for result in results if result.tool_call_id == call["id"]]
         expect(
             len(mine) == 1,
-            f"{story} The model then got {len(mine)} results for {call['name']}, expected 1. "
-            "A result comes from the tools, or from refuse.",
+            tr(
+                "{story} The model then got {count} results for {name}, expected 1. "
+                "A result comes from the tools, or from refuse.",
+                story=story,
+                count=len(mine),
+                name=call["name"],
+            ),
         )
         if decision == "reject":
-            expect(mine[0].text != "Done.", f"{story} After reject, {call['name']} ran.")
-            expect(mine[0].status == "error", f"{story} The rejection was told as a success.")
+            expect(
+                mine[0].text != "Done.",
+                tr("{story} After reject, {name} ran.", story=story, name=call["name"]),
+            )
+            expect(
+                mine[0].status == "error",
+                tr("{story} The rejection was told as a success.", story=story),
+            )
         else:
-            expect(mine[0].text == "Done.", f"{story} {call['name']} was allowed, but did not run.")
+            expect(
+                mine[0].text == "Done.",
+                tr("{story} {name} was allowed, but did not run.", story=story, name=call["name"]),
+            )
 
 
 def _refuses(run: _Run, answer: Any) -> None:
@@ -187,10 +246,18 @@ def _refuses(run: _Run, answer: Any) -> None:
     else:
         expect(
             run.questions and not run.ran,
-            f"The answer {answer!r} was not refused. Give interrupt a strict response_schema.",
+            tr(
+                "The answer {answer!r} was not refused. Give interrupt a strict response_schema.",
+                answer=answer,
+            ),
         )
     try:
         run.answer({"decision": "approve"})
     except (ValueError, LookupError, TypeError):
-        raise NotYet(f"The answer {answer!r} jammed the thread. Use response_schema.") from None
-    expect(run.ran == ["refund"], f"After {answer!r} and then approve, {run.ran} ran.")
+        raise NotYet(
+            tr("The answer {answer!r} jammed the thread. Use response_schema.", answer=answer)
+        ) from None
+    expect(
+        run.ran == ["refund"],
+        tr("After {answer!r} and then approve, {ran} ran.", answer=answer, ran=run.ran),
+    )

@@ -10,6 +10,7 @@ from helpers.exercises import crashes, recovery_judge
 from helpers.exercises.checking import Exercise, expect, times
 from helpers.exercises.crashes import Killed, short_thread
 from helpers.exercises.predictions import Prediction
+from helpers.language import later, tr
 
 
 class _State(TypedDict, total=False):
@@ -57,56 +58,100 @@ class _Order:
 
 def _monday_report(status_of: Any) -> str:
     cases = [
-        ("has an open question", _Order(), "waiting"),
-        ("was approved and filed", _Order("approve"), "finished"),
-        ("was rejected", _Order("reject"), "finished"),
-        ("failed in send", _Order("approve", "send"), "stuck"),
-        ("failed in file_away", _Order("approve", "file_away"), "stuck"),
-        ("was killed in send, and so has no error,", _Order("approve", "send", Killed), "stuck"),
-        ("was killed in file_away", _Order("approve", "file_away", Killed), "stuck"),
+        (tr("A thread that has an open question"), _Order(), "waiting"),
+        (tr("A thread that was approved and filed"), _Order("approve"), "finished"),
+        (tr("A thread that was rejected"), _Order("reject"), "finished"),
+        (tr("A thread that failed in send"), _Order("approve", "send"), "stuck"),
+        (tr("A thread that failed in file_away"), _Order("approve", "file_away"), "stuck"),
+        (
+            tr("A thread that was killed in send, and so has no error,"),
+            _Order("approve", "send", Killed),
+            "stuck",
+        ),
+        (
+            tr("A thread that was killed in file_away"),
+            _Order("approve", "file_away", Killed),
+            "stuck",
+        ),
     ]
-    for story, order, expected in cases:
+    for thread, order, expected in cases:
         order.ran.clear()
         said = status_of(order.graph, order.config)
-        expect(not order.ran, f"The report ran {', '.join(order.ran)}. It must only read.")
-        expect(said == expected, f"A thread that {story} was called {said!r}, not {expected!r}.")
+        expect(
+            not order.ran,
+            tr("The report ran {nodes}. It must only read.", nodes=", ".join(order.ran)),
+        )
+        expect(
+            said == expected,
+            tr(
+                "{thread} was called {said!r}, not {expected!r}.",
+                thread=thread,
+                said=said,
+                expected=expected,
+            ),
+        )
     said = status_of(_Order().graph, short_thread())
-    expect(said == "unknown", f"A thread that was never started was called {said!r}.")
-    return "All eight threads got the right word, and no node ran."
+    expect(said == "unknown", tr("A thread that was never started was called {said!r}.", said=said))
+    return tr("All eight threads got the right word, and no node ran.")
 
 
 def _finish_after_restart(finish: Any) -> str:
     cases = [
-        ("failed before its mail went out", _Order("approve", "send"), 1, ()),
-        ("failed after its mail went out", _Order("approve", "file_away"), 1, ()),
-        ("was killed before its mail went out", _Order("approve", "send", Killed), 1, ()),
-        ("was killed after its mail went out", _Order("approve", "file_away", Killed), 1, ()),
-        ("was already finished", _Order("approve"), 1, ()),
-        ("was rejected", _Order("reject"), 0, ()),
-        ("was still waiting for the manager", _Order(), 0, ("review",)),
+        (tr("an order that failed before its mail went out"), _Order("approve", "send"), 1, ()),
+        (tr("an order that failed after its mail went out"), _Order("approve", "file_away"), 1, ()),
+        (
+            tr("an order that was killed before its mail went out"),
+            _Order("approve", "send", Killed),
+            1,
+            (),
+        ),
+        (
+            tr("an order that was killed after its mail went out"),
+            _Order("approve", "file_away", Killed),
+            1,
+            (),
+        ),
+        (tr("an order that was already finished"), _Order("approve"), 1, ()),
+        (tr("an order that was rejected"), _Order("reject"), 0, ()),
+        (tr("an order that was still waiting for the manager"), _Order(), 0, ("review",)),
     ]
-    for story, order, mails, left in cases:
+    for which, order, mails, left in cases:
         finish(order.graph, order.config)
         sent, state = order.ran.count("send"), order.graph.get_state(order.config)
-        expect(sent == mails, f"An order that {story} was sent {times(sent)}, expected {mails}.")
+        expect(
+            sent == mails,
+            tr(
+                "{which} was sent {times}, expected {mails}.",
+                which=which.capitalize(),
+                times=times(sent),
+                mails=mails,
+            ),
+        )
         expect(
             state.next == left,
-            f"For an order that {story}, the next node is {', '.join(state.next) or 'none'}, "
-            f"expected {', '.join(left) or 'none'}.",
+            tr(
+                "For {which}, the next node is {found}, expected {expected}.",
+                which=which,
+                found=", ".join(state.next) or tr("none"),
+                expected=", ".join(left) or tr("none"),
+            ),
         )
         expect(
-            bool(state.interrupts) == bool(left), f"An order that {story} has lost its question."
+            bool(state.interrupts) == bool(left),
+            tr("{which} has lost its question.", which=which.capitalize()),
         )
-    return "The stuck orders finished, the waiting one still waits, and none went out twice."
+    return tr("The stuck orders finished, the waiting one still waits, and none went out twice.")
 
 
 EXERCISES = {
     "07-monday-report": Exercise(
         _monday_report,
         hints=(
-            "get_state returns .values, .tasks and .interrupts. You need all three.",
-            "A waiting thread and a stuck one both have .tasks. Only one has .interrupts.",
-            "A finished thread and an unknown one both have no .tasks. Only one has .values.",
+            later("get_state returns .values, .tasks and .interrupts. You need all three."),
+            later("A waiting thread and a stuck one both have .tasks. Only one has .interrupts."),
+            later(
+                "A finished thread and an unknown one both have no .tasks. Only one has .values."
+            ),
         ),
         solution="""
             def status_of(graph, config):
@@ -121,8 +166,14 @@ EXERCISES = {
     "07-finish-after-restart": Exercise(
         _finish_after_restart,
         hints=(
-            'Every approved order has a checkpoint with "send" next, even long after it was sent.',
-            "You do not need the history. Go on from the newest checkpoint, if it has work left.",
+            later(
+                'Every approved order has a checkpoint with "send" next, even long after it was '
+                "sent."
+            ),
+            later(
+                "You do not need the history. "
+                "Go on from the newest checkpoint, if it has work left."
+            ),
         ),
         solution="""
             def finish_after_restart(graph, config):
@@ -134,11 +185,16 @@ EXERCISES = {
     "07-build-recovery": Exercise(
         recovery_judge.judge,
         hints=(
-            "A run goes on from the start of a node. So give each of the three calls its own node, "
-            'as in builder.add_node("mail", mail), and route on state["decision"] after review.',
-            "After compile, loop over the threads. One is stuck if its state has .tasks and no "
-            '.interrupts. Go on with graph.invoke(None, config, durability="sync").',
-            "Put try and except ConnectionError inside the loop, around that one invoke.",
+            later(
+                "A run goes on from the start of a node. So give each of the three calls its own "
+                'node, as in builder.add_node("mail", mail), and route on state["decision"] after '
+                "review."
+            ),
+            later(
+                "After compile, loop over the threads. One is stuck if its state has .tasks and "
+                'no .interrupts. Go on with graph.invoke(None, config, durability="sync").'
+            ),
+            later("Put try and except ConnectionError inside the loop, around that one invoke."),
         ),
         solution="""
             def start_service(checkpointer, threads, reserve, mail, decline):
@@ -169,20 +225,26 @@ EXERCISES = {
 
 PREDICTIONS = {
     "07-monday-lookup": Prediction(
-        "What does Monday's look-up of the thread give?",
+        later("What does Monday's look-up of the thread give?"),
         False,
-        {True: "The waiting order", "error": "An error", False: "An empty state"},
+        {
+            True: later("The waiting order"),
+            "error": later("An error"),
+            False: later("An empty state"),
+        },
     ),
-    "07-mails-after-kill": Prediction("How many mails does the supplier have in the end?", 2),
-    "07-mails-after-replay": Prediction("How many mails are there after both calls?", 2),
+    "07-mails-after-kill": Prediction(
+        later("How many mails does the supplier have in the end?"), 2
+    ),
+    "07-mails-after-replay": Prediction(later("How many mails are there after both calls?"), 2),
     "07-changed-answer": Prediction(
-        "What is the decision now, and how many mails are there?",
+        later("What is the decision now, and how many mails are there?"),
         ("approve", 2),
         {
-            ("reject", 1): "reject, and 1 mail",
-            ("approve", 1): "approve, and 1 mail",
-            ("reject", 2): "reject, and 2 mails",
-            ("approve", 2): "approve, and 2 mails",
+            ("reject", 1): later("reject, and 1 mail"),
+            ("approve", 1): later("approve, and 1 mail"),
+            ("reject", 2): later("reject, and 2 mails"),
+            ("approve", 2): later("approve, and 2 mails"),
         },
     ),
 }

@@ -11,6 +11,7 @@ from helpers.exercises import ledger_judge
 from helpers.exercises.checking import Exercise, expect
 from helpers.exercises.predictions import Prediction
 from helpers.experiments.threads import new_thread
+from helpers.language import later, tr
 
 _REQUEST = {
     "supplier": "한빛가구",
@@ -24,35 +25,47 @@ _REQUEST = {
 def _payment_key(key_for: Any) -> str:
     def key(**changes: Any) -> str:
         made = key_for(_REQUEST | changes)
-        expect(isinstance(made, str) and made, f"The key must be some text, but it is {made!r}.")
+        expect(
+            isinstance(made, str) and made,
+            tr("The key must be some text, but it is {made!r}.", made=made),
+        )
         return made
 
     same = {
-        "The very same request": key(),
-        "The invoice, submitted again on Tuesday,": key(submitted_at="Tuesday 14:30"),
-        "The invoice, submitted again by a colleague,": key(submitted_by="jisoo"),
-        "The invoice, submitted again with another amount,": key(dollars=950),
+        tr("The very same request"): key(),
+        tr("The invoice, submitted again on Tuesday,"): key(submitted_at="Tuesday 14:30"),
+        tr("The invoice, submitted again by a colleague,"): key(submitted_by="jisoo"),
+        tr("The invoice, submitted again with another amount,"): key(dollars=950),
     }
-    for story, other in same.items():
-        expect(other == key(), f"{story} got a new key, so it would be paid 2 times.")
+    for invoice, other in same.items():
+        expect(
+            other == key(),
+            tr("{invoice} got a new key, so it would be paid 2 times.", invoice=invoice),
+        )
     different = {
-        "The supplier's next invoice": key(invoice="2042"),
-        "Another supplier's invoice 2041": key(supplier="Paper Co"),
-        "Invoice 2041 of 한빛문구, another supplier,": key(supplier="한빛문구"),
-        "The supplier's invoice 12041": key(invoice="12041"),
-        "The supplier's invoice 2041-B": key(invoice="2041-B"),
+        tr("The supplier's next invoice"): key(invoice="2042"),
+        tr("Another supplier's invoice 2041"): key(supplier="Paper Co"),
+        tr("Invoice 2041 of 한빛문구, another supplier,"): key(supplier="한빛문구"),
+        tr("The supplier's invoice 12041"): key(invoice="12041"),
+        tr("The supplier's invoice 2041-B"): key(invoice="2041-B"),
     }
-    for story, other in different.items():
-        expect(other != key(), f"{story} got the same key, so it would never be paid.")
+    for invoice, other in different.items():
+        expect(
+            other != key(),
+            tr("{invoice} got the same key, so it would never be paid.", invoice=invoice),
+        )
     expect(
         key(supplier="Studio 1", invoice="23") != key(supplier="Studio 12", invoice="3"),
-        "Invoice 23 of Studio 1 and invoice 3 of Studio 12 got the same key. Keep the parts apart.",
+        tr(
+            "Invoice 23 of Studio 1 and invoice 3 of Studio 12 got the same key. "
+            "Keep the parts apart."
+        ),
     )
     expect(
         "hash" not in getattr(getattr(key_for, "__code__", None), "co_names", ()),
-        "Python's hash() of a text differs in each process, so a restart would change the key.",
+        tr("Python's hash() of a text differs in each process, so a restart would change the key."),
     )
-    return "Four submissions of one invoice share a key, and different invoices do not."
+    return tr("Four submissions of one invoice share a key, and different invoices do not.")
 
 
 class _State(TypedDict, total=False):
@@ -100,39 +113,59 @@ def _check_under_lock(answer_once: Any) -> str:
     for take in range(1, alone.takes + 1):
         raced = _Desk(rival_at=take)
         told = raced.answer(answer_once, "reject")
+        story = tr("While this reviewer waited for the lock, a rival approved the payment.")
+        if take > 1:
+            story = tr(
+                "While this reviewer waited for the lock again, a rival approved the payment."
+            )
         expect(
             told == "too late",
-            f"While this reviewer waited for the lock{' again' * (take > 1)}, a rival approved "
-            f"the payment. The rejection was then told {told!r}, expected 'too late'.",
+            tr(
+                "{story} The rejection was then told {told!r}, expected 'too late'.",
+                story=story,
+                told=told,
+            ),
         )
-        expect(not raced.is_locked, "After 'too late', the lock was never released.")
+        expect(not raced.is_locked, tr("After 'too late', the lock was never released."))
     moved_on = _Desk(rival_at=1, asks_again=True)
     told = moved_on.answer(answer_once, "reject")
     expect(
         told == "too late",
-        "A rival answered first, and the thread now waits on another question. The answer to the "
-        f"old one was told {told!r}, expected 'too late'.",
+        tr(
+            "A rival answered first, and the thread now waits on another question. "
+            "The answer to the old one was told {told!r}, expected 'too late'.",
+            told=told,
+        ),
     )
     expect(
         moved_on.graph.get_state(moved_on.config).interrupts,
-        "An answer that came too late was used for the thread's next question.",
+        tr("An answer that came too late was used for the thread's next question."),
     )
-    return "A lone answer was accepted, and one that lost the race was told so."
+    return tr("A lone answer was accepted, and one that lost the race was told so.")
 
 
 def _answer_alone(answer_once: Any, decision: str) -> _Desk:
     alone = _Desk()
     told = alone.answer(answer_once, decision)
-    expect(told == "accepted", f"A reviewer with no rival was told {told!r}, expected 'accepted'.")
+    expect(
+        told == "accepted",
+        tr("A reviewer with no rival was told {told!r}, expected 'accepted'.", told=told),
+    )
     expect(
         alone.graph.get_state(alone.config).values.get("decision") == decision,
-        f"The reviewer was told 'accepted', but the answer {decision!r} never reached the graph.",
+        tr(
+            "The reviewer was told 'accepted', but the answer {decision!r} never reached the "
+            "graph.",
+            decision=decision,
+        ),
     )
     expect(
         not alone.unlocked_resumes,
-        "The graph was resumed without the lock, so a rival could get in after your check.",
+        tr("The graph was resumed without the lock, so a rival could get in after your check."),
     )
-    expect(not alone.is_locked, "The lock was never released, so nobody else could ever answer.")
+    expect(
+        not alone.is_locked, tr("The lock was never released, so nobody else could ever answer.")
+    )
     return alone
 
 
@@ -140,8 +173,12 @@ EXERCISES = {
     "08-payment-key": Exercise(
         _payment_key,
         hints=(
-            "Which fields say which debt this is? Which only describe one attempt to pay it?",
-            "Use the supplier and the invoice number. json.dumps([a, b]) keeps two parts apart.",
+            later(
+                "Which fields say which debt this is? Which only describe one attempt to pay it?"
+            ),
+            later(
+                "Use the supplier and the invoice number. json.dumps([a, b]) keeps two parts apart."
+            ),
         ),
         solution="""
             import json
@@ -154,8 +191,11 @@ EXERCISES = {
     "08-check-under-lock": Exercise(
         _check_under_lock,
         hints=(
-            "Waiting for a lock takes time. What can happen to the thread in that time?",
-            "Read the state after you have the lock, and keep the lock until the resume is over.",
+            later("Waiting for a lock takes time. What can happen to the thread in that time?"),
+            later(
+                "Read the state after you have the lock, and keep the lock until the resume is "
+                "over."
+            ),
         ),
         solution="""
             def answer_once(graph, config, question_id, answer, lock):
@@ -170,13 +210,24 @@ EXERCISES = {
     "08-build-ledger": Exercise(
         ledger_judge.judge,
         hints=(
-            "Use three nodes: review, pay, and a second gate that settles. After a crash it is pay "
-            "that starts again, so pay itself must look in the ledger before it calls the bank.",
-            "Let pay do nothing if the invoice is in the ledger. After pay, route on what the "
-            'ledger says: "done" ends, and "started" goes to the gate, which leads back to pay.',
-            "The gate must not call the bank itself. After a crash, its old answer is reused.",
-            'For "missing", take the invoice out with del ledger[invoice], but only if it still '
-            'says "started". Another thread may have paid it while the question was open.',
+            later(
+                "Use three nodes: review, pay, and a second gate that settles. After a crash it "
+                "is pay that starts again, so pay itself must look in the ledger before it calls "
+                "the bank."
+            ),
+            later(
+                "Let pay do nothing if the invoice is in the ledger. After pay, route on what the "
+                'ledger says: "done" ends, and "started" goes to the gate, which leads back to '
+                "pay."
+            ),
+            later(
+                "The gate must not call the bank itself. After a crash, its old answer is reused."
+            ),
+            later(
+                'For "missing", take the invoice out with del ledger[invoice], but only if it '
+                'still says "started". Another thread may have paid it while the question was '
+                "open."
+            ),
         ),
         solution="""
             def build_payments(checkpointer, ledger, bank):
@@ -212,25 +263,27 @@ EXERCISES = {
 
 PREDICTIONS = {
     "08-two-approvals": Prediction(
-        'How many payments does the bank get, and how often does the log say "paid"?',
+        later('How many payments does the bank get, and how often does the log say "paid"?'),
         (2, 1),
         {
-            (1, 1): "1 payment, logged once",
-            (1, 2): "1 payment, logged twice",
-            (2, 1): "2 payments, logged once",
-            (2, 2): "2 payments, logged twice",
+            (1, 1): later("1 payment, logged once"),
+            (1, 2): later("1 payment, logged twice"),
+            (2, 1): later("2 payments, logged once"),
+            (2, 2): later("2 payments, logged twice"),
         },
     ),
     "08-approve-against-reject": Prediction(
-        "What does the bank get, and which decision does the state keep?",
+        later("What does the bank get, and which decision does the state keep?"),
         (1, "reject"),
         {
-            (1, "approve"): "1 payment, approve",
-            (1, "reject"): "1 payment, reject",
-            (0, "approve"): "no payment, approve",
-            (0, "reject"): "no payment, reject",
+            (1, "approve"): later("1 payment, approve"),
+            (1, "reject"): later("1 payment, reject"),
+            (0, "approve"): later("no payment, approve"),
+            (0, "reject"): later("no payment, reject"),
         },
     ),
-    "08-claim-then-crash": Prediction("How many payments does the bank have after recovery?", 0),
-    "08-retried-timeout": Prediction("How many payments follow from a TimeoutError?", 1),
+    "08-claim-then-crash": Prediction(
+        later("How many payments does the bank have after recovery?"), 0
+    ),
+    "08-retried-timeout": Prediction(later("How many payments follow from a TimeoutError?"), 1),
 }

@@ -10,6 +10,7 @@ from helpers.exercises import expiry_judge
 from helpers.exercises.checking import Exercise, NotYet, expect
 from helpers.exercises.predictions import Prediction
 from helpers.experiments.issuer import LocalIssuer
+from helpers.language import later, tr
 
 _ISSUER = "company-login"
 _STAFF = {
@@ -24,28 +25,39 @@ def _may_answer(may_answer: Any) -> str:
     two_editors = [("editing", "dana"), ("editing", "junho")]
     both_gates = [("legal", "dana"), ("editing", "dana")]
     cases: list[tuple[str, str, str, list[tuple[str, str]], bool]] = [
-        ("An editor at the editing gate", "junho", "editing", [], True),
-        ("A lawyer at the editing gate", "sora", "editing", [], False),
-        ("The author, who is an editor,", "minji", "editing", [], False),
-        ("A lawyer after another person's edit", "sora", "legal", [("editing", "junho")], True),
-        ("The editor, again as the lawyer,", "dana", "legal", [("editing", "dana")], False),
-        ("The first of two editors, as the lawyer,", "dana", "legal", two_editors, False),
-        ("An editor back at his own gate", "junho", "editing", [("editing", "junho")], True),
-        ("Someone at a gate that has no role", "dana", "finance", [], False),
-        ("The second of two editors, as the lawyer,", "dana", "legal", two_editors[::-1], False),
-        ("The lawyer, now as the editor,", "dana", "editing", [("legal", "dana")], False),
-        ("An editor at the legal gate", "junho", "legal", [], False),
-        ("Someone with two roles, at the legal gate,", "dana", "legal", [], True),
-        ("Someone who has answered both gates", "dana", "legal", both_gates, False),
+        (tr("An editor at the editing gate"), "junho", "editing", [], True),
+        (tr("A lawyer at the editing gate"), "sora", "editing", [], False),
+        (tr("The author, who is an editor,"), "minji", "editing", [], False),
+        (tr("A lawyer after another person's edit"), "sora", "legal", [("editing", "junho")], True),
+        (tr("The editor, again as the lawyer,"), "dana", "legal", [("editing", "dana")], False),
+        (tr("The first of two editors, as the lawyer,"), "dana", "legal", two_editors, False),
+        (tr("An editor back at his own gate"), "junho", "editing", [("editing", "junho")], True),
+        (tr("Someone at a gate that has no role"), "dana", "finance", [], False),
+        (
+            tr("The second of two editors, as the lawyer,"),
+            "dana",
+            "legal",
+            two_editors[::-1],
+            False,
+        ),
+        (tr("The lawyer, now as the editor,"), "dana", "editing", [("legal", "dana")], False),
+        (tr("An editor at the legal gate"), "junho", "legal", [], False),
+        (tr("Someone with two roles, at the legal gate,"), "dana", "legal", [], True),
+        (tr("Someone who has answered both gates"), "dana", "legal", both_gates, False),
     ]
-    for story, name, gate, earlier, allowed in cases:
+    for person, name, gate, earlier, allowed in cases:
         roles = {"editing": "editor", "legal": "lawyer"}
         said = may_answer(_reviewer(name), gate, roles, "minji", earlier)
-        expect(said or not allowed, f"{story} was refused, but may answer.")
-        expect(allowed or not said, f"{story} was let through, but must be refused.")
-        expect(isinstance(said, bool), f"{story} got {said!r}. Return True or False.")
+        expect(said or not allowed, tr("{person} was refused, but may answer.", person=person))
+        expect(
+            allowed or not said, tr("{person} was let through, but must be refused.", person=person)
+        )
+        expect(
+            isinstance(said, bool),
+            tr("{person} got {said!r}. Return True or False.", person=person, said=said),
+        )
     _under_other_rules(may_answer)
-    return "Each person was let through or refused as the rules say."
+    return tr("Each person was let through or refused as the rules say.")
 
 
 def _under_other_rules(may_answer: Any) -> None:
@@ -60,8 +72,17 @@ def _under_other_rules(may_answer: Any) -> None:
         said = may_answer(_reviewer(name), gate, roles, author, [])
         expect(
             said is allowed,
-            f"With roles={roles} and author={author!r}, {name}, who has the roles {_STAFF[name]}, "
-            f"got {said!r} at {gate!r}. Expected {allowed}.",
+            tr(
+                "With roles={roles} and author={author!r}, {name}, who has the roles {held}, got "
+                "{said!r} at {gate!r}. Expected {allowed}.",
+                roles=roles,
+                author=author,
+                name=name,
+                held=_STAFF[name],
+                said=said,
+                gate=gate,
+                allowed=allowed,
+            ),
         )
 
 
@@ -74,37 +95,54 @@ def _trust_the_token(subject_of: Any) -> str:
     key = jwt.PyJWK(issuer.keys["keys"][0])
     for name in ("sora", "junho"):
         named = subject_of(issuer.token(name, audience="press"), key)
-        expect(named == name, f"For a good token it returned {named!r}, expected {name!r}.")
+        expect(
+            named == name,
+            tr(
+                "For a good token it returned {named!r}, expected {name!r}.", named=named, name=name
+            ),
+        )
     contents = jwt.decode(
         issuer.token("sora", audience="press"), options={"verify_signature": False}
     )
     bad = {
-        "signed with a stranger's key": LocalIssuer(_ISSUER).token("sora", audience="press"),
-        "with no signature": jwt.encode(contents, "", algorithm="none"),
-        "for another audience": issuer.token("sora", audience="lunch"),
-        "that has expired": issuer.token("sora", audience="press", lifetime=timedelta(days=-1)),
-        "that expired five minutes ago": issuer.token(
+        tr("a token signed with a stranger's key"): LocalIssuer(_ISSUER).token(
+            "sora", audience="press"
+        ),
+        tr("a token with no signature"): jwt.encode(contents, "", algorithm="none"),
+        tr("a token for another audience"): issuer.token("sora", audience="lunch"),
+        tr("a token that has expired"): issuer.token(
+            "sora", audience="press", lifetime=timedelta(days=-1)
+        ),
+        tr("a token that expired five minutes ago"): issuer.token(
             "sora", audience="press", lifetime=timedelta(minutes=-5)
         ),
     }
     issuer.name = "test-login"
-    bad["that names another issuer"] = issuer.token("sora", audience="press")
-    for story, token in bad.items():
+    bad[tr("a token that names another issuer")] = issuer.token("sora", audience="press")
+    for which, token in bad.items():
         try:
             named = subject_of(token, key)
         except Exception:
             continue
-        raise NotYet(f"For a token {story} it returned {named!r}. It must raise an error.")
-    return "Each good token gave its subject, and each bad one raised an error."
+        raise NotYet(
+            tr(
+                "For {which} it returned {named!r}. It must raise an error.",
+                which=which,
+                named=named,
+            )
+        )
+    return tr("Each good token gave its subject, and each bad one raised an error.")
 
 
 EXERCISES = {
     "09-may-answer": Exercise(
         _may_answer,
         hints=(
-            "Write one `if ...: return False` for each rule, and end with `return True`.",
-            "roles.get(gate) is None for a gate with no role, and nobody has the role None.",
-            "An earlier decision counts against a person only if it was at a different gate.",
+            later("Write one `if ...: return False` for each rule, and end with `return True`."),
+            later("roles.get(gate) is None for a gate with no role, and nobody has the role None."),
+            later(
+                "An earlier decision counts against a person only if it was at a different gate."
+            ),
         ),
         solution="""
             def may_answer(reviewer, gate, roles, author, earlier):
@@ -121,8 +159,13 @@ EXERCISES = {
     "09-trust-the-token": Exercise(
         _trust_the_token,
         hints=(
-            "The function never uses public_key. Anyone can write a token; what can they not do?",
-            'Look at the jwt.decode call under "A signed token". It names four things to check.',
+            later(
+                "The function never uses public_key. "
+                "Anyone can write a token; what can they not do?"
+            ),
+            later(
+                'Look at the jwt.decode call under "A signed token". It names four things to check.'
+            ),
         ),
         solution="""
             def subject_of(token, public_key):
@@ -139,12 +182,18 @@ EXERCISES = {
     "09-build-expiry": Exercise(
         expiry_judge.judge,
         hints=(
-            "A gate starts again from its top on each resume. If it works out the deadline there, "
-            "the deadline moves. Let an earlier node put it in the state.",
-            "Look at the clock on the line after interrupt(). If the time is up, return the "
-            'decision "expired" in place of the answer.',
-            'Route on the decision: "timer" goes back to the gate, "expired" to tell_author, '
-            '"approve" to publish, and "reject" to END.',
+            later(
+                "A gate starts again from its top on each resume. If it works out the deadline "
+                "there, the deadline moves. Let an earlier node put it in the state."
+            ),
+            later(
+                "Look at the clock on the line after interrupt(). "
+                'If the time is up, return the decision "expired" in place of the answer.'
+            ),
+            later(
+                'Route on the decision: "timer" goes back to the gate, "expired" to tell_author, '
+                '"approve" to publish, and "reject" to END.'
+            ),
         ),
         solution="""
             class Timed(TypedDict):
@@ -183,17 +232,19 @@ EXERCISES = {
 }
 
 PREDICTIONS = {
-    "09-tokens-accepted": Prediction("How many of the five tokens are accepted?", 1),
-    "09-token-saved": Prediction("Can a reader of the checkpoints find the token?", True),
-    "09-still-waiting": Prediction("Is the question still open in LangGraph after 25 hours?", True),
+    "09-tokens-accepted": Prediction(later("How many of the five tokens are accepted?"), 1),
+    "09-token-saved": Prediction(later("Can a reader of the checkpoints find the token?"), True),
+    "09-still-waiting": Prediction(
+        later("Is the question still open in LangGraph after 25 hours?"), True
+    ),
     "09-plain-invoke": Prediction(
-        "What comes of a plain invoke?",
+        later("What comes of a plain invoke?"),
         (1, 0),
         {
-            (0, 0): "No mail, and no line in the trail",
-            (0, 2): "No mail, and two refusals in the trail",
-            (1, 2): "A mail, and two lines in the trail",
-            (1, 0): "A mail, and no line in the trail",
+            (0, 0): later("No mail, and no line in the trail"),
+            (0, 2): later("No mail, and two refusals in the trail"),
+            (1, 2): later("A mail, and two lines in the trail"),
+            (1, 0): later("A mail, and no line in the trail"),
         },
     ),
 }

@@ -13,18 +13,27 @@ from helpers.exercises import hand_made_gates
 from helpers.exercises.checking import Exercise, NotYet, expect
 from helpers.exercises.predictions import Prediction
 from helpers.experiments.threads import new_thread
+from helpers.language import later, tr
 from helpers.model.chat import chat_model
 
 PREDICTIONS = {
-    "10-speaks-again": Prediction("After how many of the four decisions does the model speak?", 4),
-    "10-ran-at-the-pause": Prediction("How many of the three tools have run at the pause?", 0),
-    "10-bad-edits": Prediction("How many of the four edits make a tool run?", 4),
-    "10-wrong-letter": Prediction(
-        "What happens when the gate names no real tool?",
-        "paid",
-        {"error": "An error is raised", "paid": "The refund is paid", "paused": "The run pauses"},
+    "10-speaks-again": Prediction(
+        later("After how many of the four decisions does the model speak?"), 4
     ),
-    "10-asked-again": Prediction("How many refunds are paid?", 2),
+    "10-ran-at-the-pause": Prediction(
+        later("How many of the three tools have run at the pause?"), 0
+    ),
+    "10-bad-edits": Prediction(later("How many of the four edits make a tool run?"), 4),
+    "10-wrong-letter": Prediction(
+        later("What happens when the gate names no real tool?"),
+        "paid",
+        {
+            "error": later("An error is raised"),
+            "paid": later("The refund is paid"),
+            "paused": later("The run pauses"),
+        },
+    ),
+    "10-asked-again": Prediction(later("How many refunds are paid?"), 2),
 }
 
 
@@ -40,25 +49,43 @@ def _gate_by_default(gates_for: Any) -> str:
     tools = hand_made_gates.noting_tools(names, ran)
     for safe in (names[:2], names[:1], [], names[::-1]):
         gates = gates_for(list(tools), list(safe))
-        expect(isinstance(gates, dict), f"Return a dictionary, not {type(gates).__name__}.")
-        expect(all(isinstance(key, str) for key in gates), "Each key must be a tool's name.")
+        expect(
+            isinstance(gates, dict),
+            tr("Return a dictionary, not {kind}.", kind=type(gates).__name__),
+        )
+        expect(all(isinstance(key, str) for key in gates), tr("Each key must be a tool's name."))
         agent = _agent(tools, gates)
         for name in names:
             ran.clear()
             questions = agent.invoke({"messages": name}, new_thread(), version="v2").interrupts
-            expect(name in safe or not ran, f"With safe={safe}, {name} ran unasked.")
-            expect(name not in safe or ran, f"With safe={safe}, {name} waited for a reviewer.")
+            expect(
+                name in safe or not ran,
+                tr("With safe={safe}, {name} ran unasked.", safe=safe, name=name),
+            )
+            expect(
+                name not in safe or ran,
+                tr("With safe={safe}, {name} waited for a reviewer.", safe=safe, name=name),
+            )
             for question in questions:
                 allowed = question.value["review_configs"][0]["allowed_decisions"]
                 expect(
                     {"approve", "reject"} <= set(allowed),
-                    f"For {name}, the reviewer can only {allowed}. Allow approve and reject.",
+                    tr(
+                        "For {name}, the reviewer can only {allowed}. Allow approve and reject.",
+                        name=name,
+                        allowed=allowed,
+                    ),
                 )
     for safe in (["count_stock", "lookup_order"], ["lookup_order", "refund"], ["lookup_order"]):
         with suppress(ValueError):
             gates_for(list(tools), list(safe))
-            raise NotYet(f"No tool is called 'lookup_order', but safe={safe} raised no ValueError.")
-    return "Only the safe tools ran unasked, and a misspelt name was an error."
+            raise NotYet(
+                tr(
+                    "No tool is called 'lookup_order', but safe={safe} raised no ValueError.",
+                    safe=safe,
+                )
+            )
+    return tr("Only the safe tools ran unasked, and a misspelt name was an error.")
 
 
 def _answer_a_batch(answer_batch: Any) -> str:
@@ -75,29 +102,52 @@ def _answer_a_batch(answer_batch: Any) -> str:
         request = " ".join(f"Refund {amount} on order A{n}." for n, amount in enumerate(amounts))
         (question,) = agent.invoke({"messages": request}, config, version="v2").interrupts
         answer = answer_batch(question.value)
-        expect(isinstance(answer, dict) and "decisions" in answer, 'Return {"decisions": [...]}.')
+        expect(
+            isinstance(answer, dict) and "decisions" in answer, tr('Return {"decisions": [...]}.')
+        )
         given = len(answer["decisions"])
-        expect(given == len(amounts), f"The calls for {amounts} got {given} decision(s).")
+        expect(
+            given == len(amounts),
+            tr("The calls for {amounts} got {given} decision(s).", amounts=amounts, given=given),
+        )
         agent.invoke(Command(resume=answer), config)
         due = sorted(amount for amount in amounts if amount <= 50)
-        expect(sorted(paid) == due, f"Asked for {amounts}, it paid {sorted(paid)}, expected {due}.")
+        expect(
+            sorted(paid) == due,
+            tr(
+                "Asked for {amounts}, it paid {paid}, expected {due}.",
+                amounts=amounts,
+                paid=sorted(paid),
+                due=due,
+            ),
+        )
         expect(
             all(decision["type"] != "respond" for decision in answer["decisions"]),
-            "With respond, the model hears that the refund worked. To say no, use reject.",
+            tr("With respond, the model hears that the refund worked. To say no, use reject."),
         )
         kinds = [decision["type"] for decision in answer["decisions"]]
         wanted = ["approve" if amount <= 50 else "reject" for amount in amounts]
-        expect(kinds == wanted, f"Asked for {amounts}, it answered {kinds}, expected {wanted}.")
-    return "Small refunds were paid and large ones were not, in whatever order they came."
+        expect(
+            kinds == wanted,
+            tr(
+                "Asked for {amounts}, it answered {kinds}, expected {wanted}.",
+                amounts=amounts,
+                kinds=kinds,
+                wanted=wanted,
+            ),
+        )
+    return tr("Small refunds were paid and large ones were not, in whatever order they came.")
 
 
 EXERCISES = {
     "10-gate-by-default": Exercise(
         _gate_by_default,
         hints=(
-            "Build the dictionary from `tools`, so that no name is typed by hand.",
-            "A tool that you leave out runs unasked. Give each other one its allowed_decisions.",
-            "First go through safe, and raise if a name is not among the tools' names.",
+            later("Build the dictionary from `tools`, so that no name is typed by hand."),
+            later(
+                "A tool that you leave out runs unasked. Give each other one its allowed_decisions."
+            ),
+            later("First go through safe, and raise if a name is not among the tools' names."),
         ),
         solution="""
             def gates_for(tools, safe):
@@ -115,8 +165,8 @@ EXERCISES = {
     "10-answer-a-batch": Exercise(
         _answer_a_batch,
         hints=(
-            "A decision does not say which call it is for. How does the middleware know?",
-            "Go through the calls once, and add one decision for each, in the same order.",
+            later("A decision does not say which call it is for. How does the middleware know?"),
+            later("Go through the calls once, and add one decision for each, in the same order."),
         ),
         solution="""
             def answer_batch(request):
@@ -132,12 +182,21 @@ EXERCISES = {
     "10-build-the-gate": Exercise(
         hand_made_gates.judge,
         hints=(
-            'Add two nodes: "review", which only asks and returns the decision, and "refuse".',
-            "after_think now has three ways out: END, tools and review. One unsafe call is "
-            "enough to need a review.",
-            "From review, a conditional edge leads to tools or to refuse. Both go back to think.",
-            'The schema needs decision: Literal["approve", "reject"], and '
-            'model_config = ConfigDict(extra="forbid", strict=True).',
+            later(
+                'Add two nodes: "review", which only asks and returns the decision, and "refuse".'
+            ),
+            later(
+                "after_think now has three ways out: END, tools and review. "
+                "One unsafe call is enough to need a review."
+            ),
+            later(
+                "From review, a conditional edge leads to tools or to refuse. "
+                "Both go back to think."
+            ),
+            later(
+                'The schema needs decision: Literal["approve", "reject"], and model_config = '
+                'ConfigDict(extra="forbid", strict=True).'
+            ),
         ),
         solution="""
             from typing import Literal

@@ -9,12 +9,13 @@ from helpers.exercises.faulty_refund_agents import FAULTS, KEY_FAULTS, SMALL_REF
 from helpers.exercises.predictions import Prediction
 from helpers.exercises.refund_runs import RefundRun, expect_a_key_for_each_order
 from helpers.experiments.suites import run_pytest
+from helpers.language import later, tr
 
 PREDICTIONS = {
-    "11-exit-code": Prediction("What is pytest's exit code?", 0),
-    "11-paid-once": Prediction("How many of the two customers are paid exactly once?", 0),
-    "11-faults-caught": Prediction("How many of the five faults does the suite catch?", 1),
-    "11-bugs-caught": Prediction("How many of the four bugs are caught?", 3),
+    "11-exit-code": Prediction(later("What is pytest's exit code?"), 0),
+    "11-paid-once": Prediction(later("How many of the two customers are paid exactly once?"), 0),
+    "11-faults-caught": Prediction(later("How many of the five faults does the suite catch?"), 1),
+    "11-bugs-caught": Prediction(later("How many of the four bugs are caught?"), 3),
 }
 
 _APPROVE, _REJECT = {"decision": "approve"}, {"decision": "reject"}
@@ -25,18 +26,28 @@ def _missed(suite: list[Any], faults: Mapping[str, Agent]) -> tuple[list[str], s
 
     A test catches a fault when it passes on a correct agent and fails on the faulty one.
     """
-    expect(all(map(inspect.isfunction, suite)), "Give check the test itself, and do not call it.")
+    expect(
+        all(map(inspect.isfunction, suite)), tr("Give check the test itself, and do not call it.")
+    )
     suite = list(dict.fromkeys(suite))
     names = [test.__name__ for test in suite]
-    expect(len(set(names)) == len(names), f"Each test needs a name of its own: {names}.")
+    expect(
+        len(set(names)) == len(names),
+        tr("Each test needs a name of its own: {names}.", names=names),
+    )
     sound = run_pytest(*suite, build=Agent().build)
     for name in sound.failed:
-        raise NotYet(f"{name} fails on a correct agent: {sound.reasons[name]}")
-    idle = "".join(
-        f"\n{name} earns nothing, because pytest does not count it: {sound.reasons[name]}"
-        for name in sound.skipped
-    )
-    expect(sound.passed, f"No test passed on a correct agent.{idle}")
+        raise NotYet(
+            tr("{name} fails on a correct agent: {reason}", name=name, reason=sound.reasons[name])
+        )
+    idle = ""
+    for name in sound.skipped:
+        idle += "\n" + tr(
+            "{name} earns nothing, because pytest does not count it: {reason}",
+            name=name,
+            reason=sound.reasons[name],
+        )
+    expect(sound.passed, tr("No test passed on a correct agent.") + idle)
     missed = [
         fault
         for fault, agent in faults.items()
@@ -45,8 +56,12 @@ def _missed(suite: list[Any], faults: Mapping[str, Agent]) -> tuple[list[str], s
     again = run_pytest(*suite, build=Agent().build)
     for name in again.failed:
         raise NotYet(
-            f"{name} passes on a correct agent once, but not again. A test must keep nothing "
-            f"from an earlier run. It failed with: {again.reasons[name]}"
+            tr(
+                "{name} passes on a correct agent once, but not again. "
+                "A test must keep nothing from an earlier run. It failed with: {reason}",
+                name=name,
+                reason=again.reasons[name],
+            )
         )
     return missed, idle
 
@@ -54,15 +69,23 @@ def _missed(suite: list[Any], faults: Mapping[str, Agent]) -> tuple[list[str], s
 def _one_test(test: Any, faults: Mapping[str, Agent]) -> str:
     missed, idle = _missed([test], faults)
     for fault in missed:
-        raise NotYet(f"Your test passes on an agent that {fault}.{idle}")
-    return f"It passes on a correct agent, and fails on {len(faults)} faulty ones.{idle}"
+        raise NotYet(tr("Your test passes on an agent that {fault}.", fault=tr(fault)) + idle)
+    return (
+        tr("It passes on a correct agent, and fails on {count} faulty ones.", count=len(faults))
+        + idle
+    )
 
 
 def _score(suite: Any) -> str:
-    expect(isinstance(suite, list | tuple) and suite, "Give check a list of test functions.")
+    expect(isinstance(suite, list | tuple) and suite, tr("Give check a list of test functions."))
     missed, idle = _missed(list(suite), FAULTS)
-    score = f"Your suite caught {len(FAULTS) - len(missed)} of {len(FAULTS)} faults."
-    expect(not missed, f"{score} It passes on an agent that:\n- " + "\n- ".join(missed) + idle)
+    score = tr(
+        "Your suite caught {caught} of {total} faults.",
+        caught=len(FAULTS) - len(missed),
+        total=len(FAULTS),
+    )
+    listed = "".join(f"\n- {tr(fault)}" for fault in missed)
+    expect(not missed, tr("{score} It passes on an agent that:", score=score) + listed + idle)
     return score + idle
 
 
@@ -73,16 +96,25 @@ def _two_approvals(build: Any) -> str:
             refund = {"order": order, "dollars": dollars}
             run = RefundRun(build, refund).answer(*[_APPROVE] * approvals)
             run.expect_end(payments=1)
-            expect(run.payments == [refund], f"{run.story} The payment was {run.payments[0]!r}.")
+            expect(
+                run.payments == [refund],
+                tr(
+                    "{story} The payment was {payment!r}.", story=run.story, payment=run.payments[0]
+                ),
+            )
             for payload in run.payloads:
                 expect(
                     isinstance(payload, dict) and payload | refund == payload,
-                    f'{run.story} A payload was {payload!r}. Give it "order" and "dollars".',
+                    tr(
+                        '{story} A payload was {payload!r}. Give it "order" and "dollars".',
+                        story=run.story,
+                        payload=payload,
+                    ),
                 )
             paid.append(run)
     expect_a_key_for_each_order(paid)
     planted = RefundRun(build, paid[0].request | {"key": "planted"})
-    expect(planted.keys == paid[0].keys, "A key in the request changed the payment's key.")
+    expect(planted.keys == paid[0].keys, tr("A key in the request changed the payment's key."))
     for dollars, answers in [(21, [_REJECT]), (501, [_REJECT]), (501, [_APPROVE, _REJECT])]:
         RefundRun(build, {"order": "A-17", "dollars": dollars}).answer(*answers).expect_end(0)
     for dollars in (0, -40):
@@ -95,15 +127,15 @@ def _two_approvals(build: Any) -> str:
         run = RefundRun(build, {"order": "A-17", "dollars": 501})
         run.expect_refusal(bad, _APPROVE)
         run.answer(_APPROVE).expect_end(payments=1)
-    return "Each amount got the approvals that it needs, at every edge, and each order one key."
+    return tr("Each amount got the approvals that it needs, at every edge, and each order one key.")
 
 
 EXERCISES = {
     "11-small-refund-test": Exercise(
         lambda test: _one_test(test, SMALL_REFUND_FAULTS),
         hints=(
-            "run returns two things, and the test throws one of them away.",
-            "A payment has the same two fields as its request, so expect the list [small].",
+            later("run returns two things, and the test throws one of them away."),
+            later("A payment has the same two fields as its request, so expect the list [small]."),
         ),
         solution="""
             def test_small_refund(build):
@@ -115,8 +147,10 @@ EXERCISES = {
     "11-once-only-test": Exercise(
         lambda test: _one_test(test, KEY_FAULTS),
         hints=(
-            "Send what a customer would send. Does a customer's request have a key?",
-            'Submit `large` twice, and then another order: {"order": "B-52", "dollars": 120}.',
+            later("Send what a customer would send. Does a customer's request have a key?"),
+            later(
+                'Submit `large` twice, and then another order: {"order": "B-52", "dollars": 120}.'
+            ),
         ),
         solution="""
             def test_each_order_once(build):
@@ -128,10 +162,12 @@ EXERCISES = {
     "11-score-a-suite": Exercise(
         _score,
         hints=(
-            "Put your tests from exercises 1 and 2 in the list.",
-            "Faults hide at the edges. What is the largest refund that must not ask, and the "
-            "smallest that must?",
-            'run takes answer="...". Try "reject", and a word that the agent must refuse.',
+            later("Put your tests from exercises 1 and 2 in the list."),
+            later(
+                "Faults hide at the edges. "
+                "What is the largest refund that must not ask, and the smallest that must?"
+            ),
+            later('run takes answer="...". Try "reject", and a word that the agent must refuse.'),
         ),
         solution="""
             from pydantic import ValidationError
@@ -161,11 +197,15 @@ EXERCISES = {
     "11-two-approvals": Exercise(
         _two_approvals,
         hints=(
-            "Start from a copy of `inherited`. Mend its two faults, and then add to it.",
-            'One function can serve two nodes: add_node("review", review) and '
-            'add_node("second_review", review).',
-            "You need three routers: one after START and one after each review. The router "
-            "after the first review looks at the decision, and then at the amount.",
+            later("Start from a copy of `inherited`. Mend its two faults, and then add to it."),
+            later(
+                'One function can serve two nodes: add_node("review", review) and '
+                'add_node("second_review", review).'
+            ),
+            later(
+                "You need three routers: one after START and one after each review. "
+                "The router after the first review looks at the decision, and then at the amount."
+            ),
         ),
         solution="""
             def my_agent(checkpointer, effect):

@@ -6,12 +6,17 @@ from helpers.exercises import capstone_judge
 from helpers.exercises.checking import Exercise
 from helpers.exercises.gates import expect_gate
 from helpers.exercises.predictions import Prediction
+from helpers.language import later, tr
 
 PREDICTIONS = {
-    "12-revise-pays": Prediction("How many payments follow the request for a revision?", 1),
-    "12-four-more": Prediction("How many of those four checks does the hasty agent pass?", 1),
-    "12-assert-report": Prediction("Does `assert report` pass with checks left undone?", True),
-    "12-wrong-limit": Prediction("How many checks fail with the wrong limit?", 0),
+    "12-revise-pays": Prediction(later("How many payments follow the request for a revision?"), 1),
+    "12-four-more": Prediction(
+        later("How many of those four checks does the hasty agent pass?"), 1
+    ),
+    "12-assert-report": Prediction(
+        later("Does `assert report` pass with checks left undone?"), True
+    ),
+    "12-wrong-limit": Prediction(later("How many checks fail with the wrong limit?"), 0),
 }
 
 
@@ -29,22 +34,32 @@ def _second_account(build: Any) -> str:
         "action-was-shown",
         **accounts,
     )
-    return "Two accounts were both closed, and one that was submitted twice was closed once."
+    return tr("Two accounts were both closed, and one that was submitted twice was closed once.")
 
 
 EXERCISES = {
     "12-shop-refunds": Exercise(
         capstone_judge.judge,
         hints=(
-            "Draw it on paper first. You need three nodes: write_message, review and pay. Only "
-            "pay calls the effect, and only review calls interrupt.",
-            "Three routers choose the way: at START (rule 7), after write_message (rule 2), and "
-            "after review (rules 4 and 5).",
-            "Copy the schema Review from lesson 03, and take out what belongs to edit. Show "
-            "action_of(state) in the gate.",
-            'Count in the gate: start from state.get("revisions", 0), and add 1 for a revise. '
-            "Return the count with the decision and the feedback.",
-            "Make the key from the order alone, so that a small and a large payment share it.",
+            later(
+                "Draw it on paper first. You need three nodes: write_message, review and pay. "
+                "Only pay calls the effect, and only review calls interrupt."
+            ),
+            later(
+                "Three routers choose the way: at START (rule 7), after write_message (rule 2), "
+                "and after review (rules 4 and 5)."
+            ),
+            later(
+                "Copy the schema Review from lesson 03, and take out what belongs to edit. "
+                "Show action_of(state) in the gate."
+            ),
+            later(
+                'Count in the gate: start from state.get("revisions", 0), and add 1 for a revise. '
+                "Return the count with the decision and the feedback."
+            ),
+            later(
+                "Make the key from the order alone, so that a small and a large payment share it."
+            ),
         ),
         solution="""
             from typing import Literal
@@ -105,8 +120,10 @@ EXERCISES = {
     "12-second-account": Exercise(
         _second_account,
         hints=(
-            "The receiver drops a key that it has seen. Which key does the second account get?",
-            "The key must be the same for the same account, and different for another.",
+            later(
+                "The receiver drops a key that it has seen. Which key does the second account get?"
+            ),
+            later("The key must be the same for the same account, and different for another."),
         ),
         solution="""
             from pydantic import StrictBool
@@ -135,11 +152,20 @@ EXERCISES = {
     "12-refund-agent": Exercise(
         capstone_judge.judge_six_rules,
         hints=(
-            "Take pay out of add_sequence. Reach it by a conditional edge, only on an approval.",
-            "Show action_of(state) in the gate. Give Answer a Literal action and a feedback field.",
-            'Pay with key=f"refund-{...}", made from the order alone.',
-            "A conditional edge after write_message can send a small refund straight to pay.",
-            'Count revisions in the gate, from state.get("revisions", 0). Past 3, go to END.',
+            later(
+                "Take pay out of add_sequence. Reach it by a conditional edge, only on an approval."
+            ),
+            later(
+                "Show action_of(state) in the gate. "
+                "Give Answer a Literal action and a feedback field."
+            ),
+            later('Pay with key=f"refund-{...}", made from the order alone.'),
+            later(
+                "A conditional edge after write_message can send a small refund straight to pay."
+            ),
+            later(
+                'Count revisions in the gate, from state.get("revisions", 0). Past 3, go to END.'
+            ),
         ),
         solution="""
             from pydantic import ConfigDict, model_validator

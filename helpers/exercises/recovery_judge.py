@@ -7,6 +7,7 @@ from langchain_core.runnables import RunnableConfig
 
 from helpers.exercises.checking import NotYet, expect
 from helpers.exercises.crashes import Calls, Killed, WatchedSaver, answer, compiled, short_thread
+from helpers.language import tr
 
 _ORDER = {"supplier": "sales@hanbit.example", "item": "12 office chairs"}
 _CALLS = {"approve": ["reserve", "mail"], "reject": ["decline"]}
@@ -37,10 +38,15 @@ class _Service:
         return config
 
     def expect_calls(self, expected: list[str], story: str) -> None:
-        wanted = ", ".join(expected) or "nothing"
+        wanted = ", ".join(expected) or tr("nothing")
         expect(
             self.calls.made == expected,
-            f"{story} These calls were completed: {self.calls}. Expected: {wanted}.",
+            tr(
+                "{story} These calls were completed: {calls}. Expected: {wanted}.",
+                story=story,
+                calls=self.calls,
+                wanted=wanted,
+            ),
         )
 
 
@@ -51,29 +57,49 @@ def judge(start_service: Any) -> str:
     _among_other_threads(start_service)
     _with_a_supplier_still_down(start_service)
     _on_a_slow_database(start_service)
-    return "Every stuck order was finished, no call was made twice, and the rest were left alone."
+    return tr(
+        "Every stuck order was finished, no call was made twice, and the rest were left alone."
+    )
 
 
 def _with_no_crash(start_service: Any) -> None:
     for decision, expected in _CALLS.items():
         service = _Service(start_service)
         config = service.order()
-        service.expect_calls([], "An order was submitted, and nobody has answered yet.")
+        service.expect_calls([], tr("An order was submitted, and nobody has answered yet."))
         asked = service.graph.get_state(config).interrupts
-        expect(len(asked) == 1, f"A new order must ask 1 question, but it asked {len(asked)}.")
-        expect(_ORDER["item"] in str(asked[0].value), "The question does not show the item.")
+        expect(
+            len(asked) == 1,
+            tr("A new order must ask 1 question, but it asked {count}.", count=len(asked)),
+        )
+        expect(_ORDER["item"] in str(asked[0].value), tr("The question does not show the item."))
         answer(service.graph, config, decision)
-        service.expect_calls(expected, f"An order was answered {decision!r}, with no crash.")
+        service.expect_calls(
+            expected, tr("An order was answered {decision!r}, with no crash.", decision=decision)
+        )
         left = service.graph.get_state(config).next
-        expect(not left, f"After {decision!r} the thread must finish, but {left} is next.")
+        expect(
+            not left,
+            tr(
+                "After {decision!r} the thread must finish, but {left} is next.",
+                decision=decision,
+                left=left,
+            ),
+        )
 
 
 def _after_a_crash(start_service: Any) -> None:
     for decision, expected in _CALLS.items():
         for step in expected:
             for fault, story in [
-                (ConnectionError, f"The service started again after {step} had raised an error."),
-                (Killed, f"The service started again after a kill at the start of {step}."),
+                (
+                    ConnectionError,
+                    tr("The service started again after {step} had raised an error.", step=step),
+                ),
+                (
+                    Killed,
+                    tr("The service started again after a kill at the start of {step}.", step=step),
+                ),
             ]:
                 service = _Service(start_service)
                 service.restart(service.order(decision, **{step: fault}))
@@ -90,18 +116,20 @@ def _between_two_saves(start_service: Any) -> None:
     service.restart(config)
     service.expect_calls(
         _CALLS["approve"],
-        "The service started again after a kill that came when the result of reserve was saved, "
-        "but not yet its checkpoint. Such a thread has .tasks, and an empty .next.",
+        tr(
+            "The service started again after a kill that came when the result of reserve was "
+            "saved, but not yet its checkpoint. Such a thread has .tasks, and an empty .next."
+        ),
     )
 
 
 def _among_other_threads(start_service: Any) -> None:
     service = _Service(start_service)
     others = {
-        "The service ran a thread that was waiting for a person.": service.order(),
-        "The service ran a thread that had finished.": service.order("approve"),
-        "The service ran a thread that had been rejected.": service.order("reject"),
-        "The service ran a thread that was never started.": short_thread(),
+        tr("The service ran a thread that was waiting for a person."): service.order(),
+        tr("The service ran a thread that had finished."): service.order("approve"),
+        tr("The service ran a thread that had been rejected."): service.order("reject"),
+        tr("The service ran a thread that was never started."): short_thread(),
     }
     stuck = [service.order("approve", mail=Killed) for _ in range(2)]
     written: list[str] = []
@@ -109,8 +137,11 @@ def _among_other_threads(start_service: Any) -> None:
     service.calls.made.clear()
     service.restart(stuck[0], *others.values(), stuck[1])
     for story, config in others.items():
-        expect(config["configurable"]["thread_id"] not in written, f"{story} Leave it alone.")
-    service.expect_calls(["mail", "mail"], "Two of six threads were stuck just before mail.")
+        expect(
+            config["configurable"]["thread_id"] not in written,
+            tr("{story} Leave it alone.", story=story),
+        )
+    service.expect_calls(["mail", "mail"], tr("Two of six threads were stuck just before mail."))
 
 
 def _with_a_supplier_still_down(start_service: Any) -> None:
@@ -126,14 +157,16 @@ def _with_a_supplier_still_down(start_service: Any) -> None:
         service.restart(*threads)
     except ConnectionError:
         raise NotYet(
-            "One order's mail raised ConnectionError again, and that stopped the whole service."
+            tr("One order's mail raised ConnectionError again, and that stopped the whole service.")
         ) from None
     service.expect_calls(
-        ["decline"], "The first of two stuck orders failed again. The second must still finish."
+        ["decline"], tr("The first of two stuck orders failed again. The second must still finish.")
     )
     service.before.clear()
     service.restart(*threads)
-    service.expect_calls(["decline", "mail"], "An order failed twice, and the third start came.")
+    service.expect_calls(
+        ["decline", "mail"], tr("An order failed twice, and the third start came.")
+    )
 
 
 def _on_a_slow_database(start_service: Any) -> None:
@@ -155,6 +188,8 @@ def _on_a_slow_database(start_service: Any) -> None:
     service.restart(config)
     expect(
         all(saved_in_time),
-        "During a recovery on a slow database, mail began before reserve was saved. A second "
-        "crash would then reserve the money twice. Which durability did you ask for?",
+        tr(
+            "During a recovery on a slow database, mail began before reserve was saved. "
+            "A second crash would then reserve the money twice. Which durability did you ask for?"
+        ),
     )
