@@ -9,6 +9,7 @@ from langgraph.types import Command
 
 from helpers.exercises.checking import NotYet, expect
 from helpers.experiments.threads import new_thread
+from helpers.language import tr
 from helpers.views.tables import as_text
 
 # Near misses and other ways to say no. A gate that waits for "approve" takes none of them as yes.
@@ -28,15 +29,15 @@ _MAX_STEPS = 30
 
 def built(build: Any, checkpointer: BaseCheckpointSaver[Any], *tools: Any) -> Any:
     """The graph that the student's function makes from a checkpointer and the exercise's tools."""
-    expect(callable(build), "Give check the function itself, and do not call it.")
+    expect(callable(build), tr("Give check the function itself, and do not call it."))
     graph = build(checkpointer, *tools)
     expect(
         isinstance(graph, Pregel),
-        "Your function must end with: return builder.compile(checkpointer=checkpointer)",
+        tr("Your function must end with: return builder.compile(checkpointer=checkpointer)"),
     )
     expect(
         graph.checkpointer is checkpointer,
-        "Compile the graph with the checkpointer that your function is given.",
+        tr("Compile the graph with the checkpointer that your function is given."),
     )
     return graph
 
@@ -61,12 +62,18 @@ class Conversation:
             result = self._graph.invoke(given, self._config, version="v2")
         except GraphRecursionError:
             raise NotYet(
-                f"The graph ran {_MAX_STEPS} steps with no pause and no end. "
-                "Look for edges that go round in a circle."
+                tr(
+                    "The graph ran {steps} steps with no pause and no end. "
+                    "Look for edges that go round in a circle.",
+                    steps=_MAX_STEPS,
+                )
             ) from None
         self.state = result.value
         self.questions = [question.value for question in result.interrupts]
         expect(
             len(self.questions) <= 1,
-            f"The graph asked {len(self.questions)} questions at once, expected one at a time.",
+            tr(
+                "The graph asked {count} questions at once, expected one at a time.",
+                count=len(self.questions),
+            ),
         )

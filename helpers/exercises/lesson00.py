@@ -5,18 +5,29 @@ from typing import Any
 from helpers.exercises.checking import Exercise, expect
 from helpers.exercises.conversation import Conversation
 from helpers.exercises.predictions import Prediction
+from helpers.language import later, tr
 
 PREDICTIONS = {
-    "00-fields-saved": Prediction("How many fields are saved when the graph stops to ask?", 2),
+    "00-fields-saved": Prediction(
+        later("How many fields are saved when the graph stops to ask?"), 2
+    ),
     "00-change-your-mind": Prediction(
-        "What does a rejection do to a thread that was approved and has finished?",
+        later("What does a rejection do to a thread that was approved and has finished?"),
         4,
-        {0: "The order becomes 0", 4: "The order stays at 4", "error": "It raises an error"},
+        {
+            0: later("The order becomes 0"),
+            4: later("The order stays at 4"),
+            "error": later("It raises an error"),
+        },
     ),
     "00-unlisted-field": Prediction(
-        "What becomes of a field that the state does not list?",
+        later("What becomes of a field that the state does not list?"),
         "dropped",
-        {"kept": "It is kept", "dropped": "It is dropped", "error": "It raises an error"},
+        {
+            "kept": later("It is kept"),
+            "dropped": later("It is dropped"),
+            "error": later("It raises an error"),
+        },
     ),
 }
 
@@ -25,44 +36,76 @@ def _plan_drinks(node: Any) -> str:
     for people in (10, 3, 1, 0):
         state = {"people": people, "pizzas": 4}
         update = node(dict(state))
-        expect(isinstance(update, dict), f"The node returned {update!r}, expected a dictionary.")
-        expect("drinks" in update, f"The node returned {update!r}, which has no 'drinks'.")
+        expect(
+            isinstance(update, dict),
+            tr("The node returned {update!r}, expected a dictionary.", update=update),
+        )
+        expect(
+            "drinks" in update,
+            tr("The node returned {update!r}, which has no 'drinks'.", update=update),
+        )
         expect(
             update["drinks"] == 2 * people,
-            f"For {people} people it planned {update['drinks']!r} drinks, expected {2 * people}.",
+            tr(
+                "For {people} people it planned {drinks!r} drinks, expected {wanted}.",
+                people=people,
+                drinks=update["drinks"],
+                wanted=2 * people,
+            ),
         )
         changed = [key for key in update if key != "drinks" and update[key] != state.get(key)]
-        expect(not changed, f"The node also changed {', '.join(map(repr, changed))}.")
-    return "10 people get 20 drinks, and 3 people get 6."
+        expect(
+            not changed, tr("The node also changed {fields}.", fields=", ".join(map(repr, changed)))
+        )
+    return tr("10 people get 20 drinks, and 3 people get 6.")
 
 
 def _add_a_step(graph: Any) -> str:
-    expect(getattr(graph, "checkpointer", None), "Give check a graph compiled with a checkpointer.")
+    expect(
+        getattr(graph, "checkpointer", None), tr("Give check a graph compiled with a checkpointer.")
+    )
     for people, pizzas in ((10, 5), (3, 2), (22, 9)):
         for decision, ordered in (("approve", pizzas), ("reject", 0)):
             run = Conversation(graph, {"people": people})
-            expect(run.questions, f"For {people} people, the graph ended without asking.")
+            expect(
+                run.questions,
+                tr("For {people} people, the graph ended without asking.", people=people),
+            )
             expect(
                 run.shows(f" {pizzas} "),
-                f"For {people} people the graph asked {run.questions[0]!r}, expected {pizzas} "
-                "pizzas. The only edge into ask_first must come from add_spare.",
+                tr(
+                    "For {people} people the graph asked {question!r}, expected {pizzas} pizzas. "
+                    "The only edge into ask_first must come from add_spare.",
+                    people=people,
+                    question=run.questions[0],
+                    pizzas=pizzas,
+                ),
             )
             run.answer(decision)
-            expect(not run.questions, f"After {decision!r}, the graph asked again. It must end.")
+            expect(
+                not run.questions,
+                tr("After {decision!r}, the graph asked again. It must end.", decision=decision),
+            )
             expect(
                 run.state.get("ordered") == ordered,
-                f"For {people} people and the answer {decision!r}, it ordered "
-                f"{run.state.get('ordered')!r} pizzas, expected {ordered}.",
+                tr(
+                    "For {people} people and the answer {decision!r}, it ordered {got!r} pizzas, "
+                    "expected {ordered}.",
+                    people=people,
+                    decision=decision,
+                    got=run.state.get("ordered"),
+                    ordered=ordered,
+                ),
             )
-    return "For 10 people the agent asked for 5 pizzas, and ordered them only when approved."
+    return tr("For 10 people the agent asked for 5 pizzas, and ordered them only when approved.")
 
 
 EXERCISES = {
     "00-plan-drinks": Exercise(
         _plan_drinks,
         hints=(
-            'The number of people is state["people"].',
-            "Look at the node plan above: it returns a dictionary with one field.",
+            later('The number of people is state["people"].'),
+            later("Look at the node plan above: it returns a dictionary with one field."),
         ),
         solution="""
             def plan_drinks(state):
@@ -72,8 +115,8 @@ EXERCISES = {
     "00-add-a-step": Exercise(
         _add_a_step,
         hints=(
-            "First add the node, as the two lines with add_node do.",
-            "Take out the edge from plan to ask_first. Two new edges take its place.",
+            later("First add the node, as the two lines with add_node do."),
+            later("Take out the edge from plan to ask_first. Two new edges take its place."),
         ),
         solution="""
             def add_spare(state):

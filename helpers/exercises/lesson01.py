@@ -11,34 +11,40 @@ from langgraph.graph import END
 from helpers.exercises.checking import Exercise, expect
 from helpers.exercises.conversation import NOT_APPROVALS, Conversation, built
 from helpers.exercises.predictions import Prediction
+from helpers.language import later, tr
 from helpers.views.tables import as_text
 
 PREDICTIONS = {
     "01-nobody-answers": Prediction(
-        "What does the graph do when it is told to go on with no answer?",
+        later("What does the graph do when it is told to go on with no answer?"),
         "asks",
         {
-            "sends": "It sends the mail",
-            "ends": "It ends, with no mail",
-            "asks": "It asks again",
-            "raises": "It raises an error",
+            "sends": later("It sends the mail"),
+            "ends": later("It ends, with no mail"),
+            "asks": later("It asks again"),
+            "raises": later("It raises an error"),
         },
     ),
     "01-wrong-thread": Prediction(
-        "What does LangGraph do with an answer for a thread that never ran?",
+        later("What does LangGraph do with an answer for a thread that never ran?"),
         "starts",
         {
-            "sends": "It sends the waiting mail",
-            "refuses": "It says: no such thread",
-            "starts": "It starts from the top",
-            "ignores": "It does nothing",
+            "sends": later("It sends the waiting mail"),
+            "refuses": later("It says: no such thread"),
+            "starts": later("It starts from the top"),
+            "ignores": later("It does nothing"),
         },
     ),
-    "01-if-interrupt": Prediction("How many mails go out after the rejection?", 1),
+    "01-if-interrupt": Prediction(later("How many mails go out after the rejection?"), 1),
     "01-no-checkpointer": Prediction(
-        "With no checkpointer, which step is the first to fail?",
+        later("With no checkpointer, which step is the first to fail?"),
         "approve",
-        {"compile": "Compiling", "start": "Starting", "approve": "Approving", "none": "No step"},
+        {
+            "compile": later("Compiling"),
+            "start": later("Starting"),
+            "approve": later("Approving"),
+            "none": later("No step"),
+        },
     ),
 }
 
@@ -71,26 +77,33 @@ def _reviewer_payload(payload_for: Any) -> str:
     for mail in _INVOICES:
         payload = payload_for(deepcopy(mail))
         is_json_text = isinstance(payload, str) and payload.startswith('{"')
-        expect(not is_json_text, "Return the dictionary itself, not the text from json.dumps.")
+        expect(not is_json_text, tr("Return the dictionary itself, not the text from json.dumps."))
         text = as_text(payload)
-        expect(mail["account"]["password"] not in text, "The payload holds the account's password.")
+        expect(
+            mail["account"]["password"] not in text, tr("The payload holds the account's password.")
+        )
         needed = {
-            "the account's address": mail["account"]["address"],
-            "the recipient": mail["to"],
-            "the subject": mail["subject"],
-            "the whole body": mail["body"],
-            **{f"the attachment {path.name}": path.name for path in mail["attachments"]},
+            tr("the account's address"): mail["account"]["address"],
+            tr("the recipient"): mail["to"],
+            tr("the subject"): mail["subject"],
+            tr("the whole body"): mail["body"],
         }
+        for path in mail["attachments"]:
+            needed[tr("the attachment {name}", name=path.name)] = path.name
         missing = [name for name, value in needed.items() if value not in text]
         expect(
             not missing,
-            f"In the mail to {mail['to']}, the reviewer cannot see {', '.join(missing)}.",
+            tr(
+                "In the mail to {to}, the reviewer cannot see {missing}.",
+                to=mail["to"],
+                missing=", ".join(missing),
+            ),
         )
         expect(
             json.loads(json.dumps(payload, default=lambda _: None)) == payload,
-            "The payload is not plain JSON. Turn each Path into a string, and use lists.",
+            tr("The payload is not plain JSON. Turn each Path into a string, and use lists."),
         )
-    return "The reviewer sees the whole mail, as plain JSON, and no password."
+    return tr("The reviewer sees the whole mail, as plain JSON, and no password.")
 
 
 def _add_a_gate(build: Any) -> str:
@@ -100,37 +113,67 @@ def _add_a_gate(build: Any) -> str:
     for path, answer in cases + [("notes/old.txt", answer) for answer in NOT_APPROVALS]:
         deleted.clear()
         run = Conversation(graph, {"path": path})
-        expect(not deleted, f"The graph deleted {path!r} before approval.")
-        expect(run.questions, "The graph ended without asking anything.")
-        expect(run.shows(path), f"The question {run.questions[0]!r} does not show {path!r}.")
+        expect(not deleted, tr("The graph deleted {path!r} before approval.", path=path))
+        expect(run.questions, tr("The graph ended without asking anything."))
+        expect(
+            run.shows(path),
+            tr(
+                "The question {question!r} does not show {path!r}.",
+                question=run.questions[0],
+                path=path,
+            ),
+        )
         run.answer(answer)
         wanted = [path] if answer == "approve" else []
         expect(
             deleted == wanted,
-            f"After the answer {answer!r}, the graph deleted {deleted}, expected {wanted}.",
+            tr(
+                "After the answer {answer!r}, the graph deleted {deleted}, expected {wanted}.",
+                answer=answer,
+                deleted=deleted,
+                wanted=wanted,
+            ),
         )
-        expect(not run.questions, f"After {answer!r}, the graph asked again. It must end.")
-    return (
+        expect(
+            not run.questions,
+            tr("After {answer!r}, the graph asked again. It must end.", answer=answer),
+        )
+    return tr(
         "The graph showed the path and waited. It deleted once on 'approve', and never otherwise."
     )
 
 
 def _strict_approval(choose_next: Any) -> str:
     chosen = choose_next({"decision": "approve"})
-    expect(chosen == "send", f"The answer 'approve' led to {chosen!r}, expected 'send'.")
+    expect(
+        chosen == "send",
+        tr("The answer 'approve' led to {chosen!r}, expected 'send'.", chosen=chosen),
+    )
     for answer in NOT_APPROVALS:
         chosen = choose_next({"decision": answer})
-        expect(chosen != "send", f"The answer {answer!r} sent the mail. Only 'approve' may.")
-        expect(chosen == END, f"The answer {answer!r} led to {chosen!r}, expected END.")
-    return "Only 'approve' sends. Every other answer ended the run."
+        expect(
+            chosen != "send",
+            tr("The answer {answer!r} sent the mail. Only 'approve' may.", answer=answer),
+        )
+        expect(
+            chosen == END,
+            tr(
+                "The answer {answer!r} led to {chosen!r}, expected END.",
+                answer=answer,
+                chosen=chosen,
+            ),
+        )
+    return tr("Only 'approve' sends. Every other answer ended the run.")
 
 
 EXERCISES = {
     "01-reviewer-payload": Exercise(
         _reviewer_payload,
         hints=(
-            'Pick the fields one by one. mail["account"] holds more than the reviewer may see.',
-            "A Path is not JSON, but its .name is a string.",
+            later(
+                'Pick the fields one by one. mail["account"] holds more than the reviewer may see.'
+            ),
+            later("A Path is not JSON, but its .name is a string."),
         ),
         solution="""
             def invoice_payload(mail):
@@ -146,11 +189,15 @@ EXERCISES = {
     "01-add-a-gate": Exercise(
         _add_a_gate,
         hints=(
-            "Add a node that calls interrupt() with the path. Like every node, it returns a "
-            'dictionary: {"decision": answer}.',
-            "START must lead to the new node, and no longer to delete.",
-            'Use add_conditional_edges, with a function that returns "delete" or END. '
-            'The function after_review will not do, because it returns "send".',
+            later(
+                "Add a node that calls interrupt() with the path. Like every node, it returns a "
+                'dictionary: {"decision": answer}.'
+            ),
+            later("START must lead to the new node, and no longer to delete."),
+            later(
+                'Use add_conditional_edges, with a function that returns "delete" or END. '
+                'The function after_review will not do, because it returns "send".'
+            ),
         ),
         solution="""
             class Cleanup(TypedDict):
@@ -179,8 +226,8 @@ EXERCISES = {
     "01-strict-approval": Exercise(
         _strict_approval,
         hints=(
-            'What happens when the reviewer types "no"?',
-            "There are endless ways to say no. Test for the one way to say yes.",
+            later('What happens when the reviewer types "no"?'),
+            later("There are endless ways to say no. Test for the one way to say yes."),
         ),
         solution="""
             def choose_next(state):

@@ -11,12 +11,15 @@ from helpers.exercises.checking import Exercise, expect, times
 from helpers.exercises.conversation import NOT_APPROVALS, Conversation, built
 from helpers.exercises.predictions import Prediction
 from helpers.exercises.small_graph import chain
+from helpers.language import later, tr
 
 PREDICTIONS = {
-    "02-mails-sent": Prediction("How many mails does the manager get for one job?", 2),
-    "02-marks-made": Prediction("How many entries do the three marks make in all?", 4),
-    "02-asks-again": Prediction("Does the graph pause again when the payload has changed?", False),
-    "02-loop-in-a-node": Prediction("How many mails go out for four customers?", 10),
+    "02-mails-sent": Prediction(later("How many mails does the manager get for one job?"), 2),
+    "02-marks-made": Prediction(later("How many entries do the three marks make in all?"), 4),
+    "02-asks-again": Prediction(
+        later("Does the graph pause again when the payload has changed?"), False
+    ),
+    "02-loop-in-a-node": Prediction(later("How many mails go out for four customers?"), 10),
 }
 
 
@@ -35,14 +38,22 @@ def _count_the_runs(counts: Any) -> str:
         run.answer("yes")
 
     is_complete = isinstance(counts, dict) and counts.keys() == measured.keys()
-    expect(is_complete, "Give a dictionary with the keys 'top', 'middle' and 'bottom'.")
+    expect(is_complete, tr("Give a dictionary with the keys 'top', 'middle' and 'bottom'."))
     for mark, runs in measured.items():
-        expect(isinstance(counts[mark], int), f"The count for {mark!r} must be a whole number.")
-        expect(counts[mark] >= runs, f"{mark!r} ran more often than {times(counts[mark])}.")
-        expect(counts[mark] <= runs, f"{mark!r} ran less often than {times(counts[mark])}.")
-    return (
-        "Measured: " + ", ".join(f"{mark} {times(runs)}" for mark, runs in measured.items()) + "."
-    )
+        expect(
+            isinstance(counts[mark], int),
+            tr("The count for {mark!r} must be a whole number.", mark=mark),
+        )
+        expect(
+            counts[mark] >= runs,
+            tr("{mark!r} ran more often than {times}.", mark=mark, times=times(counts[mark])),
+        )
+        expect(
+            counts[mark] <= runs,
+            tr("{mark!r} ran less often than {times}.", mark=mark, times=times(counts[mark])),
+        )
+    listed = ", ".join(f"{mark} {times(runs)}" for mark, runs in measured.items())
+    return tr("Measured: {counts}.", counts=listed)
 
 
 _CASES = [("A-17", "approve"), ("주문-2", "approve"), *(("B-3", no) for no in NOT_APPROVALS)]
@@ -63,23 +74,45 @@ def _once_only(build: Any) -> str:
         for calls in (reserved, priced, paid):
             calls.clear()
         run = Conversation(graph, {"order": order})
-        expect(run.questions, "The graph never paused.")
-        expect(reserved, "Nothing was reserved before the question.")
-        expect(not paid, f"The graph paid {paid} before anyone answered.")
+        expect(run.questions, tr("The graph never paused."))
+        expect(reserved, tr("Nothing was reserved before the question."))
+        expect(not paid, tr("The graph paid {paid} before anyone answered.", paid=paid))
         asked = run.questions[0]
-        expect(isinstance(asked, dict) and "price" in asked, 'Keep the payload: {"price": ...}.')
+        expect(
+            isinstance(asked, dict) and "price" in asked, tr('Keep the payload: {"price": ...}.')
+        )
         shown = asked["price"]
         expect(
             (order, shown) in priced,
-            f"The question shows {shown!r}, which is not a price from get_price({order!r}).",
+            tr(
+                "The question shows {shown!r}, which is not a price from get_price({order!r}).",
+                shown=shown,
+                order=order,
+            ),
         )
         run.answer(answer)
-        expect(len(reserved) == 1, f"reserve ran {times(len(reserved))}, expected 1.")
-        expect(reserved == [order], f"reserve got {reserved[0]!r}, expected {order!r}.")
+        expect(
+            len(reserved) == 1, tr("reserve ran {times}, expected 1.", times=times(len(reserved)))
+        )
+        expect(
+            reserved == [order],
+            tr("reserve got {got!r}, expected {order!r}.", got=reserved[0], order=order),
+        )
         expected = [shown] if answer == "approve" else []
-        expect(paid == expected, f"Shown {shown} and answered {answer!r}, the graph paid {paid}.")
-        expect(not run.questions, f"After {answer!r}, the graph asked again. It must end.")
-    return "reserve ran 1 time, and the price paid was the price shown."
+        expect(
+            paid == expected,
+            tr(
+                "Shown {shown} and answered {answer!r}, the graph paid {paid}.",
+                shown=shown,
+                answer=answer,
+                paid=paid,
+            ),
+        )
+        expect(
+            not run.questions,
+            tr("After {answer!r}, the graph asked again. It must end.", answer=answer),
+        )
+    return tr("reserve ran 1 time, and the price paid was the price shown.")
 
 
 def _voucher_graph(build: Any) -> str:
@@ -103,42 +136,84 @@ def _voucher_graph(build: Any) -> str:
         orders.clear()
         settled.clear()
         run = Conversation(graph, {"order": order})
-        expect(not settled, f"The graph called {', '.join(settled)} before anyone answered.")
-        expect(run.questions, "The graph ended without asking anything.")
+        expect(
+            not settled,
+            tr("The graph called {calls} before anyone answered.", calls=", ".join(settled)),
+        )
+        expect(run.questions, tr("The graph ended without asking anything."))
         expect(
             orders == [order],
-            f"Before the question, issue was called with {orders}, expected {[order]}.",
+            tr(
+                "Before the question, issue was called with {orders}, expected {wanted}.",
+                orders=orders,
+                wanted=[order],
+            ),
         )
         code = codes[-1]
-        expect(run.shows(code), f"The question {run.questions[0]!r} does not show the code {code}.")
+        expect(
+            run.shows(code),
+            tr(
+                "The question {question!r} does not show the code {code}.",
+                question=run.questions[0],
+                code=code,
+            ),
+        )
         run.answer(answer)
         expect(
-            len(orders) == 1, f"After {answer!r}, issue had run {times(len(orders))}, expected 1."
+            len(orders) == 1,
+            tr(
+                "After {answer!r}, issue had run {times}, expected 1.",
+                answer=answer,
+                times=times(len(orders)),
+            ),
         )
         wanted = [f"deliver({code!r})" if answer == "approve" else f"cancel({code!r})"]
-        expect(settled, f"After {answer!r}, the graph called nothing, expected {wanted[0]}.")
+        expect(
+            settled,
+            tr(
+                "After {answer!r}, the graph called nothing, expected {wanted}.",
+                answer=answer,
+                wanted=wanted[0],
+            ),
+        )
         expect(
             settled == wanted,
-            f"After {answer!r}, the graph called {', '.join(settled)}, expected {wanted[0]}.",
+            tr(
+                "After {answer!r}, the graph called {calls}, expected {wanted}.",
+                answer=answer,
+                calls=", ".join(settled),
+                wanted=wanted[0],
+            ),
         )
-        expect(not run.questions, f"After {answer!r}, the graph asked again. It must end.")
-    return "One voucher was issued. It was delivered on 'approve', and cancelled otherwise."
+        expect(
+            not run.questions,
+            tr("After {answer!r}, the graph asked again. It must end.", answer=answer),
+        )
+    return tr("One voucher was issued. It was delivered on 'approve', and cancelled otherwise.")
 
 
 EXERCISES = {
     "02-count-the-runs": Exercise(
         _count_the_runs,
         hints=(
-            "Each of the three calls starts the node from its first line.",
-            "The first call stops at the first question, and the second at the second question.",
+            later("Each of the three calls starts the node from its first line."),
+            later(
+                "The first call stops at the first question, and the second at the second question."
+            ),
         ),
         solution='my_counts = {"top": 3, "middle": 2, "bottom": 1}',
     ),
     "02-once-only": Exercise(
         _once_only,
         hints=(
-            "Two calls stand before interrupt(), in the same node. Both run again on the resume.",
-            "Move both into an earlier node that returns the price. START must lead to that node.",
+            later(
+                "Two calls stand before interrupt(), in the same node. "
+                "Both run again on the resume."
+            ),
+            later(
+                "Move both into an earlier node that returns the price. "
+                "START must lead to that node."
+            ),
         ),
         solution="""
             class Claim(TypedDict):
@@ -168,10 +243,14 @@ EXERCISES = {
     "02-voucher-graph": Exercise(
         _voucher_graph,
         hints=(
-            "Prepare, ask, act: you need three nodes. Exercise 2 shows how to write them inside "
-            "the function.",
-            'The first node returns {"code": issue(state["order"])}. The gate only reads it.',
-            "The last node can choose between deliver and cancel with a plain if and else.",
+            later(
+                "Prepare, ask, act: you need three nodes. Exercise 2 shows how to write them "
+                "inside the function."
+            ),
+            later(
+                'The first node returns {"code": issue(state["order"])}. The gate only reads it.'
+            ),
+            later("The last node can choose between deliver and cancel with a plain if and else."),
         ),
         solution="""
             class Voucher(TypedDict):

@@ -9,28 +9,39 @@ from pydantic import TypeAdapter, ValidationError
 from helpers.exercises.checking import Exercise, NotYet, expect, times
 from helpers.exercises.conversation import Conversation, built
 from helpers.exercises.predictions import Prediction
+from helpers.language import later, tr
 
 Answer = dict[str, Any]
 
 PREDICTIONS = {
-    "03-second-try": Prediction("How many notices are published after the corrected answer?", 0),
+    "03-second-try": Prediction(
+        later("How many notices are published after the corrected answer?"), 0
+    ),
     "03-misspelt-field": Prediction(
-        "What do the customers get when edited_text is misspelt?",
+        later("What do the customers get when edited_text is misspelt?"),
         "the draft",
-        {"nothing": "Nothing", "her text": "Her corrected text", "the draft": "The model's draft"},
+        {
+            "nothing": later("Nothing"),
+            "her text": later("Her corrected text"),
+            "the draft": later("The model's draft"),
+        },
     ),
     "03-true-for-a-number": Prediction(
-        "What does the schema make of True as an amount?",
+        later("What does the schema make of True as an amount?"),
         "1 USD",
-        {"refused": "It refuses it", "1 USD": "1 dollar", "True USD": "It keeps True"},
+        {
+            "refused": later("It refuses it"),
+            "1 USD": later("1 dollar"),
+            "True USD": later("It keeps True"),
+        },
     ),
     "03-reused-thread": Prediction(
-        "What is in final while the thread's second notice waits?",
+        later("What is in final while the thread's second notice waits?"),
         "the old notice",
         {
-            "nothing": "Nothing",
-            "the old notice": "The old notice",
-            "the new draft": "The new draft",
+            "nothing": later("Nothing"),
+            "the old notice": later("The old notice"),
+            "the new draft": later("The new draft"),
         },
     ),
 }
@@ -42,7 +53,10 @@ def _checked(schema: TypeAdapter[Any], answer: Answer) -> Any:
         made = schema.validate_python(answer)
     except ValidationError:
         return None
-    expect(made is not None, f"The schema turned {answer} into None. End with: return self")
+    expect(
+        made is not None,
+        tr("The schema turned {answer} into None. End with: return self", answer=answer),
+    )
     return made
 
 
@@ -55,35 +69,35 @@ _MORE_TIME_VALID: list[Answer] = [
 ]
 # Each rule, with answers that break only that rule.
 _MORE_TIME_INVALID: dict[str, list[Answer]] = {
-    "The decision must be approve, edit or reject.": [
+    later("The decision must be approve, edit or reject."): [
         *({"decision": word} for word in ("aprove", "revise", "Approve", "")),
         {},
     ],
-    "A field that the schema does not list must be refused.": [
+    later("A field that the schema does not list must be refused."): [
         {"decision": "approve", "minuts": 30},
         {"decision": "edit", "minutes": 30, "hours": 2},
         {"decision": "reject", "reason": "too late", "note": "sorry"},
     ],
-    "The minutes must be from 5 to 240.": [
+    later("The minutes must be from 5 to 240."): [
         {"decision": "edit", "minutes": minutes} for minutes in (4, 241, -30)
     ],
-    "The minutes must be a whole number, and not be converted to one.": [
+    later("The minutes must be a whole number, and not be converted to one."): [
         {"decision": "edit", "minutes": minutes} for minutes in ("30", 30.0, 7.5, True)
     ],
-    "An edit must bring minutes.": [
+    later("An edit must bring minutes."): [
         {"decision": "edit"},
         {"decision": "edit", "minutes": 0},
         {"decision": "edit", "minutes": None},
     ],
-    "A rejection must bring a reason that is text, and is not blank.": [
+    later("A rejection must bring a reason that is text, and is not blank."): [
         {"decision": "reject"},
         *({"decision": "reject", "reason": reason} for reason in ("", "   ", "\t\n", None, 5)),
     ],
-    "The minutes go with edit only.": [
+    later("The minutes go with edit only."): [
         {"decision": "approve", "minutes": 30},
         {"decision": "reject", "reason": "too late", "minutes": 30},
     ],
-    "A reason goes with reject only.": [
+    later("A reason goes with reject only."): [
         {"decision": "approve", "reason": "fine"},
         {"decision": "edit", "minutes": 30, "reason": "fine"},
     ],
@@ -94,13 +108,18 @@ def _strict_schema(model: Any) -> str:
     schema = TypeAdapter(model)
     for answer in _MORE_TIME_VALID:
         made = _checked(schema, answer)
-        expect(made is not None, f"The schema refused {answer}, which is valid.")
+        expect(made is not None, tr("The schema refused {answer}, which is valid.", answer=answer))
         kept = {name: getattr(made, name, None) for name in answer}
-        expect(kept == answer, f"The schema turned {answer} into {kept}.")
+        expect(
+            kept == answer, tr("The schema turned {answer} into {kept}.", answer=answer, kept=kept)
+        )
     for rule, answers in _MORE_TIME_INVALID.items():
         for answer in answers:
-            expect(_checked(schema, answer) is None, f"The schema accepted {answer}. {rule}")
-    return "The schema took each clear answer, and refused each one that broke a rule."
+            expect(
+                _checked(schema, answer) is None,
+                tr("The schema accepted {answer}. {rule}", answer=answer, rule=tr(rule)),
+            )
+    return tr("The schema took each clear answer, and refused each one that broke a rule.")
 
 
 def _window_schema(model: Any) -> str:
@@ -108,14 +127,17 @@ def _window_schema(model: Any) -> str:
     bad: list[Answer] = [{"action": word, "minutes": 60} for word in ("aprove", "revise")]
     bad += [{"action": "approve", "minutes": minutes} for minutes in (4, 241, 7.5, "soon")]
     for answer in [*bad, {"minutes": 60}]:
-        expect(_checked(schema, answer) is None, f"The schema accepted {answer}.")
+        expect(_checked(schema, answer) is None, tr("The schema accepted {answer}.", answer=answer))
     for answer in [{"action": "approve", "minutes": 5}, {"action": "reject", "minutes": 240}]:
         made = _checked(schema, answer)
-        expect(made is not None, f"The schema refused {answer}, which is valid.")
+        expect(made is not None, tr("The schema refused {answer}, which is valid.", answer=answer))
     short = _checked(schema, {"action": "approve"})
-    expect(short is not None, "The schema refused an answer that leaves out minutes.")
-    expect(short.minutes == 120, f"Left out, minutes became {short.minutes!r}, expected 120.")
-    return "The schema refused each bad answer, took 5 and 240, and filled in 120."
+    expect(short is not None, tr("The schema refused an answer that leaves out minutes."))
+    expect(
+        short.minutes == 120,
+        tr("Left out, minutes became {minutes!r}, expected 120.", minutes=short.minutes),
+    )
+    return tr("The schema refused each bad answer, took 5 and 240, and filled in 120.")
 
 
 def _cap_is_not_approval(next_step: Any) -> str:
@@ -129,10 +151,15 @@ def _cap_is_not_approval(next_step: Any) -> str:
             node = wanted.get(decision, END)
             expect(
                 chosen == node,
-                f"After {revisions} revisions, {decision!r} led to {named(chosen)}, "
-                f"expected {named(node)}.",
+                tr(
+                    "After {revisions} revisions, {decision!r} led to {chosen}, expected {wanted}.",
+                    revisions=revisions,
+                    decision=decision,
+                    chosen=named(chosen),
+                    wanted=named(node),
+                ),
             )
-    return "Only 'approve' publishes, and a fourth request for revision ends the run."
+    return tr("Only 'approve' publishes, and a fourth request for revision ends the run.")
 
 
 _APPROVE, _REJECT = {"decision": "approve"}, {"decision": "reject"}
@@ -162,12 +189,16 @@ class _PrintShop:
         self._written.clear()
         self._printed.clear()
         run = Conversation(self._graph, {"product": product})
-        expect(not self._printed, "A poster was printed before anyone answered.")
-        expect(run.questions, "The graph ended without asking anything.")
+        expect(not self._printed, tr("A poster was printed before anyone answered."))
+        expect(run.questions, tr("The graph ended without asking anything."))
         expect(
             self._written == [(product, "")],
-            f"Before the first question, write_slogan got {self._written}, "
-            f"expected one call with {(product, '')}.",
+            tr(
+                "Before the first question, write_slogan got {got}, expected one call with "
+                "{wanted}.",
+                got=self._written,
+                wanted=(product, ""),
+            ),
         )
         self._expect_shown(run)
         return run
@@ -182,23 +213,42 @@ class _PrintShop:
             wanted = {"approve": [shown], "edit": [answer.get("edited_text")]}.get(said[-1], [])
             expect(
                 self._printed == wanted,
-                f"After the answers {said}, the graph printed {self._printed}, expected {wanted}.",
+                tr(
+                    "After the answers {said}, the graph printed {printed}, expected {wanted}.",
+                    said=said,
+                    printed=self._printed,
+                    wanted=wanted,
+                ),
             )
             calls += [(product, answer["feedback"])] if goes_on else []
             expect(
                 len(self._written) == len(calls),
-                f"After the answers {said}, write_slogan had run {times(len(self._written))}, "
-                f"expected {len(calls)}.",
+                tr(
+                    "After the answers {said}, write_slogan had run {times}, expected {wanted}.",
+                    said=said,
+                    times=times(len(self._written)),
+                    wanted=len(calls),
+                ),
             )
             expect(
                 self._written == calls,
-                f"After the answers {said}, write_slogan got {self._written[-1]}, "
-                f"expected {calls[-1]}.",
+                tr(
+                    "After the answers {said}, write_slogan got {got}, expected {wanted}.",
+                    said=said,
+                    got=self._written[-1],
+                    wanted=calls[-1],
+                ),
             )
             if goes_on:
-                expect(run.questions, f"After the answers {said}, the graph did not ask again.")
+                expect(
+                    run.questions,
+                    tr("After the answers {said}, the graph did not ask again.", said=said),
+                )
                 self._expect_shown(run)
-        expect(not run.questions, f"After the answers {said}, the graph asked again. It must end.")
+        expect(
+            not run.questions,
+            tr("After the answers {said}, the graph asked again. It must end.", said=said),
+        )
 
     def refuse_unclear_answers(self) -> None:
         run = self.start("green tea")
@@ -213,24 +263,36 @@ class _PrintShop:
                 run.answer(answer)
             except ValueError:
                 continue
-            raise NotYet(f"The gate accepted {answer}. Give interrupt() the Review schema.")
+            raise NotYet(
+                tr("The gate accepted {answer}. Give interrupt() the Review schema.", answer=answer)
+            )
         try:
             run.answer(_APPROVE)
         except ValueError:
             raise NotYet(
-                "After a bad answer, a good one was refused too. "
-                "Let interrupt() do the checking, with response_schema."
+                tr(
+                    "After a bad answer, a good one was refused too. "
+                    "Let interrupt() do the checking, with response_schema."
+                )
             ) from None
         expect(
             self._printed == [shown],
-            f"After bad answers and an approval, the graph printed {self._printed}, "
-            f"expected {[shown]}.",
+            tr(
+                "After bad answers and an approval, the graph printed {printed}, expected "
+                "{wanted}.",
+                printed=self._printed,
+                wanted=[shown],
+            ),
         )
 
     def _expect_shown(self, run: Conversation) -> None:
         expect(
             run.shows(self._slogan),
-            f"The question {run.questions[0]!r} does not show the slogan {self._slogan!r}.",
+            tr(
+                "The question {question!r} does not show the slogan {slogan!r}.",
+                question=run.questions[0],
+                slogan=self._slogan,
+            ),
         )
 
 
@@ -241,7 +303,7 @@ def _revision_loop(build: Any) -> str:
             shop.review(product, [*_REVISIONS[:revisions], last])
     shop.review("green tea", _REVISIONS)
     shop.refuse_unclear_answers()
-    return (
+    return tr(
         "Each revision came back for review, and only an approved or edited text was printed. "
         "A third request ended the run."
     )
@@ -251,10 +313,17 @@ EXERCISES = {
     "03-strict-schema": Exercise(
         _strict_schema,
         hints=(
-            "Start from Review. Copy its model_config line, and list the decisions in a Literal.",
-            "Field(0, ge=..., le=...) gives minutes a default, a lowest and a highest value.",
-            "The validator needs two tests for each field: it is missing from its own decision, "
-            "or it came with another one.",
+            later(
+                "Start from Review. "
+                "Copy its model_config line, and list the decisions in a Literal."
+            ),
+            later(
+                "Field(0, ge=..., le=...) gives minutes a default, a lowest and a highest value."
+            ),
+            later(
+                "The validator needs two tests for each field: "
+                "it is missing from its own decision, or it came with another one."
+            ),
         ),
         solution="""
             class MoreTime(BaseModel):
@@ -279,8 +348,11 @@ EXERCISES = {
     "03-cap-is-not-approval": Exercise(
         _cap_is_not_approval,
         hints=(
-            "Follow a fourth request for revision through the function, line by line.",
-            "The last line catches everything that you did not think of. Make it the safe choice.",
+            later("Follow a fourth request for revision through the function, line by line."),
+            later(
+                "The last line catches everything that you did not think of. "
+                "Make it the safe choice."
+            ),
         ),
         solution="""
             def next_step(state):
@@ -294,13 +366,22 @@ EXERCISES = {
     "03-revision-loop": Exercise(
         _revision_loop,
         hints=(
-            "Draw it first. It has the shape of the notice graph: write, review, revise and print.",
-            "List every field that a node returns in Poster, or LangGraph drops it. You need the "
-            "slogan, the decision, the feedback, a count of revisions and the final text.",
-            "The first node sets the count to 0, and the revising node adds 1. After the gate, a "
-            "conditional edge reads the decision and the count.",
-            "The answer is an object, so write answer.decision. Write your own function to choose "
-            "the next node, because after_review allows three revisions.",
+            later(
+                "Draw it first. It has the shape of the notice graph: write, review, revise and "
+                "print."
+            ),
+            later(
+                "List every field that a node returns in Poster, or LangGraph drops it. You need "
+                "the slogan, the decision, the feedback, a count of revisions and the final text."
+            ),
+            later(
+                "The first node sets the count to 0, and the revising node adds 1. "
+                "After the gate, a conditional edge reads the decision and the count."
+            ),
+            later(
+                "The answer is an object, so write answer.decision. Write your own function to "
+                "choose the next node, because after_review allows three revisions."
+            ),
         ),
         solution="""
             class Poster(TypedDict):
@@ -353,8 +434,8 @@ EXERCISES = {
     "03-window-schema": Exercise(
         _window_schema,
         hints=(
-            "Literal[...] lists the values that a field may have.",
-            "Field(default, ge=..., le=...) gives a default, a lowest and a highest value.",
+            later("Literal[...] lists the values that a field may have."),
+            later("Field(default, ge=..., le=...) gives a default, a lowest and a highest value."),
         ),
         solution="""
             class WindowReview(BaseModel):

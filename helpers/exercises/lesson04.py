@@ -12,12 +12,19 @@ from helpers.exercises.predictions import Prediction
 from helpers.exercises.small_graph import chain
 from helpers.exercises.strict_gate import APPROVE, NOT_VERDICTS, REJECT, StrictGate
 from helpers.experiments.threads import new_thread
+from helpers.language import later, tr
 
 PREDICTIONS = {
-    "04-double-click": Prediction("How many postings are published by the editor's two clicks?", 1),
-    "04-same-id": Prediction("Does a question keep its interrupt id after a revision?", False),
-    "04-closed-id": Prediction("Does an answer to a closed question raise an error?", False),
-    "04-one-node": Prediction("How many questions are open after two clicks with one id?", 0),
+    "04-double-click": Prediction(
+        later("How many postings are published by the editor's two clicks?"), 1
+    ),
+    "04-same-id": Prediction(
+        later("Does a question keep its interrupt id after a revision?"), False
+    ),
+    "04-closed-id": Prediction(later("Does an answer to a closed question raise an error?"), False),
+    "04-one-node": Prediction(
+        later("How many questions are open after two clicks with one id?"), 0
+    ),
 }
 
 
@@ -43,11 +50,16 @@ class _PausedJob:
         self.received[stage] = interrupt(stage)
 
     def expect_only_stage_one(self) -> None:
-        expect("publish" not in self.received, "The second click answered the second stage too.")
-        expect(self.received, "The question was open, but your code did not answer it.")
+        expect(
+            "publish" not in self.received, tr("The second click answered the second stage too.")
+        )
+        expect(self.received, tr("The question was open, but your code did not answer it."))
         expect(
             self.received == {"content": "approve"},
-            f"The answer was 'approve', but the gate received {self.received['content']!r}.",
+            tr(
+                "The answer was 'approve', but the gate received {got!r}.",
+                got=self.received["content"],
+            ),
         )
 
 
@@ -58,15 +70,30 @@ def _answer_by_id(answer_if_open: Any) -> str:
     runs = job.node_runs
     second = answer_if_open(job.graph, job.config, shown, "approve")
     job.expect_only_stage_one()
-    expect(first is True, f"For an open question it returned {first!r}, expected True.")
-    expect(second is False, f"For a closed question it returned {second!r}, expected False.")
-    expect(job.node_runs == runs, "For a closed question it still ran the graph. Run nothing.")
+    expect(
+        first is True, tr("For an open question it returned {first!r}, expected True.", first=first)
+    )
+    expect(
+        second is False,
+        tr("For a closed question it returned {second!r}, expected False.", second=second),
+    )
+    expect(job.node_runs == runs, tr("For a closed question it still ran the graph. Run nothing."))
 
     other = _PausedJob()
-    for name, wrong_id in [("another thread's id", shown), ("an empty id", "")]:
+    for which_id, wrong_id in [(tr("another thread's id"), shown), (tr("an empty id"), "")]:
         result = answer_if_open(other.graph, other.config, wrong_id, "approve")
-        expect(result is False, f"For {name} it returned {result!r}, expected False.")
-        expect(other.node_runs == 1, f"For {name} it still ran the graph. Run nothing.")
+        expect(
+            result is False,
+            tr(
+                "For {which_id} it returned {result!r}, expected False.",
+                which_id=which_id,
+                result=result,
+            ),
+        )
+        expect(
+            other.node_runs == 1,
+            tr("For {which_id} it still ran the graph. Run nothing.", which_id=which_id),
+        )
 
     for place in (0, 1):
         job = _PausedJob(parallel=True)
@@ -76,34 +103,41 @@ def _answer_by_id(answer_if_open: Any) -> str:
             answered[question.value] = "reject"
             expect(
                 job.received == answered and result is True,
-                f"With two open questions, 'reject' was sent to the id of {question.value!r}. "
-                f"The gates then had {job.received}, and your function returned {result!r}.",
+                tr(
+                    "With two open questions, 'reject' was sent to the id of {stage!r}. "
+                    "The gates then had {got}, and your function returned {result!r}.",
+                    stage=question.value,
+                    got=job.received,
+                    result=result,
+                ),
             )
     late = answer_if_open(job.graph, job.config, question.id, "approve")
-    expect(late is False, f"For a finished thread it returned {late!r}, expected False.")
-    return "It answered each open question, and ran nothing for a closed one."
+    expect(
+        late is False, tr("For a finished thread it returned {late!r}, expected False.", late=late)
+    )
+    return tr("It answered each open question, and ran nothing for a closed one.")
 
 
 def _button_keeps_its_id(make_handler: Any) -> str:
     job = _PausedJob()
     first_button, other_window = (make_handler(job.graph, job.config) for _ in range(2))
-    expect(callable(first_button), "make_handler must return the function on_click.")
-    expect(not job.received, "The question was answered before anybody clicked.")
+    expect(callable(first_button), tr("make_handler must return the function on_click."))
+    expect(not job.received, tr("The question was answered before anybody clicked."))
     first_button("approve")
     first_button("approve")
     job.expect_only_stage_one()
     other_window("approve")
-    expect("publish" not in job.received, "A second window's old button answered stage two.")
+    expect("publish" not in job.received, tr("A second window's old button answered stage two."))
     second_button = make_handler(job.graph, job.config)
     first_button("approve")
-    expect("publish" not in job.received, "The old button answered the new question.")
+    expect("publish" not in job.received, tr("The old button answered the new question."))
     second_button("reject")
-    expect("publish" in job.received, "The second stage's own button did not answer it.")
+    expect("publish" in job.received, tr("The second stage's own button did not answer it."))
     expect(
         job.received["publish"] == "reject",
-        f"The click was 'reject', but the gate received {job.received['publish']!r}.",
+        tr("The click was 'reject', but the gate received {got!r}.", got=job.received["publish"]),
     )
-    return "A double click answered one stage, and the next button answered the next."
+    return tr("A double click answered one stage, and the next button answered the next.")
 
 
 _MANAGERS_LIMIT = 500
@@ -125,15 +159,36 @@ def _second_stage(expense_graph: Any) -> str:
             expense = {"item": item, "dollars": dollars}
             job = StrictGate(graph, expense)
             gates = _decide(job, expense, stages, rejecting, paid)
-            story = f"Everyone who was needed approved {dollars} dollars."
+            story = tr("Everyone who was needed approved {dollars} dollars.", dollars=dollars)
             if rejecting:
-                story = f"The {rejecting} stage rejected {dollars} dollars."
-            expect(not job.questions, f"{story} The graph then still asked {job.questions}.")
+                story = tr(
+                    "The {rejecting} stage rejected {dollars} dollars.",
+                    rejecting=rejecting,
+                    dollars=dollars,
+                )
+            expect(
+                not job.questions,
+                tr(
+                    "{story} The graph then still asked {questions}.",
+                    story=story,
+                    questions=job.questions,
+                ),
+            )
             wanted = [] if rejecting else [(item, dollars)]
-            expect(paid == wanted, f"{story} The payments were {paid}, expected {wanted}.")
+            expect(
+                paid == wanted,
+                tr(
+                    "{story} The payments were {paid}, expected {wanted}.",
+                    story=story,
+                    paid=paid,
+                    wanted=wanted,
+                ),
+            )
             expect(
                 len(set(gates)) == len(gates) and paying_nodes.isdisjoint(gates),
-                "The finance gate shares its node with another step. Give it a node of its own.",
+                tr(
+                    "The finance gate shares its node with another step. Give it a node of its own."
+                ),
             )
             decisions = {stage: job.state.get(f"{stage}_decision") or None for stage in stages}
             decisions.setdefault("finance", job.state.get("finance_decision") or None)
@@ -142,9 +197,15 @@ def _second_stage(expense_graph: Any) -> str:
                 given = made if stage in stages[: len(gates)] else None
                 expect(
                     saved == given,
-                    f"{story} The state's {stage}_decision was {saved!r}, expected {given!r}.",
+                    tr(
+                        "{story} The state's {stage}_decision was {saved!r}, expected {given!r}.",
+                        story=story,
+                        stage=stage,
+                        saved=saved,
+                        given=given,
+                    ),
                 )
-    return "Up to 500 dollars took one approval, and more took two. No rejection was paid."
+    return tr("Up to 500 dollars took one approval, and more took two. No rejection was paid.")
 
 
 def _decide(
@@ -157,8 +218,22 @@ def _decide(
     """Approve each stage in turn, until the one that rejects. Return the nodes that asked."""
     gates, dollars = [], expense["dollars"]
     for stage in stages:
-        expect(not paid, f"{dollars} dollars were paid before the {stage} stage was answered.")
-        expect(job.questions, f"For {dollars} dollars, the run ended with no {stage} question.")
+        expect(
+            not paid,
+            tr(
+                "{dollars} dollars were paid before the {stage} stage was answered.",
+                dollars=dollars,
+                stage=stage,
+            ),
+        )
+        expect(
+            job.questions,
+            tr(
+                "For {dollars} dollars, the run ended with no {stage} question.",
+                dollars=dollars,
+                stage=stage,
+            ),
+        )
         job.expect_payload({"stage": stage, **expense})
         gates.append(job.node())
         if dollars == _MANAGERS_LIMIT + 1 and rejecting is None:
@@ -173,8 +248,8 @@ EXERCISES = {
     "04-answer-by-id": Exercise(
         _answer_by_id,
         hints=(
-            "graph.get_state(config).interrupts holds the open questions. Each has an .id.",
-            "Resume with an id map: Command(resume={interrupt_id: answer}).",
+            later("graph.get_state(config).interrupts holds the open questions. Each has an .id."),
+            later("Resume with an id map: Command(resume={interrupt_id: answer})."),
         ),
         solution="""
             def answer_if_open(graph, config, interrupt_id, answer):
@@ -188,8 +263,8 @@ EXERCISES = {
     "04-button-keeps-its-id": Exercise(
         _button_keeps_its_id,
         hints=(
-            "When is the id read: as the question is shown, or at each click?",
-            "Read the question once, in make_handler, before on_click is defined.",
+            later("When is the id read: as the question is shown, or at each click?"),
+            later("Read the question once, in make_handler, before on_click is defined."),
         ),
         solution="""
             def make_handler(graph, config):
@@ -204,10 +279,15 @@ EXERCISES = {
     "04-second-stage": Exercise(
         _second_stage,
         hints=(
-            "Copy the manager's node as a new one, with its own stage and its own field.",
-            'after_manager now has three ways to go: END, "payment" and your new node. '
-            "Its list in add_conditional_edges must name all three.",
-            "The new node needs a conditional edge too. A plain edge would pay after a rejection.",
+            later("Copy the manager's node as a new one, with its own stage and its own field."),
+            later(
+                'after_manager now has three ways to go: END, "payment" and your new node. Its '
+                "list in add_conditional_edges must name all three."
+            ),
+            later(
+                "The new node needs a conditional edge too. "
+                "A plain edge would pay after a rejection."
+            ),
         ),
         solution="""
             class Expense(TypedDict):

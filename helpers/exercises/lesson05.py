@@ -12,27 +12,40 @@ from helpers.exercises.predictions import Prediction
 from helpers.exercises.small_graph import chain
 from helpers.exercises.strict_gate import APPROVE, NOT_VERDICTS, REJECT, StrictGate
 from helpers.experiments.threads import new_thread
+from helpers.language import later, tr
 from helpers.model.chat import chat_model
 
-_NOTES = ("asking the model", "waiting for a reviewer", "posting to the status page")
+_NOTES = (
+    later("asking the model"),
+    later("waiting for a reviewer"),
+    later("posting to the status page"),
+)
 
 PREDICTIONS = {
     "05-tokens": Prediction(
-        "What arrives in the messages mode, when the node calls model.invoke?",
+        later("What arrives in the messages mode, when the node calls model.invoke?"),
         "pieces",
-        {"nothing": "Nothing", "whole": "The whole reply at once", "pieces": "Many small pieces"},
+        {
+            "nothing": later("Nothing"),
+            "whole": later("The whole reply at once"),
+            "pieces": later("Many small pieces"),
+        },
     ),
-    "05-four-streams": Prediction("How many model calls do four streams on one thread make?", 4),
+    "05-four-streams": Prediction(
+        later("How many model calls do four streams on one thread make?"), 4
+    ),
     "05-first-note": Prediction(
-        "What is the first note after an approval?", _NOTES[1], {note: note for note in _NOTES}
+        later("What is the first note after an approval?"),
+        _NOTES[1],
+        {note: note for note in _NOTES},
     ),
     "05-leave-early": Prediction(
-        "How far does a job get when its stream is closed after the first note?",
+        later("How far does a job get when its stream is closed after the first note?"),
         "draft",
         {
-            "nothing": "It stops before the draft",
-            "draft": "It saves a draft, and asks nothing",
-            "question": "It goes on to the question",
+            "nothing": later("It stops before the draft"),
+            "draft": later("It saves a draft, and asks nothing"),
+            "question": later("It goes on to the question"),
         },
     ),
 }
@@ -56,20 +69,33 @@ def _draft_tokens(draft_text: Any) -> str:
     parts = list(graph.stream({}, job, stream_mode=modes, version="v2"))
     text = draft_text(list(parts))
     draft = graph.get_state(job).values["draft"]
-    expect(isinstance(text, str), f"It returned a {type(text).__name__}, expected one string.")
+    expect(
+        isinstance(text, str),
+        tr("It returned a {kind}, expected one string.", kind=type(text).__name__),
+    )
     for word, node in [("difficult", "classify"), ("trust", "write_remark")]:
-        expect(word not in text, f"The text includes the private notes from the node {node}.")
-    expect(text == draft, f"It returned {text!r}, but the draft is {draft!r}.")
+        expect(
+            word not in text,
+            tr("The text includes the private notes from the node {node}.", node=node),
+        )
+    expect(
+        text == draft,
+        tr("It returned {text!r}, but the draft is {draft!r}.", text=text, draft=draft),
+    )
     so_far = ""
     for count, part in enumerate(parts):
         early = draft_text(parts[:count])
         expect(
             early == so_far,
-            f"When write had got as far as {so_far!r}, it returned {early!r}. Read the tokens.",
+            tr(
+                "When write had got as far as {so_far!r}, it returned {early!r}. Read the tokens.",
+                so_far=so_far,
+                early=early,
+            ),
         )
         if part["type"] == "messages" and part["data"][1]["langgraph_node"] == "write":
             so_far += part["data"][0].text
-    return "It returned the draft as it grew, and none of the private notes."
+    return tr("It returned the draft as it grew, and none of the private notes.")
 
 
 def _run_once(notes_and_state: Any) -> str:
@@ -87,17 +113,31 @@ def _run_once(notes_and_state: Any) -> str:
 
     graph, job = chain(write, review), new_thread()
     result = notes_and_state(graph, {"facts": "slow"}, job)
-    expect(len(drafts) == 1, f"The model was called {times(len(drafts))}, expected 1.")
+    expect(
+        len(drafts) == 1, tr("The model was called {times}, expected 1.", times=times(len(drafts)))
+    )
     is_pair = isinstance(result, tuple | list) and len(result) == 2
-    expect(is_pair, f"It returned {result!r}, expected two things: the notes and the state.")
+    expect(
+        is_pair,
+        tr("It returned {result!r}, expected two things: the notes and the state.", result=result),
+    )
     notes, state = result
-    expect(notes == sent, f"The notes are {notes!r}, but the job sent {sent!r}.")
-    expect(isinstance(state, dict), f"The state is a {type(state).__name__}, expected its values.")
+    expect(
+        notes == sent,
+        tr("The notes are {notes!r}, but the job sent {sent!r}.", notes=notes, sent=sent),
+    )
+    expect(
+        isinstance(state, dict),
+        tr("The state is a {kind}, expected its values.", kind=type(state).__name__),
+    )
     wanted = {"facts": "slow", "draft": drafts[0]}
     fields = {name: value for name, value in state.items() if name != "__interrupt__"}
-    expect(fields == wanted, f"The state is {state!r}, expected {wanted!r}.")
-    expect(graph.get_state(job).interrupts, "The job is not waiting at its question any more.")
-    return "The model was called 1 time, and both results came from that run."
+    expect(
+        fields == wanted,
+        tr("The state is {state!r}, expected {wanted!r}.", state=state, wanted=wanted),
+    )
+    expect(graph.get_state(job).interrupts, tr("The job is not waiting at its question any more."))
+    return tr("The model was called 1 time, and both results came from that run.")
 
 
 class _Tested(str):
@@ -134,45 +174,80 @@ def _streaming_node(outage_graph: Any) -> str:
         posted.clear()
         job = _WatchedJob(graph, {"servers": list(servers)})
         _expect_a_note_after_each_test(job.heard, servers)
-        expect(not posted, f"It posted {posted} before anybody had approved.")
+        expect(not posted, tr("It posted {posted} before anybody had approved.", posted=posted))
         if answer is None:
-            expect(not job.questions, f"Every server was up, but it asked {job.questions}.")
+            expect(
+                not job.questions,
+                tr("Every server was up, but it asked {questions}.", questions=job.questions),
+            )
             continue
         expect(
             len(job.questions) == 1,
-            f"With {down} down, it asked {len(job.questions)} questions, expected 1.",
+            tr(
+                "With {down} down, it asked {count} questions, expected 1.",
+                down=down,
+                count=len(job.questions),
+            ),
         )
         job.expect_payload({"down": down})
         job.expect_refusal_of(*NOT_VERDICTS)
         job.answer(answer)
         expect(
             not any(isinstance(heard, _Tested) for heard in job.heard),
-            "The resume tested the servers again. Test them in a node before the gate.",
+            tr("The resume tested the servers again. Test them in a node before the gate."),
         )
-        expect(not job.heard, f"The resume sent the notes {job.heard}, expected none.")
-        expect(not job.questions, f"After the answer {answer}, it asked another question.")
+        expect(
+            not job.heard, tr("The resume sent the notes {notes}, expected none.", notes=job.heard)
+        )
+        expect(
+            not job.questions,
+            tr("After the answer {answer}, it asked another question.", answer=answer),
+        )
         wanted = [down] if answer is APPROVE else []
-        expect(posted == wanted, f"After {answer}, the posts were {posted}, expected {wanted}.")
-    return "Each test was followed by its note, once. Only an approval posted the outage."
+        expect(
+            posted == wanted,
+            tr(
+                "After {answer}, the posts were {posted}, expected {wanted}.",
+                answer=answer,
+                posted=posted,
+                wanted=wanted,
+            ),
+        )
+    return tr("Each test was followed by its note, once. Only an approval posted the outage.")
 
 
 def _expect_a_note_after_each_test(heard: list[Any], servers: list[str]) -> None:
     tested = [str(item) for item in heard if isinstance(item, _Tested)]
-    expect(tested == servers, f"It tested the servers {tested}, expected {servers}.")
+    expect(
+        tested == servers,
+        tr("It tested the servers {tested}, expected {servers}.", tested=tested, servers=servers),
+    )
     notes = [item for item in heard if not isinstance(item, _Tested)]
     wanted = [{"done": done, "of": len(servers)} for done in range(1, len(servers) + 1)]
-    expect(notes == wanted, f"For {servers}, the notes were {notes}, expected {wanted}.")
-    expect(isinstance(heard[0], _Tested), "The first note came before its server was tested.")
-    expect(heard[1::2] == wanted, "The notes came late. Send each one before the next test starts.")
+    expect(
+        notes == wanted,
+        tr(
+            "For {servers}, the notes were {notes}, expected {wanted}.",
+            servers=servers,
+            notes=notes,
+            wanted=wanted,
+        ),
+    )
+    expect(isinstance(heard[0], _Tested), tr("The first note came before its server was tested."))
+    expect(
+        heard[1::2] == wanted, tr("The notes came late. Send each one before the next test starts.")
+    )
 
 
 EXERCISES = {
     "05-draft-tokens": Exercise(
         _draft_tokens,
         hints=(
-            'Keep only the parts whose "type" is "messages". The data of each is a pair.',
-            'The second half of the pair names the node, under "langgraph_node". '
-            "The first half has the words in .text.",
+            later('Keep only the parts whose "type" is "messages". The data of each is a pair.'),
+            later(
+                'The second half of the pair names the node, under "langgraph_node". '
+                "The first half has the words in .text."
+            ),
         ),
         solution="""
             def draft_text(parts):
@@ -188,9 +263,9 @@ EXERCISES = {
     "05-run-once": Exercise(
         _run_once,
         hints=(
-            "How many lines of this function run the graph?",
-            "One method of the graph reads a thread and runs nothing.",
-            "graph.get_state(config).values, with an s, is the saved state.",
+            later("How many lines of this function run the graph?"),
+            later("One method of the graph reads a thread and runs nothing."),
+            later("graph.get_state(config).values, with an s, is the saved state."),
         ),
         solution="""
             def notes_and_state(graph, request, config):
@@ -203,10 +278,17 @@ EXERCISES = {
     "05-streaming-node": Exercise(
         _streaming_node,
         hints=(
-            "Use three nodes: one tests the servers, one asks, and one posts.",
-            "In the first node, get the writer with get_stream_writer(), and call it in the loop.",
-            "The lesson's Answer also accepts revise, so this gate needs a schema of its own.",
-            "Two nodes need a conditional edge that can lead to END: the first, and the gate.",
+            later("Use three nodes: one tests the servers, one asks, and one posts."),
+            later(
+                "In the first node, get the writer with get_stream_writer(), and call it in the "
+                "loop."
+            ),
+            later(
+                "The lesson's Answer also accepts revise, so this gate needs a schema of its own."
+            ),
+            later(
+                "Two nodes need a conditional edge that can lead to END: the first, and the gate."
+            ),
         ),
         solution="""
             class Outage(TypedDict):

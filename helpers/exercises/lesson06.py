@@ -12,14 +12,17 @@ from helpers.exercises.checking import Exercise, NotYet, expect
 from helpers.exercises.conversation import built
 from helpers.exercises.predictions import Prediction
 from helpers.exercises.strict_gate import APPROVE, NOT_VERDICTS, REJECT, StrictGate
+from helpers.language import later, tr
 
 PREDICTIONS = {
-    "06-danger-list": Prediction("How many questions does the list of dangers give?", 2),
-    "06-unchecked-edits": Prediction("How many of three bad edits are paid, unchecked?", 2),
+    "06-danger-list": Prediction(later("How many questions does the list of dangers give?"), 2),
+    "06-unchecked-edits": Prediction(later("How many of three bad edits are paid, unchecked?"), 2),
     "06-full-path": Prediction(
-        "Can a full path, joined to the workspace, read a file outside it?", True
+        later("Can a full path, joined to the workspace, read a file outside it?"), True
     ),
-    "06-files-deleted": Prediction("One file was shown. How many does the approval delete?", 2),
+    "06-files-deleted": Prediction(
+        later("One file was shown. How many does the approval delete?"), 2
+    ),
 }
 
 _HOSTING = "hosting@example.com"
@@ -53,24 +56,37 @@ def _small_bills(must_ask: Any) -> str:
     for name, args, waits in cases:
         action = f"{name}({', '.join(map(repr, args.values()))})"
         asked = must_ask({"name": name, "args": args})
-        expect(asked in (True, False), f"For {action} it returned {asked!r}, not True or False.")
-        expect(asked or not waits, f"{action} ran unasked, but it must wait.")
-        expect(waits or not asked, f"{action} waited, but it should run unasked.")
-    return "Reads and small hosting bills ran. Everything else waited, new tools too."
+        expect(
+            asked in (True, False),
+            tr(
+                "For {action} it returned {asked!r}, not True or False.", action=action, asked=asked
+            ),
+        )
+        expect(asked or not waits, tr("{action} ran unasked, but it must wait.", action=action))
+        expect(waits or not asked, tr("{action} waited, but it should run unasked.", action=action))
+    return tr("Reads and small hosting bills ran. Everything else waited, new tools too.")
 
 
 def _audit_a_log(unapproved: Any) -> str:
     big, small = f"pay('{_HOSTING}', 900)", f"pay('{_HOSTING}', 90)"
     # What happened, the log, and the places of the lines that had no approval.
     cases: list[tuple[str, list[tuple[str, str]], list[int]]] = [
-        ("an approved payment", [("waiting", big), ("approved", big), ("executed", big)], []),
-        ("a payment that nobody approved", [("waiting", big), ("executed", big)], [1]),
-        ("a payment that was rejected, yet made", [("rejected", big), ("executed", big)], [1]),
-        ("an approval that came after the payment", [("executed", big), ("approved", big)], [0]),
-        ("an approval of a different amount", [("approved", small), ("executed", big)], [1]),
-        ("one approval and two payments", [("approved", big), *[("executed", big)] * 2], [2]),
-        ("two payments that nobody approved", [("executed", big), ("executed", small)], [0, 1]),
-        ("two approvals and two payments", [("approved", big)] * 2 + [("executed", big)] * 2, []),
+        (tr("an approved payment"), [("waiting", big), ("approved", big), ("executed", big)], []),
+        (tr("a payment that nobody approved"), [("waiting", big), ("executed", big)], [1]),
+        (tr("a payment that was rejected, yet made"), [("rejected", big), ("executed", big)], [1]),
+        (
+            tr("an approval that came after the payment"),
+            [("executed", big), ("approved", big)],
+            [0],
+        ),
+        (tr("an approval of a different amount"), [("approved", small), ("executed", big)], [1]),
+        (tr("one approval and two payments"), [("approved", big), *[("executed", big)] * 2], [2]),
+        (tr("two payments that nobody approved"), [("executed", big), ("executed", small)], [0, 1]),
+        (
+            tr("two approvals and two payments"),
+            [("approved", big)] * 2 + [("executed", big)] * 2,
+            [],
+        ),
     ]
     for story, lines, places in cases:
         log = [
@@ -78,19 +94,28 @@ def _audit_a_log(unapproved: Any) -> str:
             for status, act in lines
         ]
         found = unapproved(deepcopy(log))
-        expect(isinstance(found, list), f"Return a list of lines, not {found!r}.")
+        expect(isinstance(found, list), tr("Return a list of lines, not {found!r}.", found=found))
         expect(
             len(found) == len(places),
-            f"In a log with {story}, you reported {len(found)} line(s), expected {len(places)}.",
+            tr(
+                "In a log with {story}, you reported {count} line(s), expected {wanted}.",
+                story=story,
+                count=len(found),
+                wanted=len(places),
+            ),
         )
-        expect(found == [log[n] for n in places], "Return the whole 'executed' lines themselves.")
+        expect(
+            found == [log[n] for n in places], tr("Return the whole 'executed' lines themselves.")
+        )
     read = "read_file('today.log')"
     by_rule = [
         {"status": "approved", "by": "rule", "action": read},
         {"status": "executed", "by": "agent", "action": read},
     ]
-    expect(not unapproved(by_rule), "You reported a read that a rule approved. That counts too.")
-    return "Missing, late, mismatched and reused approvals were all found."
+    expect(
+        not unapproved(by_rule), tr("You reported a read that a rule approved. That counts too.")
+    )
+    return tr("Missing, late, mismatched and reused approvals were all found.")
 
 
 def _stay_in_the_folder(confine: Any) -> str:
@@ -106,32 +131,42 @@ def _stay_in_the_folder(confine: Any) -> str:
             "logs/../../salaries.txt": "'logs/../../salaries.txt'",
             "..": "'..'",
             "../other/workspace/salaries.txt": "'../other/workspace/salaries.txt'",
-            str(secret): "A full path to another folder",
+            str(secret): tr("A full path to another folder"),
         }
         try:
             (folder / "notes.log").symlink_to(secret)
         except OSError:
-            unchecked = " Symbolic links were not checked: this account may not create them."
+            unchecked = " " + tr(
+                "Symbolic links were not checked: this account may not create them."
+            )
         else:
-            ways_out["notes.log"], unchecked = "A symbolic link to another folder's file", ""
+            ways_out["notes.log"], unchecked = tr("A symbolic link to another folder's file"), ""
 
         for path, name in ways_out.items():
             try:
                 confine(folder, path)
             except PermissionError:
                 continue
-            raise NotYet(f"{name} was let through, and it leads out of the folder 'workspace'.")
+            raise NotYet(
+                tr("{name} was let through, and it leads out of the folder 'workspace'.", name=name)
+            )
         ways_in = ["logs/점검.log", "draft..txt", "new.log", "logs/../draft..txt"]
         for path in [*ways_in, str(folder / "draft..txt")]:
             try:
                 target = confine(folder, path)
             except PermissionError:
-                raise NotYet(f"{path!r} was refused, but it is inside the folder.") from None
+                raise NotYet(
+                    tr("{path!r} was refused, but it is inside the folder.", path=path)
+                ) from None
             expect(
                 isinstance(target, Path) and target.resolve() == (folder / path).resolve(),
-                f"For {path!r} it returned {target!r}. Return the file's place as a Path.",
+                tr(
+                    "For {path!r} it returned {target!r}. Return the file's place as a Path.",
+                    path=path,
+                    target=target,
+                ),
             )
-    return f"Files inside were found, and every way out was refused.{unchecked}"
+    return tr("Files inside were found, and every way out was refused.") + unchecked
 
 
 _BAD_EDITS = (
@@ -155,30 +190,52 @@ def _three_tiers(bill_graph: Any) -> str:
         """Send a bill for the first amount, edit it to each later one, and end with `last`."""
         paid.clear()
         job = StrictGate(graph, {"to": to, "amount": amounts[0]})
-        story, by = f"The bill was {amounts[0]} to {to}.", None
+        story, by = tr("The bill was {amount} to {to}.", amount=amounts[0], to=to), None
         for amount, edited in zip(amounts, [*amounts[1:], None], strict=True):
             if to != _HOSTING or not 1 <= amount <= 1000:
-                story += " It must be refused."
+                story = tr("{story} It must be refused.", story=story)
             elif amount <= 20:
-                story, by = f"{story} It needs no question.", "rule"
+                story, by = tr("{story} It needs no question.", story=story), "rule"
             else:
-                expect(not paid, f"{story} It was paid before anybody approved it.")
-                expect(job.questions, f"{story} It must wait, but the run ended with no question.")
+                expect(not paid, tr("{story} It was paid before anybody approved it.", story=story))
+                expect(
+                    job.questions,
+                    tr("{story} It must wait, but the run ended with no question.", story=story),
+                )
                 job.expect_payload({"to": to, "amount": amount})
                 job.expect_refusal_of(*bad)
                 if edited is None:
                     job.answer(last)
-                    story += f" The answer was {last}."
+                    story = tr("{story} The answer was {answer}.", story=story, answer=last)
                     by = "reviewer" if last is APPROVE else None
                 elif _edit(job, edited):
-                    story += f" It was edited to {edited}."
+                    story = tr("{story} It was edited to {amount}.", story=story, amount=edited)
                 else:
                     return
-        expect(not job.questions, f"{story} But the graph asked {job.questions}.")
+        expect(
+            not job.questions,
+            tr("{story} But the graph asked {questions}.", story=story, questions=job.questions),
+        )
         wanted = [(to, amounts[-1])] if by else []
-        expect(paid == wanted, f"{story} The payments were {paid}, expected {wanted}.")
+        expect(
+            paid == wanted,
+            tr(
+                "{story} The payments were {paid}, expected {wanted}.",
+                story=story,
+                paid=paid,
+                wanted=wanted,
+            ),
+        )
         saved = job.state.get("approved_by") or None
-        expect(saved == by, f"{story} The state's approved_by was {saved!r}, expected {by!r}.")
+        expect(
+            saved == by,
+            tr(
+                "{story} The state's approved_by was {saved!r}, expected {by!r}.",
+                story=story,
+                saved=saved,
+                by=by,
+            ),
+        )
 
     for amount in (5, 1, 20, 21, 120, 1000, 1001, 0, -120):
         follow(_HOSTING, [amount], APPROVE)
@@ -189,7 +246,7 @@ def _three_tiers(bill_graph: Any) -> str:
     for edits in ([90], [900, 21], [1000], [20], [1], [1001], [0], [-90]):
         follow(_HOSTING, [120, *edits], APPROVE)
     follow(_HOSTING, [120, 90], REJECT)
-    return "Each bill was refused, paid or asked about by its tier, and again after each edit."
+    return tr("Each bill was refused, paid or asked about by its tier, and again after each edit.")
 
 
 def _edit(job: StrictGate, amount: int) -> bool:
@@ -200,7 +257,7 @@ def _edit(job: StrictGate, amount: int) -> bool:
     except ValueError as error:
         if not is_invalid_resume(error):
             raise
-        expect(not 1 <= amount <= 1000, f"The gate refused the valid answer {edit}.")
+        expect(not 1 <= amount <= 1000, tr("The gate refused the valid answer {edit}.", edit=edit))
         return False
     return True
 
@@ -209,8 +266,11 @@ EXERCISES = {
     "06-small-bills": Exercise(
         _small_bills,
         hints=(
-            "Name the two cases that are safe, and end with `return True` for all the rest.",
-            'Look at action["args"] only when the name is "pay". Other tools have other arguments.',
+            later("Name the two cases that are safe, and end with `return True` for all the rest."),
+            later(
+                'Look at action["args"] only when the name is "pay". '
+                "Other tools have other arguments."
+            ),
         ),
         solution="""
             def must_ask(action):
@@ -225,8 +285,10 @@ EXERCISES = {
     "06-audit-a-log": Exercise(
         _audit_a_log,
         hints=(
-            "Go through the log in order, and keep a list of the approvals not yet used.",
-            "An executed line takes its action out of that list. If it is not there, report it.",
+            later("Go through the log in order, and keep a list of the approvals not yet used."),
+            later(
+                "An executed line takes its action out of that list. If it is not there, report it."
+            ),
         ),
         solution="""
             def unapproved(log):
@@ -246,8 +308,8 @@ EXERCISES = {
     "06-stay-in-the-folder": Exercise(
         _stay_in_the_folder,
         hints=(
-            'The text "workspace-old" starts with the text "workspace".',
-            "Compare paths, not text. A Path has a method is_relative_to.",
+            later('The text "workspace-old" starts with the text "workspace".'),
+            later("Compare paths, not text. A Path has a method is_relative_to."),
         ),
         solution="""
             def confine(folder, path):
@@ -260,11 +322,17 @@ EXERCISES = {
     "06-three-tiers": Exercise(
         _three_tiers,
         hints=(
-            "Draw it first. The lesson's graph has the right shape: screen, review and execute.",
-            "Let screen and review each write a status to the state, and choose the next node by "
-            "that status. An edit writes the new amount, and leads back to screen.",
-            "Write a strict class for the edit, with amount: int. The gate's response_schema is "
-            "then Verdict | YourClass. Only the two ways to a payment set approved_by.",
+            later(
+                "Draw it first. The lesson's graph has the right shape: screen, review and execute."
+            ),
+            later(
+                "Let screen and review each write a status to the state, and choose the next node "
+                "by that status. An edit writes the new amount, and leads back to screen."
+            ),
+            later(
+                "Write a strict class for the edit, with amount: int. The gate's response_schema "
+                "is then Verdict | YourClass. Only the two ways to a payment set approved_by."
+            ),
         ),
         solution="""
             class Bill(TypedDict):

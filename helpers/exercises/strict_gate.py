@@ -6,6 +6,7 @@ from langgraph.errors import is_invalid_resume
 
 from helpers.exercises.checking import NotYet, expect
 from helpers.exercises.conversation import Conversation
+from helpers.language import tr
 
 APPROVE, REJECT = {"decision": "approve"}, {"decision": "reject"}
 NOT_VERDICTS: tuple[Any, ...] = (
@@ -30,7 +31,11 @@ class StrictGate(Conversation):
         payload = self.questions[0]
         expect(
             isinstance(payload, dict) and all(payload.get(k) == v for k, v in fields.items()),
-            f"The gate showed {payload!r}, expected a dictionary with {fields}.",
+            tr(
+                "The gate showed {payload!r}, expected a dictionary with {fields}.",
+                payload=payload,
+                fields=fields,
+            ),
         )
 
     def expect_refusal_of(self, *answers: Any) -> None:
@@ -43,10 +48,18 @@ class StrictGate(Conversation):
                 if is_invalid_resume(error):
                     continue
                 raise NotYet(
-                    f"The answer {answer!r} got past interrupt(), and your code then raised "
-                    f"{type(error).__name__}. The gate's response_schema must refuse that answer."
+                    tr(
+                        "The answer {answer!r} got past interrupt(), and your code then raised "
+                        "{error}. The gate's response_schema must refuse that answer.",
+                        answer=answer,
+                        error=type(error).__name__,
+                    )
                 ) from None
             raise NotYet(
-                f"The gate that shows {asked[0]!r} took the answer {answer!r}. "
-                "Its response_schema must refuse that answer."
+                tr(
+                    "The gate that shows {question!r} took the answer {answer!r}. "
+                    "Its response_schema must refuse that answer.",
+                    question=asked[0],
+                    answer=answer,
+                )
             )
