@@ -72,12 +72,14 @@ def _send_a_sheet(send_sheet: Any) -> str:
         started.clear()
         received.clear()
         send_sheet(graph, job, dict(sheet))
+        # The branches finish in any order, but the message must read the same each time.
+        in_order = {n: received[n] for n in waiting if n in received} | received
         expect(
             received == wanted,
             tr(
                 "{story} The gates received {received}, expected {wanted}.",
                 story=story,
-                received=received,
+                received=in_order,
                 wanted=wanted,
             ),
         )
