@@ -67,7 +67,9 @@ def _run(args: argparse.Namespace) -> int:
         case "grade":
             from helpers.cli.grading import grade
 
-            grade(args.submissions, args.out, args.dir)
+            grade(
+                args.submissions, args.out, args.dir, seconds=args.seconds, megabytes=args.megabytes
+            )
         case "nbgrader":
             from helpers.cli import assignment
 

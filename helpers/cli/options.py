@@ -15,7 +15,7 @@ hitl-course [--dir DIR] [JupyterLab options]
        hitl-course doctor [--dir DIR]
        hitl-course progress [--dir DIR]
        hitl-course handouts [--dir DIR] [--out OUT]
-       hitl-course grade FOLDER [--dir DIR] [--out OUT]
+       hitl-course grade FOLDER [--dir DIR] [--out OUT] [--seconds N] [--megabytes N]
        hitl-course nbgrader [--dir DIR] [--out OUT]"""
 SUMMARY = later(
     "With no command, copy the lessons to DIR and open them in JupyterLab. The\n"
@@ -71,6 +71,8 @@ def parse(argv: list[str] | None) -> argparse.Namespace:
         parser.error(tr("only handouts, grade and nbgrader take --out"))
     if args.with_outputs and command != "copy":
         parser.error(tr("only copy takes --with-outputs"))
+    if (args.seconds or args.megabytes) and command != "grade":
+        parser.error(tr("only grade takes --seconds and --megabytes"))
     args.rest = rest
     return args
 
@@ -110,6 +112,18 @@ def _parser() -> argparse.ArgumentParser:
         action="store_true",
         help=tr("copy the stored outputs too, answers and all"),
     )
+    add(
+        "--seconds",
+        type=_limit,
+        metavar="N",
+        help=tr("for grade: how long a cell or a check may take (default: 60)"),
+    )
+    add(
+        "--megabytes",
+        type=_limit,
+        metavar="N",
+        help=tr("for grade: how much memory a notebook may take (default: 2000)"),
+    )
     add("--lang", help=tr("on any command: en for English, or ko for Korean (한국어)"))
     return parser
 
@@ -118,6 +132,12 @@ def _folder(text: str) -> Path:
     if not text.strip():
         raise argparse.ArgumentTypeError(tr("the folder's name is empty"))
     return Path(text).expanduser()
+
+
+def _limit(text: str) -> int:
+    if not text.strip().isdecimal() or not 0 < int(text) < 10**7:
+        raise argparse.ArgumentTypeError(tr("give a whole number above 0, such as 120"))
+    return int(text)
 
 
 def _language(text: str) -> str:

@@ -8,6 +8,7 @@ written is remembered until the kernel stops. `HITL_PROGRESS=off` leaves the fil
 import json
 import os
 from collections import defaultdict
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -39,12 +40,18 @@ class Record:
 
 def read(folder: Path | None = None) -> Record:
     """The record of `folder`, or of the current one. Never raises."""
-    path, lines, record = (folder or Path.cwd()) / FILE, [], Record()
-    if _uses_file():
+    path, lines = (folder or Path.cwd()) / FILE, []
+    if uses_file():
         with suppress(OSError):
             lines = path.read_bytes().splitlines()
-    for line in lines + _unsaved[path]:
-        with suppress(ValueError):
+    return parse(lines + _unsaved[path])
+
+
+def parse(lines: Iterable[bytes]) -> Record:
+    """The record that these lines of a file make. Damaged ones are left out."""
+    record = Record()
+    for line in lines:
+        with suppress(ValueError, RecursionError):
             _apply(json.loads(line), record)
     return record
 
@@ -53,15 +60,15 @@ def add(event: Literal["guess", "revealed", "passed", "failed"], name: str, **mo
     """Note an event in the current folder. False means that the file could not be written."""
     path = Path.cwd() / FILE
     line = json.dumps({"format": FORMAT, "event": event, "id": name, **more}).encode()
-    if _uses_file():
+    if uses_file():
         with suppress(OSError):  # a lock that times out raises one too
             _append(path, line)
             return True
     _unsaved[path].append(line)
-    return not _uses_file()
+    return not uses_file()
 
 
-def _uses_file() -> bool:
+def uses_file() -> bool:
     return os.environ.get("HITL_PROGRESS", "").strip().lower() != "off"
 
 

@@ -3,7 +3,7 @@
 import sys
 from functools import partial
 
-from tools.benchmarks import kernels, many_questions, stores
+from tools.benchmarks import grading, kernels, many_questions, stores
 
 BENCHMARKS = {
     "core": partial(kernels.each_lesson, range(kernels.CORE_LESSONS)),
@@ -12,6 +12,8 @@ BENCHMARKS = {
     "gate": kernels.gate,
     "panel": many_questions.panel,
     "answering": many_questions.answering,
+    "class": grading.a_class,
+    "grading": grading.each_lesson,
     "sqlite": stores.sqlite,
     "postgres": stores.postgres,
 }

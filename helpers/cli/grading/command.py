@@ -1,0 +1,166 @@
+"""The steps of grading a class, from the folder to the files."""
+
+import os
+import sys
+import threading
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from contextlib import suppress
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import psutil
+from tqdm import tqdm
+
+from helpers.cli.grading import class_page, hand_in, results
+from helpers.cli.grading.hand_in import Copy
+from helpers.cli.grading.marks import Mark, Row
+from helpers.cli.grading.originals import Original, originals
+from helpers.cli.grading.plan import plan
+from helpers.cli.grading.process import Limits
+from helpers.cli.grading.sitting import Setting, Sitting
+from helpers.cli.grading.submissions import Student, students
+from helpers.cli.lessons import CommandError, writing_to
+from helpers.exercises import catalogue, record
+from helpers.exercises.own_modules import OwnModuleError
+from helpers.experiments import electives
+from helpers.language import tr
+from helpers.views.html import visible
+
+_BAR = "{desc} {percentage:3.0f}%|{bar}| {n_fmt}/{total_fmt} [{elapsed}<{remaining}]"
+_Work = list[tuple[Student, dict[str, list[Copy]]]]  # each student's files, by lesson
+
+
+def run(submissions: Path, out: Path, own_lessons: Path | None, limits: Limits) -> None:
+    _check_places(submissions, out, own_lessons)
+    notices: list[str] = []
+    with TemporaryDirectory(prefix="hitl-", ignore_cleanup_errors=True) as scratch:
+        # With no --dir that is an empty folder, since the current one may be a student's.
+        setting = Setting((own_lessons or Path(scratch)).absolute(), limits, threading.Event())
+        try:
+            with catalogue.look_in(setting.own_lessons):
+                rows, page = _grade(submissions, out, Path(scratch), setting, notices)
+        except OwnModuleError as error:
+            raise CommandError(str(error)) from None
+    with writing_to(out.parent, "--out"):
+        table = results.save(out, results.table(rows), notices)
+        shown = results.save(out.with_suffix(".html"), page, notices)
+    for notice in notices:
+        print(visible(notice))
+    print(class_page.summary(rows))
+    print(tr("The marks are in {file}", file=table.absolute()))
+    print(tr("What the class missed is in {file}", file=shown.absolute()))
+
+
+def _check_places(submissions: Path, out: Path, own_lessons: Path | None) -> None:
+    if out.suffix.lower() != ".csv" or out.is_dir():
+        raise CommandError(tr("--out must name a .csv file, such as grades.csv."))
+    if submissions.resolve() in out.resolve().parent.parents:
+        raise CommandError(
+            tr("{file} would be in a student's folder. Choose another with --out.", file=out)
+        )
+    if own_lessons and not own_lessons.is_dir():
+        raise CommandError(
+            tr("there is no folder {folder}. --dir is for your own lessons.", folder=own_lessons)
+        )
+
+
+def _grade(
+    submissions: Path, out: Path, scratch: Path, setting: Setting, notices: list[str]
+) -> tuple[list[Row], bytes]:
+    every = originals(setting.own_lessons)
+    known = {lesson: every[lesson] for lesson in catalogue.lessons()}
+    work = [(one, hand_in.copies_of(one, known)) for one in students(submissions, scratch, notices)]
+    for student, copies in work:
+        several = [hand_in.several(found) for found in copies.values() if len(found) > 1]
+        unread = [copy.otherwise for found in copies.values() for copy in found if not copy.cells]
+        damage = [mark.message for mark in unread if mark]
+        notices += [f"{student.name}: {text}" for text in student.problems + several + damage]
+    lessons = sorted({lesson for _, copies in work for lesson in copies}, key=int)
+    if not lessons:
+        problem = tr("no student in {folder} has handed in a lesson.", folder=submissions)
+        raise CommandError("\n".join([problem, *map(visible, notices)]))
+    with writing_to(out.parent, "--out"):  # find out before the long part
+        _set_aside_electives(work, notices)
+    _sit(work, known, setting)
+    rows = _rows(work, lessons, known)
+    predictions = {k: one for lesson in lessons for k, one in catalogue.predictions(lesson).items()}
+    return rows, class_page.page(rows, predictions, [_record(student) for student, _ in work])
+
+
+def _to_run(work: _Work) -> list[tuple[str, Copy]]:
+    return [
+        (lesson, copy)
+        for _, copies in work
+        for lesson, found in copies.items()
+        for copy in found
+        if not copy.otherwise
+    ]
+
+
+def _set_aside_electives(work: _Work, notices: list[str]) -> None:
+    for extra, elective in electives.ELECTIVES.items():
+        copies = [copy for lesson, copy in _to_run(work) if lesson == elective.lesson]
+        if copies and electives.missing(extra):
+            message = tr(
+                "Lesson {lesson} was not graded, because this computer lacks the extra {extra!r} "
+                "or its server. Install it as that lesson's first cell says, and grade again.",
+                lesson=elective.lesson,
+                extra=extra,
+            )
+            notices.append(message)
+            for copy in copies:
+                copy.otherwise = Mark("open", message)
+
+
+def _sit(work: _Work, known: dict[str, Original], setting: Setting) -> None:
+    """Run the files, several at once, and fill in their marks."""
+    jobs = _to_run(work)
+    running: dict[Future[dict[str, Mark]], Copy] = {}
+    bar = tqdm(total=len(jobs), desc=tr("Grading"), bar_format=_BAR, file=sys.stderr)
+    with bar, ThreadPoolExecutor(_at_once(setting.limits)) as pool:
+        try:
+            for lesson, copy in jobs:
+                planned = plan(copy.cells, lesson, known[lesson])
+                running[pool.submit(Sitting(copy.path, lesson, planned, setting).marks)] = copy
+            # The judges take long to import, so that is done while the first workers start.
+            for lesson in {lesson for _, copies in work for lesson in copies}:
+                catalogue.exercises(lesson)
+                catalogue.predictions(lesson)
+            while running:  # on Windows, Ctrl-C does not end a wait that has no timeout
+                for future in wait(running, 0.5, FIRST_COMPLETED).done:
+                    running.pop(future).marks = future.result()
+                    bar.update()
+        finally:
+            setting.cancel.set()
+
+
+def _at_once(limits: Limits) -> int:
+    """One for each core, as far as the memory would hold them all at their limit."""
+    cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+    return max(1, min(cores, psutil.virtual_memory().total // 2 // (limits.megabytes * 2**20)))
+
+
+def _rows(work: _Work, lessons: list[str], known: dict[str, Original]) -> list[Row]:
+    """A retired exercise has rows only if somebody's copy has it."""
+    answered = {name for _, copy in _to_run(work) for name in copy.marks}
+    return [
+        Row(
+            student.name,
+            name,
+            hand_in.mark_of(name, copies[lesson])
+            if lesson in copies
+            else hand_in.not_handed_in(student, lesson, known),
+        )
+        for student, copies in work
+        for lesson in lessons
+        for name, exercise in catalogue.exercises(lesson).items()
+        if not exercise.retired or name in answered
+    ]
+
+
+def _record(student: Student) -> record.Record:
+    lines: list[bytes] = []
+    for path in student.records:
+        with suppress(OSError), path.open("rb") as file:
+            lines += file.read(2**24).splitlines()
+    return record.parse(lines)

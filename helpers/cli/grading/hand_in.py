@@ -1,0 +1,151 @@
+"""Which of a student's files is which lesson, and the marks when several could be meant."""
+
+import re
+from collections import defaultdict
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from helpers.cli.grading import notebook
+from helpers.cli.grading.marks import Mark
+from helpers.cli.grading.notebook import Cell
+from helpers.cli.grading.originals import Original, sources
+from helpers.cli.grading.submissions import Student, cannot_read, composed
+from helpers.exercises.catalogue import lesson_of
+from helpers.language import tr
+
+MAX_COPIES = 5
+
+
+@dataclass
+class Copy:
+    """One file of one lesson."""
+
+    name: str
+    path: Path
+    cells: list[Cell]
+    is_as_handed_out: bool = False
+    marks: dict[str, Mark] = field(default_factory=dict)
+    otherwise: Mark | None = None  # the mark of every exercise, for a file that is not run
+
+    def mark(self, exercise: str) -> Mark:
+        if mark := self.otherwise or self.marks.get(exercise):
+            return mark
+        return Mark(
+            "absent",
+            tr(
+                "{file} has no answer to this exercise. It may be from another release.",
+                file=self.name,
+            ),
+        )
+
+
+def copies_of(student: Student, originals: Mapping[str, Original]) -> dict[str, list[Copy]]:
+    """The student's files by lesson. Files with the same code count as one."""
+    found: defaultdict[str, list[Copy]] = defaultdict(list)
+    for name, path in student.notebooks.items():
+        try:
+            cells, damage = notebook.read(path), None
+            text = "\n".join(sources(cells))
+        except notebook.Damaged as why:
+            cells, damage, text = [], Mark("open", cannot_read(name, str(why))), _beginning(path)
+        used = notebook.lessons_in(text)
+        lessons = used & set(originals) if used else _named(name, originals)
+        for lesson in sorted(lessons):
+            if damage or all(
+                c.otherwise or sources(c.cells) != sources(cells) for c in found[lesson]
+            ):
+                found[lesson].append(Copy(name, path, cells, otherwise=damage))
+        if damage and not lessons:
+            student.problems.append(damage.message)
+        elif not lessons:
+            student.problems.append(
+                tr(
+                    "{file} is none of the lessons. If it is your own lesson, name that "
+                    "lesson's folder with --dir.",
+                    file=name,
+                )
+            )
+    for lesson, copies in found.items():
+        _set_aside(copies, originals[lesson])
+    return dict(found)
+
+
+def _set_aside(copies: list[Copy], original: Original) -> None:
+    """Mark the files that need not run, or are too many to."""
+    for copy in copies:
+        copy.is_as_handed_out = original.is_as_handed_out(copy.cells)
+        if original.is_untouched(copy.cells):
+            copy.otherwise = Mark("missed", tr("Not attempted: the lesson's code is unchanged."))
+        elif len(copies) > MAX_COPIES:
+            many = tr(
+                "More than {count} files could be meant, so none was run. Keep one, and grade "
+                "again.",
+                count=MAX_COPIES,
+            )
+            copy.otherwise = Mark("open", many)
+
+
+def _beginning(path: Path) -> str:
+    with suppress(OSError), path.open("rb") as file:
+        return file.read(2**20).decode(errors="replace")
+    return ""
+
+
+def _named(name: str, originals: Mapping[str, Original]) -> set[str]:
+    """The lesson that a file's name points to, for a file whose code does not say."""
+    file = name.rpartition("/")[2].lower()
+    by_title = {
+        lesson
+        for lesson, original in originals.items()
+        if any(composed(stem).lower() in file for stem in original.stems)
+    }
+    number = re.match(r"(?:lesson|레슨)?[ _-]?(\d+)", file)
+    return by_title or {lesson_of(number[1]) if number else ""} & set(originals)
+
+
+def mark_of(exercise: str, copies: list[Copy]) -> Mark:
+    """Files that disagree are left to the instructor. One with no work in it has no say."""
+    marks = {copy.name: copy.mark(exercise) for copy in copies}
+    if len(copies) == 1:
+        return marks[copies[0].name]
+    judged = [copy for copy in copies if marks[copy.name].result in ("passed", "missed")]
+    worked = [copy for copy in judged if marks[copy.name].passed or not copy.is_as_handed_out]
+    passing = [copy.name for copy in worked if marks[copy.name].passed]
+    if passing and len(passing) < len(worked):
+        return Mark(
+            "open",
+            tr(
+                "{several} It passes only in {files}. Keep one file, and grade again.",
+                several=several(copies),
+                files=", ".join(passing),
+            ),
+        )
+    unread = [copy for copy in copies if marks[copy.name].result == "open"]
+    chosen = (worked or unread or judged or copies)[0].name
+    message = tr(
+        "{several} This is from {file}: {message}",
+        several=several(copies),
+        file=chosen,
+        message=marks[chosen].message,
+    )
+    return Mark(marks[chosen].result, message)
+
+
+def several(copies: list[Copy]) -> str:
+    return tr("More than one file could be meant: {files}.", files=_some([c.name for c in copies]))
+
+
+def not_handed_in(student: Student, lesson: str, originals: Mapping[str, Original]) -> Mark:
+    """With whatever the folder has that may have been meant for it."""
+    lines = [tr("Lesson {lesson} was not handed in.", lesson=lesson)]
+    if autosaves := [name for name in student.autosaves if lesson in _named(name, originals)]:
+        lines.append(tr("An autosave is not graded: {files}.", files=_some(autosaves)))
+    elif student.others and not student.notebooks:
+        lines.append(tr("The folder has no notebook, only {files}.", files=_some(student.others)))
+    return Mark("absent", " ".join(lines + student.problems[:3]))
+
+
+def _some(names: list[str]) -> str:
+    return ", ".join(names[:MAX_COPIES] + ["…"] * (len(names) > MAX_COPIES))

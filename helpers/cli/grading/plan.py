@@ -1,0 +1,86 @@
+"""Which cells of a submission to run, and where each exercise's answer stands."""
+
+from dataclasses import dataclass
+
+from helpers.cli.grading.notebook import Cell, Check, analysed
+from helpers.cli.grading.originals import Original
+from helpers.exercises.catalogue import lesson_of
+
+
+@dataclass(frozen=True)
+class Answer:
+    """Where a student answered one exercise."""
+
+    check: Check  # to run, if the last of the cells does not
+    cells: tuple[Cell, ...]  # each has a check, or defines what is checked
+
+
+@dataclass(frozen=True)
+class Plan:
+    cells: list[Cell]  # up to the last that matters
+    below: list[Cell]  # run only for an answer that needs a name from them
+    answers: dict[str, Answer]
+    examples: set[Check]
+    last_bound: dict[str, int]  # for each name, the number of the last cell that defines it
+
+
+def plan(cells: list[Cell], lesson: str, original: Original) -> Plan:
+    answers = _answers(cells, lesson, original)
+    kept = _needed(cells, original)
+    # A check whose id is computed shows only when it runs.
+    computed = [cell for cell in kept if "check" in cell.code.reads and not cell.code.checks]
+    homes = [cell for answer in answers.values() for cell in answer.cells]
+    end = max((cell.number for cell in homes + computed), default=0)
+    return Plan(
+        [cell for cell in kept if cell.number <= end],
+        [cell for cell in kept if cell.number > end],
+        answers,
+        original.examples,
+        {name: cell.number for cell in kept for name in cell.code.binds},
+    )
+
+
+def _answers(cells: list[Cell], lesson: str, original: Original) -> dict[str, Answer]:
+    written = [
+        (cell, check)
+        for cell in cells
+        for check in cell.code.checks
+        if lesson_of(check.exercise) == lesson and check not in original.examples
+    ]
+    # An earlier release may use the same name for another exercise.
+    taken = {check.attempt for _, check in written}
+    checks = {name: check for name, check in original.checks.items() if check.attempt not in taken}
+    checks |= {check.exercise: check for _, check in written}
+    answers = {}
+    for name, check in checks.items():
+        homes = [cell for cell, one in written if one.exercise == name]
+        after, uses = homes[-1].number if homes else 0, analysed(check.attempt).reads
+        homes += [
+            cell
+            for cell in cells
+            if cell.number > after
+            and cell.code.binds & uses
+            and cell.source not in original.teaching
+            and not (after and cell.code.checks)
+        ]
+        if homes:
+            answers[name] = Answer(check, tuple(homes))
+    return answers
+
+
+def _needed(cells: list[Cell], original: Original) -> list[Cell]:
+    """Leave out the course's unchanged experiments, but for those whose names are used."""
+    spare = [c for c in cells if c.source in original.experiments and not c.code.is_opaque]
+    kept = set(cells) - set(spare)
+    # Experiments use the lesson's mailbox or store, and an answer does not depend on that.
+    shared = {name for cell in kept for name in cell.code.binds}
+    while True:
+        used = {name for cell in kept for name in cell.code.reads}
+        more = {
+            cell
+            for cell in spare
+            if cell not in kept and used & (cell.code.binds | (cell.code.alters - shared))
+        }
+        if not more:
+            return [cell for cell in cells if cell in kept]
+        kept |= more

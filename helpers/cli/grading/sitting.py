@@ -1,0 +1,170 @@
+"""Running one notebook's cells, past any that fail, and collecting the verdicts."""
+
+import re
+import threading
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from helpers.cli.grading.marks import Mark
+from helpers.cli.grading.notebook import Cell
+from helpers.cli.grading.plan import Plan
+from helpers.cli.grading.process import Cancelled, Limits, Stopped, Worker
+from helpers.cli.grading.submissions import copy_neighbours
+from helpers.language import tr
+
+MAX_STOPS = 10
+
+
+@dataclass(frozen=True)
+class Setting:
+    """What all sittings share."""
+
+    own_lessons: Path
+    limits: Limits
+    cancel: threading.Event
+
+
+@dataclass
+class _Step:
+    """Code that has run, to run again in a new process."""
+
+    source: str
+    statements: int | None = None  # how many of them end, if not all
+
+
+class Sitting:
+    """A process that is stopped takes its names with it. So a new one repeats what had worked."""
+
+    def __init__(self, path: Path, lesson: str, plan: Plan, setting: Setting) -> None:
+        self._path, self._lesson, self._plan, self._setting = path, lesson, plan, setting
+        self._marks: dict[str, Mark] = {}
+        self._failures: list[tuple[Cell, str]] = []
+        self._history: list[_Step] = []
+        self._stops = 0
+        self._worker: Worker | None = None
+        self._room: TemporaryDirectory[str] | None = None
+
+    def marks(self) -> dict[str, Mark]:
+        """A mark for each exercise that the notebook answers. One passing check is enough."""
+        try:
+            for cell in self._plan.cells:
+                self._take(cell)
+            if early := self._answered_too_early():
+                for cell in self._plan.below + early:
+                    self._take(cell)
+        finally:
+            self._close()
+        return {name: self._with_cause(name, mark) for name, mark in self._marks.items()}
+
+    def _take(self, cell: Cell) -> None:
+        judged, failure = self._run(cell.source, cell)
+        for name, answer in self._plan.answers.items():
+            if cell not in answer.cells or name in judged or self._has_passed(name):
+                continue
+            problem = failure
+            if not failure and cell == answer.cells[-1]:  # its check is gone, or did not run
+                _, problem = self._run(f"check({name!r}, {answer.check.attempt})", cell)
+            if problem:
+                self._note(name, Mark("missed", problem))
+        if failure:
+            self._failures.append((cell, failure))
+
+    def _run(self, source: str, cell: Cell) -> tuple[set[str], str | None]:
+        """The exercises that `source` had judged, and what went wrong with it."""
+        step, judged = _Step(source), set[str]()
+        if not self._is_ready():
+            return judged, tr(
+                "Cell {number} was not run, because {count} cells before it hung or crashed.",
+                number=cell.number,
+                count=MAX_STOPS,
+            )
+        self._history.append(step)
+        passed = {name: True for name in self._marks if self._has_passed(name)}
+        try:
+            error = self._follow(step, passed, judged)
+        except Stopped as why:
+            return judged, tr("Cell {number} was stopped. {why}", number=cell.number, why=why)
+        return judged, error and tr("Cell {number} raised {error}", number=cell.number, error=error)
+
+    def _follow(self, step: _Step, settled: dict[str, bool], judged: set[str]) -> str | None:
+        assert self._worker
+        reached, error = 0, None
+        try:
+            for report in self._worker.run(**vars(step), settled=settled):
+                match report:
+                    case {"event": "reached", "count": count}:
+                        reached = count
+                    case {"event": "verdict", "exercise": name, "message": message}:
+                        judged.add(name)
+                        self._note(name, Mark("passed" if report["passed"] else "missed", message))
+                    case {"event": "done"}:
+                        error = report["error"]
+        except Stopped:
+            step.statements = reached
+            self._stops += 1
+            self._close()
+            raise
+        return error
+
+    def _is_ready(self) -> bool:
+        while not self._worker and self._stops < MAX_STOPS:
+            self._start()
+            settled = {name: mark.passed for name, mark in self._marks.items()}
+            try:
+                for step in self._history:
+                    self._follow(step, settled, set())
+            except Stopped:
+                continue
+        return self._worker is not None
+
+    def _start(self) -> None:
+        if self._setting.cancel.is_set():
+            raise Cancelled
+        self._room = TemporaryDirectory(prefix="hitl-", ignore_cleanup_errors=True)
+        room = Path(self._room.name)
+        copy_neighbours(self._path, room / "work")
+        self._worker = Worker(room, self._setting.limits, self._setting.cancel)
+        self._worker.start(
+            lesson=self._lesson,
+            own_lessons=str(self._setting.own_lessons),
+            examples=[(check.exercise, check.attempt) for check in self._plan.examples],
+        )
+
+    def _close(self) -> None:
+        if self._worker:
+            self._worker.close()
+        if self._room:
+            self._room.cleanup()
+        self._worker = self._room = None
+
+    def _has_passed(self, name: str) -> bool:
+        return name in self._marks and self._marks[name].passed
+
+    def _note(self, name: str, mark: Mark) -> None:
+        if not self._has_passed(name):
+            self._marks[name] = mark
+
+    def _undefined(self, name: str) -> list[str]:
+        mark = self._marks.get(name)
+        found = mark and not mark.passed and re.findall(r"name '(\w+)' is not def", mark.message)
+        return found or []
+
+    def _answered_too_early(self) -> list[Cell]:
+        """Cells that lacked a name from below. They worked for the student, who ran that first."""
+        cells = {
+            answer.cells[-1]
+            for name, answer in self._plan.answers.items()
+            for missing in self._undefined(name)
+            if self._plan.last_bound.get(missing, 0) > answer.cells[-1].number
+        }
+        return sorted(cells, key=lambda cell: cell.number)
+
+    def _with_cause(self, name: str, mark: Mark) -> Mark:
+        """A name that is not defined is often the echo of an earlier cell's failure."""
+        for missing in self._undefined(name):
+            for cell, failure in self._failures:
+                if failure != mark.message and re.search(rf"\b{missing}\b", cell.source):
+                    echo = tr("Before that: {failure}", failure=failure)
+                    return Mark(mark.result, f"{mark.message}\n{echo}")
+        return mark
