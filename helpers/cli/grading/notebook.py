@@ -18,6 +18,7 @@ MAX_MEGABYTES = 200
 _ID = re.compile(r"""\b(?:check|hint|predict|reveal)\(\s*\\?["']\s*(\d+-[^"'\\\n]+)""")
 _CHECK_LINE = re.compile(r"\bcheck\(.*\)")
 _READS = ("LOAD_NAME", "LOAD_GLOBAL", "OR_GLOBALS")  # how these instructions end
+_STORES_A_LOCAL = ("STORE_FAST", "STORE_DEREF")
 _UNREADABLE = (SyntaxError, ValueError, RecursionError, MemoryError)
 
 
@@ -131,7 +132,8 @@ def _analysed(plain: str, source: str) -> Code:
     ids = {check.exercise for check in live}
     binds: set[str] = set()
     reads = {step.argval for step in steps if step.opname.endswith(_READS)}
-    reads.update(name for node in ast.walk(tree) for name in _names_in_hint(node))
+    hinted = {name for node in ast.walk(tree) for name in _names_in_hint(node)}
+    reads |= hinted - {step.argval for step in steps if step.opname in _STORES_A_LOCAL}
     read_first = set()
     for step in dis.get_instructions(compiled):
         if step.opname in ("STORE_NAME", "STORE_GLOBAL"):

@@ -70,7 +70,7 @@ class _Grader(ast.NodeTransformer):
         )
         self._shell.ast_transformers.append(self)
         # Nothing is drawn: a graph would ask a web service for its picture.
-        self._shell.display_formatter.format = lambda *args, **kwargs: ({}, {})
+        vars(self._shell.display_formatter).update(format=lambda *args, **kwargs: ({}, {}))
 
     def report(self, event: str, **values: Any) -> None:
         with self._lock:
