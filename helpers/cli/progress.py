@@ -1,10 +1,12 @@
 """`hitl-course progress`: a student's exercises and predictions by lesson, and where to go on."""
 
 import unicodedata
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from helpers import language
+from helpers.cli.grading import notebook
 from helpers.cli.lessons import CommandError, course_lessons
 from helpers.exercises import catalogue, record
 from helpers.exercises.own_modules import OwnModuleError
@@ -123,6 +125,14 @@ def _total(lessons: list[_Lesson]) -> str:
     )
 
 
+def _lacks(file: Path, exercise: str) -> bool:
+    """A copy from an earlier release has other exercises."""
+    with suppress(notebook.Damaged):
+        checks = [check for cell in notebook.read(file) for check in cell.code.checks]
+        return all(check.exercise != exercise for check in checks)
+    return False
+
+
 def _next_step(lessons: list[_Lesson], folder: Path) -> str:
     """Go on from the furthest lesson begun, since a class may skip some. Then fill the gaps."""
     furthest = max((place for place, one in enumerate(lessons) if one.is_begun), default=0)
@@ -134,6 +144,13 @@ def _next_step(lessons: list[_Lesson], folder: Path) -> str:
             return tr("Next: lesson {lesson}, whose notebook is missing.", lesson=lesson.number)
         if lesson.file.parent != folder:
             return tr("Next: {file}. To get a copy, run: hitl-course copy", file=lesson.file.name)
+        if lesson.is_begun and _lacks(lesson.file, lesson.left[0]):
+            return tr(
+                "Next: exercise {id}, which your {file} lacks. For a fresh copy, rename yours and "
+                "run: hitl-course copy",
+                id=lesson.left[0],
+                file=lesson.file.name,
+            )
         if lesson.is_begun:
             return tr("Next: exercise {id}, in {file}", id=lesson.left[0], file=lesson.file.name)
         return tr("Next: open {file}", file=lesson.file.name)

@@ -6,7 +6,8 @@ import pytest
 from helpers.cli import main
 from helpers.exercises import catalogue, record
 from tests.cli.grading.classes import contents, own_lesson
-from tools.submissions import current, path_of
+from tools import released
+from tools.submissions import current, path_of, save
 
 FOLDER = Path("내 수업")
 
@@ -75,6 +76,12 @@ def test_the_way_goes_on_from_the_furthest_lesson_and_then_fills_the_gaps(shown)
 def test_a_retired_exercise_shows_only_for_one_who_tried_it(shown):
     assert not any("03-window-schema" in line for line in shown(("failed", "03-strict-schema")))
     assert "Passed: 03-window-schema" in shown(("passed", "03-window-schema"))
+
+
+def test_an_earlier_releases_copy_is_not_searched_for_an_exercise_that_it_lacks(shown):
+    save(released.notebook("03"), FOLDER / path_of("03").name)
+    last = shown(("passed", "03-window-schema"))[-1]
+    assert last.startswith(f"Next: exercise 03-strict-schema, which your {path_of('03').name} lack")
 
 
 def test_an_instructors_lesson_is_listed_and_a_broken_one_costs_only_itself(shown):

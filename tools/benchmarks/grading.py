@@ -14,6 +14,7 @@ from tools import lessons, submissions
 from tools.benchmarks.kernels import ENVIRONMENT, run_all
 from tools.benchmarks.ratios import Ratio, seconds
 
+ROUNDS = 3
 COMMAND = [sys.executable, "-c", "import sys, helpers.cli; sys.exit(helpers.cli.main())"]
 
 
@@ -42,7 +43,7 @@ def _graded(number: str, students: int) -> float:
 
 def a_class() -> Iterator[Ratio]:
     _graded("03", 1)  # warms the disk cache
-    rounds = [(_graded("03", 30), _graded("03", 3)) for _ in range(3)]
+    rounds = [(_graded("03", 30), _graded("03", 3)) for _ in range(ROUNDS)]
     many, few = map(median, zip(*rounds, strict=True))
     yield Ratio("grading 30 submissions / 3", many, few, "s", 12)
 
@@ -52,6 +53,6 @@ def each_lesson() -> Iterator[Ratio]:
     for path in lessons.LESSONS:
         cells = submissions.solved(path.name[:2])["cells"]
         code = [cell["source"] for cell in cells if cell["cell_type"] == "code"]
-        rounds = [(_graded(path.name[:2], 1), run_all(code)[0]) for _ in range(3)]
+        rounds = [(_graded(path.name[:2], 1), run_all(code)[0]) for _ in range(ROUNDS)]
         graded, run = map(median, zip(*rounds, strict=True))
         yield Ratio(f"{path.stem}, graded / run", graded, run, "s", 1)

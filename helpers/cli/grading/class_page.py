@@ -9,7 +9,7 @@ from helpers import language
 from helpers.cli.grading.marks import Mark, Row
 from helpers.exercises.predictions import Prediction
 from helpers.exercises.record import Record
-from helpers.language import tr
+from helpers.language import tr, trn
 from helpers.views.html import AMBER, RULE, TINT, visible
 
 _STYLE = Markup(f"""
@@ -108,7 +108,7 @@ def _predictions(predictions: Mapping[str, Prediction], records: list[Record]) -
             tr(prediction.question),
             name,
             _share(len(wrong), len(guesses)),
-            "".join(f"{visible(said)} ({count})" for said, count in Counter(wrong).most_common(1)),
+            _commonest(wrong),
             prediction.in_words(prediction.answer),
         )
         lines.append((len(wrong), line))
@@ -121,6 +121,15 @@ def _predictions(predictions: Mapping[str, Prediction], records: list[Record]) -
     heads = (tr("Prediction"), tr("Missed"), tr("Commonest wrong guess"), tr("Right answer"))
     head = Markup().join(Markup("<th>{}</th>").format(text) for text in heads)
     return _section(tr("Predictions"), about, head, lines)
+
+
+def _commonest(guesses: list[str]) -> Markup:
+    return Markup().join(
+        Markup("{}<small>{}</small>").format(
+            visible(said), trn("{count} student", "{count} students", count)
+        )
+        for said, count in Counter(guesses).most_common(1)
+    )
 
 
 def _share(part: int, whole: int) -> Markup:

@@ -27,18 +27,17 @@ class Copy:
     cells: list[Cell]
     is_as_handed_out: bool = False
     marks: dict[str, Mark] = field(default_factory=dict)
-    otherwise: Mark | None = None  # the mark of every exercise, for a file that is not run
+    otherwise: Mark | None = None  # for a file that is not run: the mark of any other exercise
 
     def mark(self, exercise: str) -> Mark:
-        if mark := self.otherwise or self.marks.get(exercise):
-            return mark
-        return Mark(
-            "absent",
-            tr(
-                "{file} has no answer to this exercise. It may be from another release.",
-                file=self.name,
-            ),
-        )
+        return self.marks.get(exercise) or self.otherwise or _no_answer(self.name)
+
+
+def _no_answer(file: str) -> Mark:
+    return Mark(
+        "absent",
+        tr("{file} has no answer to this exercise. It may be from another release.", file=file),
+    )
 
 
 def copies_of(student: Student, originals: Mapping[str, Original]) -> dict[str, list[Copy]]:
@@ -77,7 +76,9 @@ def _set_aside(copies: list[Copy], original: Original) -> None:
     for copy in copies:
         copy.is_as_handed_out = original.is_as_handed_out(copy.cells)
         if original.is_untouched(copy.cells):
-            copy.otherwise = Mark("missed", tr("Not attempted: the lesson's code is unchanged."))
+            blank = Mark("missed", tr("Not attempted: the lesson's code is unchanged."))
+            copy.marks = {one.exercise: blank for cell in copy.cells for one in cell.code.checks}
+            copy.otherwise = _no_answer(copy.name)
         elif len(copies) > MAX_COPIES:
             many = tr(
                 "More than {count} files could be meant, so none was run. Keep one, and grade "

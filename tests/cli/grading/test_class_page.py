@@ -32,7 +32,7 @@ def test_the_most_missed_come_first_and_a_students_text_stays_text():
     assert [list(row.stripped_strings) for row in shown.select("tbody tr")] == [
         ["00-b", f"2 students: {SCRIPT}", "2 / 2", "0", "1"],
         ["00-a", "1 / 2", "1", "1"],
-        ["hard?", "00-hard", "1 / 2", f"{SCRIPT!r} (1)", "4"],
+        ["hard?", "00-hard", "1 / 2", repr(SCRIPT), "1 student", "4"],
         ["easy?", "00-easy", "0 / 1", "4"],
     ]
     assert not shown.select("script") and "student-" not in shown.text

@@ -13,6 +13,7 @@ from helpers.cli.grading import hand_in, notebook, results
 from helpers.cli.grading.marks import Mark, Row
 from helpers.cli.grading.originals import originals
 from helpers.cli.grading.plan import plan
+from helpers.cli.grading.submissions import students
 from tests.cli.grading.classes import contents, graded, rows
 from tools import lessons, released
 from tools.submissions import blank, cell_of, current, save, solved
@@ -148,6 +149,14 @@ def test_two_files_are_both_named_and_never_guessed_between(
     mark = hand_in.mark_of("x", copies)
     assert mark.result == result and told in mark.message
     assert mark.message.startswith("More than one file could be meant: a, b.")
+
+
+def test_an_untouched_copy_does_not_miss_an_exercise_that_it_lacks():
+    save(blank("03"), Path("class", "ara", "03.ipynb"))
+    [student] = students(Path("class"), Path(), [])
+    [copy] = hand_in.copies_of(student, originals(Path()))["03"]
+    assert copy.mark("03-strict-schema").result == "missed"
+    assert copy.mark("03-window-schema").result == "absent"
 
 
 def test_too_many_different_files_are_not_run():

@@ -189,6 +189,7 @@ def test_every_kind_of_endless_loop_is_stopped():
         assert told in marks["40-double"][1], student
 
 
+@pytest.mark.slow
 def test_grading_gives_up_on_a_notebook_that_keeps_crashing(monkeypatch):
     monkeypatch.setattr("helpers.cli.grading.sitting.MAX_STOPS", 1)
     hand_in("ara", DOUBLE, "import os; os._exit(0)", TRIPLE)

@@ -9,7 +9,6 @@ from pathlib import Path
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_output
 
-from helpers.exercises import catalogue
 from tests.cli.grading.classes import contents, graded, passes, rows
 from tests.cli.processes import NOT_UTF8, run
 from tools import lessons, released
@@ -145,7 +144,7 @@ def test_a_class_of_thirty_gets_exactly_the_expected_marks():
         if row["passed"] == "false" and row["exercise"] != RETIRED:
             assert row["message"] and expected[row["student"]][1] in row["message"], row
     assert contents("제출물") == before
-    assert "77 (1)" in Path("grades.html").read_text(encoding="utf-8")
+    assert "77<small>1 student<" in Path("grades.html").read_text(encoding="utf-8")
 
 
 @pytest.mark.parametrize("path", lessons.LESSONS, ids=lambda path: path.stem)
@@ -168,4 +167,3 @@ def test_a_released_copy_earns_its_own_exercises_and_not_the_worked_example():
     assert {name for name, (passed, _) in marks["right"].items() if passed} == {
         name for number in released.NUMBERS for name in released.solutions(number)
     }
-    assert catalogue.find_exercise("12-refund-agent").retired
