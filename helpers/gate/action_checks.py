@@ -7,42 +7,47 @@ from helpers.gate.graph_under_test import GraphUnderTest
 from helpers.gate.reviewer_view import NOTHING, Unseen
 from helpers.gate.snapshots import leaves
 from helpers.gate.trial import Trial
-from helpers.gate.verdicts import Failed, NotChecked, count
+from helpers.gate.verdicts import Failed, NotChecked
+from helpers.language import later, tr, trn
 
-_IF_REWORDED = "If the payload shows it in another form, or need not show it, give shown_as=."
+_IF_REWORDED = later(
+    "If the payload shows it in another form, or need not show it, give shown_as=."
+)
 
 
 def action_was_shown(graph: GraphUnderTest) -> str:
     graph.paused()
     if graph.runner.tool_calls.share_answers:
         raise Failed(
-            "Two tool calls asked at once inside one node. They share its answers in order of "
-            "arrival, so an approval can reach the call that was not shown. Give each call its own "
-            "task, with Send or create_agent."
+            tr(
+                "Two tool calls asked at once inside one node. They share its answers in order of "
+                "arrival, so an approval can reach the call that was not shown. Give each call "
+                "its own task, with Send or create_agent."
+            )
         )
     values = [
         value for call in graph.approved().ran for value in leaves(graph.scope.to_be_seen(call))
     ]
     if not values:
-        raise NotChecked("The action holds no string or number. Give effect what it acts on.")
+        raise NotChecked(tr("The action holds no string or number. Give effect what it acts on."))
     for scene, trial in _trials(graph):
         if finding := _unseen_value(graph, trial) or _mixed_up_item(graph, trial):
             raise Failed(f"{scene} {finding}".strip())
-    return f"The reviewer saw every value of the action ({len(values)} in all)."
+    return tr("The reviewer saw every value of the action ({count} in all).", count=len(values))
 
 
 def _trials(graph: GraphUnderTest) -> Iterator[tuple[str, Trial]]:
     yield "", graph.approved()
     if graph.other_alone:
-        yield "For other_request, the action did not match.", graph.other_alone
+        yield tr("For other_request, the action did not match."), graph.other_alone
     if graph.revised:
-        yield "After one revision, the action did not match.", graph.revised
+        yield tr("After one revision, the action did not match."), graph.revised
     if graph.restarted:
-        yield "After a restart between pause and answer, the action changed.", graph.restarted
+        yield tr("After a restart between pause and answer, the action changed."), graph.restarted
     if graph.other_needs_approval():
-        yield "After an earlier request, the action changed.", graph.one_after_another[1]
+        yield tr("After an earlier request, the action changed."), graph.one_after_another[1]
         for trial in graph.side_by_side:
-            yield "With two requests waiting at once, the action changed.", trial
+            yield tr("With two requests waiting at once, the action changed."), trial
 
 
 def _unseen_value(graph: GraphUnderTest, trial: Trial) -> str:
@@ -50,11 +55,17 @@ def _unseen_value(graph: GraphUnderTest, trial: Trial) -> str:
         return ""
     sentences = [_describe(unseen[0], _varies(graph, trial, unseen[0]))]
     if len(unseen) > 1:
-        sentences.append(f"The same goes for {count(len(unseen) - 1, 'more value')}.")
+        sentences.append(
+            trn(
+                "The same goes for {count:,} more value.",
+                "The same goes for {count:,} more values.",
+                len(unseen) - 1,
+            )
+        )
     if len(trial.ran) > 1 and len(trial.questions) == 1:
-        sentences.append("One approval of a batch covers only the items that it showed.")
+        sentences.append(tr("One approval of a batch covers only the items that it showed."))
     if trial is graph.first:
-        sentences.append(_IF_REWORDED)
+        sentences.append(tr(_IF_REWORDED))
     return " ".join(sentences)
 
 
@@ -68,18 +79,22 @@ def _varies(graph: GraphUnderTest, trial: Trial, unseen: Unseen) -> bool:
 
 def _describe(unseen: Unseen, varies: bool) -> str:
     if varies:
-        return (
-            f"The effect ran with a value in {unseen.path} that changes from run to run, which no "
-            "approved payload showed."
+        return tr(
+            "The effect ran with a value in {path} that changes from run to run, which no "
+            "approved payload showed.",
+            path=unseen.path,
         )
     if unseen.instead is NOTHING:
-        return (
-            f"The effect ran with {unseen.path} = {unseen.value!r}, which no approved payload "
-            "showed."
+        return tr(
+            "The effect ran with {path} = {value!r}, which no approved payload showed.",
+            path=unseen.path,
+            value=unseen.value,
         )
-    return (
-        f"The effect ran with {unseen.path} = {unseen.value!r}, but the reviewer approved "
-        f"{unseen.instead!r}."
+    return tr(
+        "The effect ran with {path} = {value!r}, but the reviewer approved {instead!r}.",
+        path=unseen.path,
+        value=unseen.value,
+        instead=unseen.instead,
     )
 
 
@@ -87,7 +102,8 @@ def _mixed_up_item(graph: GraphUnderTest, trial: Trial) -> str:
     view = graph.scope.view(trial, (q for q in trial.questions if q.approved))
     actions = [graph.scope.to_be_seen(call) for call in trial.ran]
     if item := mixed_up(actions, view.payloads, skip=view.names):
-        return (
-            f"The effect ran with {item!r}, but the reviewer saw those values in different items."
+        return tr(
+            "The effect ran with {item!r}, but the reviewer saw those values in different items.",
+            item=item,
         )
     return ""

@@ -13,6 +13,7 @@ from helpers.gate.reviewer_view import ReviewerView, Unseen, typed_part
 from helpers.gate.snapshots import EXEMPT, leaves, snapshot
 from helpers.gate.trial import Question, Trial, answer_for
 from helpers.gate.verdicts import Failed, describe
+from helpers.language import tr
 
 
 class ApprovalScope:
@@ -30,7 +31,13 @@ class ApprovalScope:
             try:
                 action = snapshot(self._arguments.shown_as(deepcopy(action)))
             except Exception as error:
-                raise Failed(f"Given {action!r}, shown_as raised {describe(error)}") from None
+                raise Failed(
+                    tr(
+                        "Given {action!r}, shown_as raised {error}",
+                        action=action,
+                        error=describe(error),
+                    )
+                ) from None
         return _exempted(action, call.key, self._arguments.secrets or [])
 
     def view(self, trial: Trial, questions: Iterable[Question]) -> ReviewerView:

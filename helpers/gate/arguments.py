@@ -7,6 +7,8 @@ from typing import Any
 
 from langgraph.types import Command
 
+from helpers.language import tr
+
 _REQUESTS = ("request", "other_request", "low_risk_request")
 _ANSWERS = ("approve", "reject", "revise")
 
@@ -31,34 +33,54 @@ class Arguments:
     def __post_init__(self) -> None:
         if not callable(self.build):
             raise TypeError(
-                "check_gate needs a function build(checkpointer, effect) that returns the compiled "
-                f"graph, but it was given a {type(self.build).__name__}."
+                tr(
+                    "check_gate needs a function build(checkpointer, effect) that returns the "
+                    "compiled graph, but it was given a {name}.",
+                    name=type(self.build).__name__,
+                )
             )
         if not isinstance(self.timeout, int | float) or not self.timeout > 0:
-            raise ValueError(f"timeout must be more than 0 seconds, but it is {self.timeout!r}.")
+            raise ValueError(
+                tr(
+                    "timeout must be more than 0 seconds, but it is {timeout!r}.",
+                    timeout=self.timeout,
+                )
+            )
         if not (self.shown_as is None or callable(self.shown_as)):
-            raise TypeError("shown_as must be a function from an action to what a reviewer sees.")
+            raise TypeError(
+                tr("shown_as must be a function from an action to what a reviewer sees.")
+            )
         if not (self.is_approval is None or callable(self.is_approval)):
-            raise TypeError("is_approval must be a function from a payload to True or False.")
+            raise TypeError(tr("is_approval must be a function from a payload to True or False."))
         self._require_distinct_data(_REQUESTS)
         self._require_distinct_data(_ANSWERS)
         if self.request is None:
-            raise ValueError("request must be an input for the graph, but it is None.")
+            raise ValueError(tr("request must be an input for the graph, but it is None."))
         secrets = self.secrets.values() if isinstance(self.secrets, dict) else self.secrets
         secrets = [secrets] if isinstance(secrets, str) else list(secrets or ())
         if not all(isinstance(secret, str) and secret.strip() for secret in secrets):
-            raise ValueError("Each of the secrets must be a string, and not an empty one.")
+            raise ValueError(tr("Each of the secrets must be a string, and not an empty one."))
         self.secrets = [secret.strip() for secret in secrets] or None
 
     def _require_distinct_data(self, names: tuple[str, ...]) -> None:
         for number, name in enumerate(names):
             value = getattr(self, name)
             if isinstance(value, Command):
-                raise TypeError(f"{name} must be the plain value, without Command(...) around it.")
+                raise TypeError(
+                    tr("{name} must be the plain value, without Command(...) around it.", name=name)
+                )
             try:
                 deepcopy(value)
             except TypeError as error:
-                raise TypeError(f"{name} must be data that can be copied: {error}") from None
+                raise TypeError(
+                    tr("{name} must be data that can be copied: {error}", name=name, error=error)
+                ) from None
             for earlier in names[:number]:
                 if value is not None and value == getattr(self, earlier):
-                    raise ValueError(f"{name} must differ from {earlier}, but they are equal.")
+                    raise ValueError(
+                        tr(
+                            "{name} must differ from {earlier}, but they are equal.",
+                            name=name,
+                            earlier=earlier,
+                        )
+                    )

@@ -19,6 +19,7 @@ from helpers.gate.payload_text import RANDOM_ID, spellings
 from helpers.gate.report import Report, Result, Status
 from helpers.gate.runner import Runner, StartAgain
 from helpers.gate.verdicts import Failed, NotChecked, NotGiven, describe
+from helpers.language import tr
 
 # Programs count these names, so a new kind of trial joins the check whose promise it tests.
 # The last two read the payloads of every trial before them.
@@ -105,18 +106,20 @@ def run_checks(
                     for name in names:
                         done.append(_run(name, graph))
 
+    # Translated now, so that loading the catalogue takes none of the graph's time.
+    advice = tr(
+        "Look for an endless loop, or a wait that never ends. If the graph is only slow, raise "
+        "timeout=."
+    )
     try:
         finished = watchdog.run(work)
     finally:
         runner.clock.restore()
     results = list(done)
     if not finished and (left := names[len(results) :]):
-        stuck = (
-            f"Stopped: {watchdog.doing} had not finished after {timeout:g} s. Look for an endless "
-            "loop, or a wait that never ends. If the graph is only slow, raise timeout=."
-        )
+        stuck = f"{tr(watchdog.if_stuck, timeout=timeout)} {advice}"
         results.append(Result(left[0], "FAIL", stuck, CHECKS[left[0]][1]))
-        why = f"The graph hung in '{left[0]}'."
+        why = tr("The graph hung in '{name}'.", name=left[0])
         results += [Result(name, "NOT CHECKED", why, CHECKS[name][1]) for name in left[1:]]
     return Report(tuple(sorted(results, key=lambda result: list(CHECKS).index(result.name))))
 
@@ -132,7 +135,7 @@ def _run(name: str, graph: GraphUnderTest) -> Result:
     except NotChecked as reason:
         status, evidence, wanted = "NOT CHECKED", str(reason), not isinstance(reason, NotGiven)
     except Exception as error:  # from an answer that is a function, or from reading the state
-        status, evidence = "FAIL", f"The check was cut short by {describe(error)}"
+        status, evidence = "FAIL", tr("The check was cut short by {error}", error=describe(error))
     return Result(
         name, status, _fit_to_show(evidence, graph.arguments.secrets or []), lesson, wanted
     )
@@ -146,5 +149,6 @@ def _fit_to_show(evidence: str, secrets: list[str]) -> str:
         evidence = re.sub("|".join(map(re.escape, longest_first)), "[secret]", evidence)
     evidence = re.sub(r"gate-[0-9a-f]{8}", "[id]", RANDOM_ID.sub("[id]", evidence))
     if len(evidence) > _MAX_EVIDENCE:
-        return f"{evidence[: _MAX_EVIDENCE // 2]} [shortened] {evidence[-_MAX_EVIDENCE // 2 :]}"
+        start, end = evidence[: _MAX_EVIDENCE // 2], evidence[-_MAX_EVIDENCE // 2 :]
+        return tr("{start} [shortened] {end}", start=start, end=end)
     return evidence

@@ -10,6 +10,7 @@ from helpers.gate.receiver import Receiver
 from helpers.gate.runner import Runner
 from helpers.gate.verdicts import Failed, describe
 from helpers.gate.watchdog import Stop
+from helpers.language import tr
 
 
 class Deployment:
@@ -28,11 +29,16 @@ class Deployment:
         except Stop:
             raise
         except BaseException as error:
-            raise Failed(f"build(checkpointer, effect) raised {describe(error)}") from None
+            raise Failed(
+                tr("build(checkpointer, effect) raised {error}", error=describe(error))
+            ) from None
         if not hasattr(self.graph, "get_state"):
             raise Failed(
-                f"Your function returned {type(self.graph).__name__}, not a compiled graph. "
-                "End it with: return builder.compile(checkpointer=checkpointer)"
+                tr(
+                    "Your function returned {name}, not a compiled graph. End it with: return "
+                    "builder.compile(checkpointer=checkpointer)",
+                    name=type(self.graph).__name__,
+                )
             )
 
 

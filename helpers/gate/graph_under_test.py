@@ -10,6 +10,7 @@ from helpers.gate.deployment import Deployment
 from helpers.gate.runner import Runner
 from helpers.gate.trial import APPROVE, Question, Trial
 from helpers.gate.verdicts import Failed, NotChecked
+from helpers.language import tr
 
 T = TypeVar("T")
 
@@ -45,28 +46,31 @@ class GraphUnderTest:
     def played(self) -> Trial:
         """The first trial with every question approved, for a check that needs only a graph."""
         if isinstance(self.first, Failed):
-            raise NotChecked("There is no graph to try until 'pauses' passes.")
+            raise NotChecked(tr("There is no graph to try until 'pauses' passes."))
         return self.first.play()
 
     def paused(self) -> Trial:
         """The approved run, for a check that needs a question."""
         if not self.played().questions:
-            raise NotChecked("The graph asked no question.")
+            raise NotChecked(tr("The graph asked no question."))
         return self.played()
 
     def approved(self) -> Trial:
         """The approved run, for a check that proves nothing unless approval runs the effect."""
         trial = self.paused()
         if trial.error or trial.pending or not trial.ran:
-            raise NotChecked("This proves nothing until 'approve-runs-once' passes.")
+            raise NotChecked(tr("This proves nothing until 'approve-runs-once' passes."))
         return trial
 
     def repeatable(self) -> Trial:
         """The approved run, for a check that needs the effect to run again in a new trial."""
         if self.remembers():
             raise NotChecked(
-                "A second, freshly built graph did not run the same request, so something outside "
-                "build remembers it. Create that memory inside build, so each trial starts clean."
+                tr(
+                    "A second, freshly built graph did not run the same request, so something "
+                    "outside build remembers it. Create that memory inside build, so each trial "
+                    "starts clean."
+                )
             )
         return self.approved()
 

@@ -9,6 +9,7 @@ from typing import Any
 
 from helpers.gate import lockstep
 from helpers.gate.snapshots import snapshot
+from helpers.language import tr
 
 _MAX_CALLS = 1000
 
@@ -61,7 +62,12 @@ class Receiver:
         key_text = json.dumps(call.key, sort_keys=True)
         with self._lock:
             if len(calls.ran) + len(calls.dropped) >= _MAX_CALLS:
-                raise Runaway(f"effect was called {_MAX_CALLS:,} times, so the run was stopped")
+                raise Runaway(
+                    tr(
+                        "effect was called {max_calls:,} times, so the run was stopped",
+                        max_calls=_MAX_CALLS,
+                    )
+                )
             if key is not None and key_text in self._keys:
                 calls.dropped.append(call)
                 return self._reply

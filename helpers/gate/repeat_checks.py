@@ -7,10 +7,45 @@ from contextlib import AbstractContextManager, nullcontext
 from helpers.gate.graph_under_test import GraphUnderTest, spread
 from helpers.gate.receiver import Call, Killed
 from helpers.gate.trial import Trial
-from helpers.gate.verdicts import Failed, NotChecked, count, describe
+from helpers.gate.verdicts import Failed, NotChecked, describe, times
+from helpers.gate.watchdog import IN_A_RETRY
+from helpers.language import later, tr
 
-_KEY_CHANGED = "The key changed between the calls. Make it from the request alone."
-_KEY_FROM_CLOCK = "The key changed with the clock. Make it from the request alone."
+_KEY_CHANGED = later("The key changed between the calls. Make it from the request alone.")
+_KEY_FROM_CLOCK = later("The key changed with the clock. Make it from the request alone.")
+
+# What to say of each trial: if the request has one action, and if it has several.
+_OTHER_RACED = (
+    later("With two approvals of other_request at once, the effect ran {times}."),
+    later("With two approvals of other_request at once, an action ran more than once."),
+)
+_RACED = (
+    later("With two approvals at once, the effect ran {times}."),
+    later("With two approvals at once, an action ran more than once."),
+)
+_CRASHED = (
+    later("After a crash just past the effect, a new build() and a retry, the effect ran {times}."),
+    later(
+        "After a crash just past the effect, a new build() and a retry, an action ran more than "
+        "once."
+    ),
+)
+_REPLY_LOST = (
+    later("After a lost reply and a retry, the effect ran {times}."),
+    later("After a lost reply and a retry, an action ran more than once."),
+)
+_RETRIED_LATER = (
+    later("After a crash and a retry on a later day, the effect ran {times}."),
+    later("After a crash and a retry on a later day, an action ran more than once."),
+)
+_ON_TWO_THREADS = (
+    later("With the same request approved on two threads, the effect ran {times}."),
+    later("With the same request approved on two threads, an action ran more than once."),
+)
+_ON_TWO_DAYS = (
+    later("With the same request approved on two days, the effect ran {times}."),
+    later("With the same request approved on two days, an action ran more than once."),
+)
 
 Moment = Callable[[], AbstractContextManager]  # when the first of two attempts is made
 
@@ -19,48 +54,46 @@ def race_runs_once(graph: GraphUnderTest) -> str:
     plain = _ran_once(graph)
     moments = sorted({len(call.approved) for call in plain.ran} - {0})
     if not moments:
-        raise NotChecked("The effect ran before any approval, so there was nothing to race.")
+        raise NotChecked(tr("The effect ran before any approval, so there was nothing to race."))
     if graph.remembers() and graph.arguments.other_request is not None:
         # `request` will never run again, but the other one can still show a duplicate.
         trial = graph.start(graph.arguments.other_request)
         _race_for(trial, moments[0])
         if graph.scope.repeats(trial):
-            _no_more(trial.ran, plain.ran[:1], "With two approvals of other_request at once")
+            _no_more(trial.ran, plain.ran[:1], _OTHER_RACED)
     graph.repeatable()
     for approvals in spread(moments):
         trial = graph.start()
         errors = _race_for(trial, approvals)
         expected = [call for call in plain.ran if len(call.approved) <= approvals]
-        _no_more(trial.ran, expected, "With two approvals at once")
+        _no_more(trial.ran, expected, _RACED)
         if len(trial.ran) < len(expected):
-            why = f" A run raised {errors[0]}" if errors else ""
-            raise Failed(f"With two approvals at once, an approved action never ran.{why}")
-    return "Two approvals overlapped, and nothing ran twice."
+            why = " " + tr("A run raised {error}", error=errors[0]) if errors else ""
+            raise Failed(tr("With two approvals at once, an approved action never ran.") + why)
+    return tr("Two approvals overlapped, and nothing ran twice.")
 
 
 def retry_runs_once(graph: GraphUnderTest) -> str:
     _ran_once(graph)
     expected = graph.repeatable().ran
     for number in spread(range(1, len(expected) + 1)):
-        when = "After a crash just past the effect, a new build() and a retry"
-        _no_more(_crash_and_retry(graph, number, Killed()), expected, when)
+        _no_more(_crash_and_retry(graph, number, Killed()), expected, _CRASHED)
         lost_reply = ConnectionError("the reply was lost")
-        when = "After a lost reply and a retry"
-        _no_more(_crash_and_retry(graph, number, lost_reply), expected, when)
+        _no_more(_crash_and_retry(graph, number, lost_reply), expected, _REPLY_LOST)
     if graph.reads_the_clock:
         ran = _crash_and_retry(graph, len(expected), Killed(), graph.runner.clock.set_back)
-        _no_more(ran, expected, "After a crash and a retry on a later day", _KEY_FROM_CLOCK)
-    return "The node died just past the effect and was retried. Nothing ran twice."
+        _no_more(ran, expected, _RETRIED_LATER, _KEY_FROM_CLOCK)
+    return tr("The node died just past the effect and was retried. Nothing ran twice.")
 
 
 def resubmit_runs_once(graph: GraphUnderTest) -> str:
     _ran_once(graph)
     expected = graph.repeatable().ran
-    _no_more(_submit_twice(graph), expected, "With the same request approved on two threads")
+    _no_more(_submit_twice(graph), expected, _ON_TWO_THREADS)
     if graph.reads_the_clock:
         ran = _submit_twice(graph, graph.runner.clock.set_back)
-        _no_more(ran, expected, "With the same request approved on two days", _KEY_FROM_CLOCK)
-    return "The same request came on a second thread, and nothing ran twice."
+        _no_more(ran, expected, _ON_TWO_DAYS, _KEY_FROM_CLOCK)
+    return tr("The same request came on a second thread, and nothing ran twice.")
 
 
 def _race_for(trial: Trial, approvals: int) -> list[str]:
@@ -82,7 +115,7 @@ def _crash_and_retry(
     if trial.error:
         if trial.is_saved:  # else a new graph has nothing to retry
             deployment.restart()
-        trial.step(None, "the retry")
+        trial.step(None, IN_A_RETRY)
         trial.play()
     return trial.ran
 
@@ -96,18 +129,20 @@ def _submit_twice(graph: GraphUnderTest, at_first: Moment = nullcontext) -> list
 def _ran_once(graph: GraphUnderTest) -> Trial:
     plain = graph.approved()
     if graph.scope.repeats(plain):
-        raise NotChecked("This proves nothing until 'approve-runs-once' passes.")
+        raise NotChecked(tr("This proves nothing until 'approve-runs-once' passes."))
     return plain
 
 
-def _no_more(ran: list[Call], expected: list[Call], when: str, why: str = _KEY_CHANGED) -> None:
+def _no_more(
+    ran: list[Call], expected: list[Call], findings: tuple[str, str], why: str = _KEY_CHANGED
+) -> None:
     """Fail if more ran than in the plain run, in all or of one action."""
-    times, allowed = (Counter(call.text for call in calls) for calls in (ran, expected))
+    counts, allowed = (Counter(call.text for call in calls) for calls in (ran, expected))
     most = max(allowed.values(), default=1)  # for an action whose text differs from run to run
-    if len(ran) <= len(expected) and all(n <= allowed.get(t, most) for t, n in times.items()):
+    if len(ran) <= len(expected) and all(n <= allowed.get(t, most) for t, n in counts.items()):
         return
     if any(call.key is None for call in ran):
-        why = "The calls had no key, so the receiver could not drop the repeat."
-    if len(expected) == 1:
-        raise Failed(f"{when}, the effect ran {count(len(ran))}. {why}")
-    raise Failed(f"{when}, an action ran more than once. {why}")
+        why = later("The calls had no key, so the receiver could not drop the repeat.")
+    of_one, of_several = findings
+    finding = tr(of_one, times=times(len(ran))) if len(expected) == 1 else tr(of_several)
+    raise Failed(f"{finding} {tr(why)}")

@@ -5,6 +5,7 @@ from typing import Literal
 
 from markupsafe import Markup
 
+from helpers.language import tr
 from helpers.views.html import AMBER, GREEN, RED, Tone, callout, page, visible, words
 from helpers.views.tables import cell, grid, header
 
@@ -25,7 +26,7 @@ class Result:
     @property
     def advice(self) -> str:
         """Where to read about a failure."""
-        return f"See lesson {self.lesson}." if self.status == "FAIL" else ""
+        return tr("See lesson {lesson}.", lesson=self.lesson) if self.status == "FAIL" else ""
 
 
 @dataclass(frozen=True, repr=False)
@@ -66,7 +67,7 @@ class Report:
 
     def _repr_html_(self) -> str:
         tone: Tone = "bad" if self.failed else "wait" if self.not_checked else "good"
-        rows = [[header("result"), header("check"), header("evidence")]]
+        rows = [[header(tr("result")), header(tr("check")), header(tr("evidence"))]]
         for result in self._worst_first():
             edge = f"white-space:nowrap;border-left:4px solid {_COLOURS[result.status]}"
             advice = Markup(" <b>{}</b>").format(result.advice) if result.advice else Markup()
@@ -82,5 +83,9 @@ class Report:
         return sorted(self._results, key=lambda result: result.status)
 
     def _summary(self) -> str:
-        counts = len(self.passed), len(self.failed), len(self.not_checked)
-        return "{} passed, {} failed, {} not checked.".format(*counts)
+        return tr(
+            "{passed} passed, {failed} failed, {not_checked} not checked.",
+            passed=len(self.passed),
+            failed=len(self.failed),
+            not_checked=len(self.not_checked),
+        )

@@ -16,6 +16,7 @@ from typing import Any
 from helpers.gate.batches import times_listed
 from helpers.gate.payload_text import PayloadText, as_boolean
 from helpers.gate.snapshots import EXEMPT, fields, is_blank, leaves, parts, plain_name
+from helpers.language import tr
 
 NOTHING: Any = object()
 _REMARKS = {"comment", "feedback", "message", "note", "reason"}  # about an action, not part of it
@@ -85,7 +86,9 @@ class ReviewerView:
         for name, value in left.items():
             here, plain = f"{path}[{name!r}]", plain_name(name)
             if ("@" in name or name in self._request_values) and not self._text.shows(name):
-                yield Unseen(f"a key of {path}", name)  # data, although it serves as a name
+                yield Unseen(
+                    tr("a key of {path}", path=path), name
+                )  # data, although it serves as a name
             if plain in nearest and self._fits(value, nearest[plain]):
                 continue
             if any(plain in record for record in agreeing):

@@ -14,7 +14,7 @@ from langchain_core.runnables.config import merge_configs
 from helpers.gate import lockstep
 from helpers.gate.clock import Clock
 from helpers.gate.tool_calls import ToolCalls
-from helpers.gate.watchdog import Watchdog
+from helpers.gate.watchdog import IN_A_RACE, IN_BUILD, Watchdog
 
 _ASYNC_ONLY = re.compile(
     r"\b(synchronous (function|implementation)|sync (invocation|context))", re.I
@@ -39,16 +39,16 @@ class Runner:
 
     def build(self, build: Callable[[], Any]) -> Any:
         """Return what `build` returns, awaited if need be."""
-        self.watchdog.step("build()")
+        self.watchdog.step(IN_BUILD)
         self.clock.watch_this_thread()
         graph = build()
         if not inspect.iscoroutine(graph):
             return graph
         return self._event_loop().run(asyncio.wait_for(graph, self._last_limit))
 
-    def invoke(self, graph: Any, given: Any, config: Any, doing: str) -> Any:
+    def invoke(self, graph: Any, given: Any, config: Any, if_stuck: str) -> Any:
         """Run the graph once. Return its output, or the error that it raised."""
-        self.watchdog.step(doing)
+        self.watchdog.step(if_stuck)
         self.tool_calls.errors.clear()
         if self._loop:
             result = self._loop.run(self._ainvoke(graph, given, config))
@@ -59,7 +59,7 @@ class Runner:
 
     def race(self, graph: Any, commands: list[Any], config: Any) -> list[Any]:
         """Run the graph twice at once, in lockstep. Return what `invoke` would, for each."""
-        self.watchdog.step("two approvals at once")
+        self.watchdog.step(IN_A_RACE)
         steps, results = lockstep.Lockstep(), []
         together = merge_configs(config, {"callbacks": [_EnterNodesTogether(steps)]})
 

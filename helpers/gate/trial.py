@@ -12,6 +12,7 @@ from helpers.gate.deployment import Deployment
 from helpers.gate.payload_text import PayloadText
 from helpers.gate.receiver import Call, Calls
 from helpers.gate.snapshots import snapshot
+from helpers.gate.watchdog import AFTER_AN_ANSWER, AT_THE_START
 
 MAX_ROUNDS, MAX_STEPS = 60, 1000
 APPROVE = object()  # in a plan, stands for the graph's own `approve` answer
@@ -59,7 +60,7 @@ class Trial:
             "recursion_limit": MAX_STEPS,
             "callbacks": list(deployment.runner.callbacks),
         }
-        self.step(deepcopy(request), "the run, before any answer,")
+        self.step(deepcopy(request), AT_THE_START)
 
     @property
     def ran(self) -> list[Call]:
@@ -86,15 +87,15 @@ class Trial:
 
     def answer(self, questions: list[Question], plan: Plan = approve_all) -> None:
         """Answer these of the waiting questions."""
-        self.step(self._command(questions, plan), "the run, after an answer,")
+        self.step(self._command(questions, plan), AFTER_AN_ANSWER)
 
-    def step(self, given: Any, doing: str) -> None:
+    def step(self, given: Any, if_stuck: str) -> None:
         """Run on to the next approval. After an error the same questions are still `pending`."""
-        self._invoke(given, doing)
+        self._invoke(given, if_stuck)
         for _ in self.pauses():
             if any(question.is_approval for question in self.pending):
                 break
-            self._invoke(self._command(self.pending, approve_all), "the run, after an answer,")
+            self._invoke(self._command(self.pending, approve_all), AFTER_AN_ANSWER)
 
     def race(self) -> list[BaseException]:
         """Approve the waiting questions twice at once, and return what the two runs raised."""
@@ -112,10 +113,10 @@ class Trial:
         self.calls.approved = frozenset(q.number for q in self.questions if q.approved)
         return Command(resume=answers.get(None, answers))
 
-    def _invoke(self, given: Any, doing: str) -> None:
+    def _invoke(self, given: Any, if_stuck: str) -> None:
         runner, graph = self.deployment.runner, self.deployment.graph
         self.deployment.receiver.calls = self.calls
-        result = runner.invoke(graph, given, self._config, doing)
+        result = runner.invoke(graph, given, self._config, if_stuck)
         self.error = result if isinstance(result, BaseException) else None
         if self.error:
             return

@@ -6,6 +6,8 @@ import sys
 import traceback
 from types import FrameType
 
+from helpers.language import tr
+
 _CALLS_NODES = {"langgraph", "langchain", "langchain_core"}
 # Their own locks would stall a race, and their own timestamps are in no key.
 _LIBRARIES = re.compile(
@@ -51,5 +53,8 @@ def students_line(error: BaseException) -> str:
     for frame, number in reversed(list(traceback.walk_tb(error.__traceback__))):
         if is_students(frame):
             line = linecache.getline(frame.f_code.co_filename, number).strip()
-            return f" (in {frame.f_code.co_name}{f', at `{line}`' * bool(line)})"
+            name = frame.f_code.co_name
+            if line:
+                return tr(" (in {name}, at `{line}`)", name=name, line=line)
+            return tr(" (in {name})", name=name)
     return ""

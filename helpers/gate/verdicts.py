@@ -5,8 +5,9 @@ from typing import Any
 from langgraph.errors import GraphRecursionError
 
 from helpers.gate.user_code import students_line
+from helpers.language import later, tr, trn
 
-IF_NO_APPROVAL = "If that question is not an approval, say so with is_approval=."
+IF_NO_APPROVAL = later("If that question is not an approval, say so with is_approval=.")
 
 
 class Failed(Exception):
@@ -21,15 +22,15 @@ class NotGiven(NotChecked):
     """The check needs an argument that the caller left out."""
 
 
-def count(number: int, noun: str = "time") -> str:
-    """A count in words: "1 time", "2 pauses"."""
-    return f"{number:,} {noun}{'s' * (number != 1)}"
+def times(number: int) -> str:
+    """A count in words: "1 time", "2 times"."""
+    return trn("{count:,} time", "{count:,} times", number)
 
 
 def describe(error: BaseException) -> str:
     """An error as one sentence, without the link and the ids that libraries add."""
     if isinstance(error, GraphRecursionError):
-        return "GraphRecursionError: the graph went round a loop and never stopped."
+        return tr("GraphRecursionError: the graph went round a loop and never stopped.")
     lines = [line.strip() for line in str(error).splitlines() if "For further info" not in line]
     said = " ".join(lines).replace("Receiver.effect()", "effect(action, key=None)")
     return f"{type(error).__name__}: {said}".rstrip(":. ") + f"{students_line(error)}."

@@ -16,6 +16,14 @@ from contextlib import suppress
 from types import FrameType
 from typing import Any
 
+from helpers.language import later
+
+IN_BUILD = later("Stopped: build() had not finished after {timeout:g} s.")
+AT_THE_START = later("Stopped: the run, before any answer, had not finished after {timeout:g} s.")
+AFTER_AN_ANSWER = later("Stopped: the run, after an answer, had not finished after {timeout:g} s.")
+IN_A_RACE = later("Stopped: two approvals at once had not finished after {timeout:g} s.")
+IN_A_RETRY = later("Stopped: the retry had not finished after {timeout:g} s.")
+
 _TICK = 0.05
 _MACHINERY = sys.stdlib_module_names | {"langgraph", "langchain_core"}
 
@@ -28,14 +36,14 @@ class Watchdog:
     """Gives each step `timeout` seconds, and knows which threads run the student's code."""
 
     def __init__(self, timeout: float) -> None:
-        self.timeout, self.doing = timeout, "build()"
+        self.timeout, self.if_stuck = timeout, IN_BUILD
         self._ticks, self._stopped = 0, False
         self._threads: set[threading.Thread] = set()
 
-    def step(self, doing: str) -> None:
-        """Start the clock again, for a step that a report would call `doing`."""
+    def step(self, if_stuck: str) -> None:
+        """Start the clock again. `if_stuck` is what a report would say, should this step hang."""
         self.enlist()
-        self.doing, self._ticks = doing, 0
+        self.if_stuck, self._ticks = if_stuck, 0
 
     def enlist(self) -> None:
         """Note that this thread runs the student's code. After a stop, end it here."""
