@@ -10,6 +10,8 @@ from pathlib import Path
 from dotenv import dotenv_values
 from dotenv.parser import Binding, parse_stream
 
+from helpers.language import tr
+
 NAMES = (
     "HITL_MODEL",
     "OPENAI_API_KEY",
@@ -45,9 +47,13 @@ def file_setting(name: str, folder: Path) -> str | None:
         for path in (folder / wrong for wrong in _MISNAMED):
             if _mentions(path, "HITL_") and _mentions(path, rf"^[^#\n]*{name}[ \t]*="):
                 raise ValueError(
-                    f"{name} stands in {path}, but only a file named .env is read. Rename it to "
-                    ".env, or move its lines there and delete it. To see it in JupyterLab, choose "
-                    "View > Show Hidden Files. Then run the lesson again from the top."
+                    tr(
+                        "{name} stands in {path}, but only a file named .env is read. Rename it "
+                        "to .env, or move its lines there and delete it. To see it in JupyterLab, "
+                        "choose View > Show Hidden Files. Then run the lesson again from the top.",
+                        name=name,
+                        path=path,
+                    )
                 )
     return value
 
@@ -70,7 +76,10 @@ def env_file(folder: Path) -> dict[str, str | None]:
         text = path.read_text(encoding="utf-8-sig")
     if "\0" in text:
         raise ValueError(
-            f"{path} is not UTF-8 text. In your editor, choose Save As with encoding UTF-8."
+            tr(
+                "{path} is not UTF-8 text. In your editor, choose Save As with encoding UTF-8.",
+                path=path,
+            )
         )
     for line in parse_stream(StringIO(text)):
         _check(line, path)
@@ -83,8 +92,12 @@ def _check(line: Binding, path: Path) -> None:
     found = re.search(rf"\b({'|'.join(NAMES)})\b", key)
     if found and (key != found[0] or line.value is None or line.value.startswith(("“", "‘"))):
         raise ValueError(
-            f"The {found[0]} line of {path} cannot be read. "
-            f"Write it as {found[0]}=value. Any quotes must be straight, and closed."
+            tr(
+                "The {name} line of {path} cannot be read. Write it as {name}=value. Any quotes "
+                "must be straight, and closed.",
+                name=found[0],
+                path=path,
+            )
         )
 
 

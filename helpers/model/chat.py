@@ -7,6 +7,7 @@ import httpx2
 from langchain_openai import ChatOpenAI
 from pydantic import SecretStr
 
+from helpers.language import tr
 from helpers.model.connection import read_connection
 from helpers.model.endpoint import Fault, ScriptedEndpoint
 from helpers.model.errors import briefly
@@ -53,8 +54,13 @@ def _pace() -> float:
     if not 0 <= pace <= SLOWEST_PACE:
         raise briefly(
             ValueError(
-                f"HITL_PACE is {text!r}. Set it to the seconds between tokens: "
-                f"a number from 0 to {SLOWEST_PACE}, such as {DEFAULT_PACE}."
+                tr(
+                    "HITL_PACE is {text!r}. Set it to the seconds between tokens: a number from 0 "
+                    "to {slowest_pace}, such as {default_pace}.",
+                    text=text,
+                    slowest_pace=SLOWEST_PACE,
+                    default_pace=DEFAULT_PACE,
+                )
             )
         )
     return pace

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import httpx2
 
+from helpers.language import tr
 from helpers.model.errors import briefly
 from helpers.settings import file_setting, setting
 
@@ -47,14 +48,20 @@ def read_connection(folder: Path) -> Connection | None:
 def _key_beside(address_name: str, folder: Path) -> str:
     if os.environ.get("OPENAI_CUSTOM_HEADERS", "").strip():  # openai adds them to every request
         raise ValueError(
-            f"{address_name} is set in .env, but the environment has OPENAI_CUSTOM_HEADERS, "
-            "which may hold a key for another server. Remove it, and start Jupyter again."
+            tr(
+                "{address_name} is set in .env, but the environment has OPENAI_CUSTOM_HEADERS, "
+                "which may hold a key for another server. Remove it, and start Jupyter again.",
+                address_name=address_name,
+            )
         )
     key = (file_setting("OPENAI_API_KEY", folder) or "").strip()
     if not key:
         raise ValueError(
-            f"{address_name} is set in .env, but OPENAI_API_KEY is not. Write that "
-            "server's key in .env too (any word, if it needs none)."
+            tr(
+                "{address_name} is set in .env, but OPENAI_API_KEY is not. Write that server's "
+                "key in .env too (any word, if it needs none).",
+                address_name=address_name,
+            )
         )
     return key
 
@@ -62,14 +69,19 @@ def _key_beside(address_name: str, folder: Path) -> str:
 def _checked_key(key: str | None) -> str:
     if key is None:
         raise ValueError(
-            "HITL_MODEL is set, but OPENAI_API_KEY is not. Set the key (any word, if your "
-            "server needs none), or remove HITL_MODEL to use the scripted model."
+            tr(
+                "HITL_MODEL is set, but OPENAI_API_KEY is not. Set the key (any word, if your "
+                "server needs none), or remove HITL_MODEL to use the scripted model."
+            )
         )
     for place, character in enumerate(key, 1):
         if not "!" <= character <= "~":
             raise ValueError(
-                f"Character {place} of OPENAI_API_KEY cannot be part of a key. It may be a "
-                "space, a curly quote or something invisible. Paste the key again."
+                tr(
+                    "Character {place} of OPENAI_API_KEY cannot be part of a key. It may be a "
+                    "space, a curly quote or something invisible. Paste the key again.",
+                    place=place,
+                )
             )
     return key
 
@@ -83,8 +95,11 @@ def _checked_url(text: str, name: str) -> str:
     if not usable:
         # Not quoted, since a key may have been pasted into it.
         raise ValueError(
-            f"{name} is not a web address. Write it like http://localhost:8080/v1, "
-            "or remove it to use OpenAI."
+            tr(
+                "{name} is not a web address. Write it like http://localhost:8080/v1, or remove "
+                "it to use OpenAI.",
+                name=name,
+            )
         )
     return text
 
@@ -97,7 +112,12 @@ def _timeout(folder: Path) -> float:
         seconds = 0
     if not 0 < seconds <= LONGEST_TIMEOUT:
         raise ValueError(
-            f"HITL_TIMEOUT is {text!r}. Set it to the seconds that the model may be silent: "
-            f"a number above 0 and at most {LONGEST_TIMEOUT}, such as {DEFAULT_TIMEOUT}."
+            tr(
+                "HITL_TIMEOUT is {text!r}. Set it to the seconds that the model may be silent: a "
+                "number above 0 and at most {longest_timeout}, such as {default_timeout}.",
+                text=text,
+                longest_timeout=LONGEST_TIMEOUT,
+                default_timeout=DEFAULT_TIMEOUT,
+            )
         )
     return seconds

@@ -12,6 +12,7 @@ from typing import Any, Literal, get_args
 
 import httpx2
 
+from helpers.language import tr
 from helpers.model.script import Script, Turn
 
 Fault = Literal["timeout", "rate_limit", "cut_stream", "no_tool_call"]
@@ -31,8 +32,12 @@ class ScriptedEndpoint(httpx2.MockTransport):
         is_list = isinstance(faults, Sequence) and not isinstance(faults, str)
         if not is_list or any(fault not in (*known, None) for fault in faults):
             raise ValueError(
-                f"faults is {faults!r}. Give a list with one entry for each request: "
-                f"{', '.join(map(repr, known))}, or None for a request that succeeds."
+                tr(
+                    "faults is {faults!r}. Give a list with one entry for each request: {known}, "
+                    "or None for a request that succeeds.",
+                    faults=faults,
+                    known=", ".join(map(repr, known)),
+                )
             )
         super().__init__(self._respond)
         self._pace = pace

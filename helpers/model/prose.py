@@ -5,6 +5,7 @@ for an offer, which differs each time as a sampled model's would.
 """
 
 import re
+import unicodedata
 from textwrap import shorten
 
 _REVISION = re.compile(r"^Draft:\s*(.*?)^Feedback:\s*(.*)", re.DOTALL | re.MULTILINE | re.I)
@@ -12,13 +13,18 @@ _FACTS = re.compile(r"^Facts:\s*(\S.*)", re.DOTALL | re.MULTILINE | re.I)
 # Each wish in English, where the verb comes first, and in Korean, where it comes last.
 _REPLACE = (
     re.compile(r"\b(?:change|replace) (.{1,200}?) (?:to|with) (.{1,200}?)\.?$", re.I),
-    re.compile(r"^(.{1,200})(?:[을를]|에서|대신) (.{1,200}?) ?으?로 ?(?:바꿔|바꾸|변경|수정|고쳐)"),
+    re.compile(
+        r"^(.{1,200})(?:[을를]|에서|대신에?|말고) (.{1,200}?) ?으?로 ?(?:좀 )?"
+        r"(?:바꿔|바꾸|변경|수정|교체|고쳐|고치|해 ?[주줘])"
+    ),
 )
 _ADD = (
     re.compile(r"^(?:please )?(?:add|mention|say)(?: that|:)? +(.+)", re.DOTALL | re.I),
+    re.compile(r"^(.+?)(?:(?<=다)고|이?라고)(?: 좀)? (?:써|쓰|말해|말하|알려|안내)", re.DOTALL),
     re.compile(
-        r"^(.+?)(?:(?<=다)고|(?<=다)는 (?:말|문장|내용)[을를도]|이?라고|[을를])?"
-        r" (?:추가|넣어|언급|덧붙여|적어)",
+        # With no particle, a word such as "짧게" or "간단히" says how to write, and not what.
+        r"^(.+?)(?:(?<=다)고|(?<=다)는 (?:말|문장|문구|내용|점|것)[을를도]?|이?라고|[을를]"
+        r"|(?<![게히좀])(?<!다시))(?: 좀)? (?:추가|포함|넣[어으고]|언급|덧붙|적[어으])",
         re.DOTALL,
     ),
 )
@@ -32,13 +38,28 @@ _FRAMES = {
     "": ("Here is a short summary.", "That is all for now."),
 }
 _FRAME_LINES = {line for frame in _FRAMES.values() for line in frame}
-_SHORTER = ("short", "brief", "concise", "짧", "간단", "간결", "줄여")
-_WITHOUT = ("remove", "delete", "drop ", "빼 ", "빼주", "빼줘", "삭제", "지워")
+_SHORTER = (
+    *("short", "brief", "concise"),
+    *("짧", "간단", "간결", "간략", "요약", "줄여", "줄이세", "줄이고", "줄일"),
+)
+_WITHOUT = (
+    *("remove", "delete", "drop "),
+    *("빼 ", "빼주", "빼줘", "빼고", "빼세", "빼요", "삭제", "제거", "없애", "지워", "지우"),
+)
 _ADDITIONS = {
     ("apolog", "sorry"): "We are sorry for the trouble.",
-    ("사과", "죄송"): "불편을 드려 죄송합니다.",
+    ("사과", "죄송", "미안"): "불편을 드려 죄송합니다.",
     ("friendl", "warm", "polite"): "We are always glad to help.",
-    ("친절", "정중", "공손"): "언제든지 편하게 문의해 주세요.",
+    (
+        "친절",
+        "정중",
+        "공손",
+        "친근",
+        "따뜻",
+        "다정",
+        "상냥",
+        "예의",
+    ): "언제든지 편하게 문의해 주세요.",
 }
 _QUOTES = "\"'“”‘’ "
 _OFFERS = (10, 900, 25, 400)
@@ -61,6 +82,8 @@ def reply(prompt: str, asked_before: int = 0) -> str:
 
 def _revise(draft: str, feedback: str) -> str:
     """Follow feedback that has a known keyword. Quote any other, so that it is seen to arrive."""
+    if re.search("[\u1100-\u11ff]", draft + feedback):  # Hangul in pieces, as macOS may paste it
+        draft, feedback = (unicodedata.normalize("NFC", text) for text in (draft, feedback))
     wish, lines = feedback.casefold(), draft.splitlines()
     named = [line for cues, line in _ADDITIONS.items() if any(cue in wish for cue in cues)]
     if (swap := _first(_REPLACE, feedback)) and (old := _part_of(draft, swap[1])):

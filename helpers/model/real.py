@@ -16,6 +16,7 @@ from langchain_core.outputs import ChatGenerationChunk, ChatResult
 from langchain_openai import ChatOpenAI
 from pydantic import PrivateAttr, SecretStr
 
+from helpers.language import later, tr
 from helpers.model.connection import Connection, read_connection
 from helpers.model.errors import briefly
 
@@ -28,13 +29,13 @@ _CONNECTION_FIELDS = (
     *("client", "async_client", "root_client", "root_async_client"),
 )
 
-_NOT_A_MODEL = (
-    "{url} answered, but not as a model does. Check {url_setting}, which usually ends in /v1, "
-    "and whether the network wants you to sign in first."
+_NOT_A_MODEL = later(
+    "{url} answered, but not as a model does. Check {url_setting}, which usually ends in /v1, and "
+    "whether the network wants you to sign in first."
 )
-_KEY_FROM_ENVIRONMENT = (
-    "{url} refused the key. Check OPENAI_API_KEY in your environment, which wins over .env. "
-    "Mend or remove it there, and start Jupyter again."
+_KEY_FROM_ENVIRONMENT = later(
+    "{url} refused the key. Check OPENAI_API_KEY in your environment, which wins over .env. Mend "
+    "or remove it there, and start Jupyter again."
 )
 # The codes by which a server tells the kind of a failure, even under status 200.
 _CODES: dict[str, type[kinds.ModelError]] = {
@@ -49,32 +50,44 @@ _EVENT_READER = "_convert_responses_chunk_to_generation_chunk"
 # Each kind of failure with its message. The first kind that fits is used.
 _ADVICE: dict[type[kinds.ModelError], str] = {
     kinds.ModelAuthenticationError: (
-        "{url} refused the key. Check OPENAI_API_KEY in .env, save it, and run this cell again."
+        later(
+            "{url} refused the key. Check OPENAI_API_KEY in .env, save it, and run this cell again."
+        )
     ),
     kinds.ModelPermissionDeniedError: (
-        "{url} does not let this key use {model!r}. Check OPENAI_API_KEY and HITL_MODEL."
+        later("{url} does not let this key use {model!r}. Check OPENAI_API_KEY and HITL_MODEL.")
     ),
     kinds.ModelNotFoundError: (
-        "{url} has no model {model!r}. Check the name in HITL_MODEL. "
-        "If it is right, check {url_setting}, which usually ends in /v1."
+        later(
+            "{url} has no model {model!r}. Check the name in HITL_MODEL. If it is right, check "
+            "{url_setting}, which usually ends in /v1."
+        )
     ),
     kinds.ModelRateLimitError: (
-        "{url} is turning requests away. Wait and try again, or check the credit behind "
-        "OPENAI_API_KEY. It said: {said}"
+        later(
+            "{url} is turning requests away. Wait and try again, or check the credit behind "
+            "OPENAI_API_KEY. It said: {said}"
+        )
     ),
     kinds.ModelTimeoutError: (
-        "{url} did not answer in time. Check {url_setting} and the network, or set HITL_TIMEOUT "
-        "to more than {timeout:g} seconds."
+        later(
+            "{url} did not answer in time. Check {url_setting} and the network, or set "
+            "HITL_TIMEOUT to more than {timeout:g} seconds."
+        )
     ),
     kinds.ModelConnectionError: (
-        "The connection to {url} failed. Check {url_setting}, the network or proxy, and that "
-        "the server is running."
+        later(
+            "The connection to {url} failed. Check {url_setting}, the network or proxy, and that "
+            "the server is running."
+        )
     ),
-    kinds.ContextOverflowError: "The prompt is too long for {model!r}. The server said: {said}",
+    kinds.ContextOverflowError: later(
+        "The prompt is too long for {model!r}. The server said: {said}"
+    ),
     kinds.ModelInvalidRequestError: (
-        "{url} refused the request for {model!r}. Check HITL_MODEL. It said: {said}"
+        later("{url} refused the request for {model!r}. Check HITL_MODEL. It said: {said}")
     ),
-    kinds.ModelAPIError: "{url} failed. Try again, or check {url_setting}. It said: {said}",
+    kinds.ModelAPIError: later("{url} failed. Try again, or check {url_setting}. It said: {said}"),
 }
 
 
@@ -148,8 +161,10 @@ class RealModel(ChatOpenAI):
         if connection is None:
             raise briefly(
                 ValueError(
-                    "HITL_MODEL is no longer set. To use the scripted model, run the lesson "
-                    "again from the top."
+                    tr(
+                        "HITL_MODEL is no longer set. To use the scripted model, run the lesson "
+                        "again from the top."
+                    )
                 )
             )
         if connection != self._connection:
@@ -216,7 +231,8 @@ class RealModel(ChatOpenAI):
         key = re.escape(self.root_client.api_key)
         if len(key) < _SHORTEST_SECRET:
             key = rf"\b{key}\b"
-        message = advice.format(
+        message = tr(
+            advice,
             url=self.root_client.base_url.copy_with(userinfo=b"", query=None),
             url_setting=self._connection.url_setting,
             model=self.model_name,
