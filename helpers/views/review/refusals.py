@@ -42,6 +42,7 @@ TO_AN_ANSWER = {
     Status.UNAVAILABLE: _UNAVAILABLE,
 }
 TO_A_RECOVERY = {
+    Status.INVALID: later("The recorded answer is not valid, so the question is open again."),
     Status.NOT_PENDING: later(
         "There is nothing to recover. Run the cell again to see where the thread stands."
     ),
