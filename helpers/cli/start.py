@@ -45,6 +45,7 @@ def lab_arguments(folder: Path, options: list[str]) -> list[str]:
         "LabApp.workspaces_dir": folder / ".hitl" / "workspaces",
         # Turns off the question about Jupyter's news, which would cover the slides' arrows.
         "LabApp.app_settings_dir": _lab_settings(folder),
+        "LabApp.extra_labextensions_path": Path(__file__).with_name("lab_extensions"),  # for slides
         # These three would call the internet.
         "LabApp.news_url": None,
         "LabApp.check_for_updates_class": "jupyterlab.NeverCheckForUpdate",

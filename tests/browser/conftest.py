@@ -17,7 +17,7 @@ def browser():
 def server(tmp_path_factory):
     """The real command, on a new folder. Tokens come at the pace that a student sees."""
     home = tmp_path_factory.mktemp("student")
-    options = ("--expose-app-in-browser",)
+    options = ("--expose-app-in-browser", "--JupyterNotebookApp.expose_app_in_browser=True")
     with serving(home / "내 수업 폴더", home, *options, env={"HITL_PACE": ""}) as running:
         yield running
 

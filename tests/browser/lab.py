@@ -6,6 +6,13 @@ from urllib.parse import quote, urlsplit
 
 PATIENCE_MS = 120_000
 NOTEBOOK = "window.jupyterapp.shell.currentWidget"
+RECORD_STREAM = """cell => {
+    window.texts = new Set();
+    new MutationObserver(() => {
+        const name = [...cell.querySelectorAll('th')].find(n => n.innerText === 'text');
+        window.texts.add(name?.nextElementSibling.textContent ?? '');
+    }).observe(cell, {subtree: true, childList: true, characterData: true});
+}"""
 
 
 @contextmanager
@@ -44,10 +51,10 @@ def offline_page(browser, width=1280, height=900):
 class Lab:
     """One notebook, open in a server that was started with `--expose-app-in-browser`."""
 
-    def __init__(self, page, server, name):
+    def __init__(self, page, server, name, route="lab/tree"):
         self.page = page
         self.name = name
-        page.goto(f"{server.url}lab/tree/{quote(name)}?reset&token={server.token}")
+        page.goto(f"{server.url}{route}/{quote(name)}?reset&token={server.token}")
         self.wait_until_ready()
 
     def wait_until_ready(self):
@@ -195,15 +202,7 @@ class Lab:
 
     def record_stream(self, cell):
         """Start to note each text that the cell's stream view shows."""
-        cell.evaluate(
-            """cell => {
-                window.texts = new Set();
-                new MutationObserver(() => {
-                    const name = [...cell.querySelectorAll('th')].find(n => n.innerText === 'text');
-                    window.texts.add(name?.nextElementSibling.textContent ?? '');
-                }).observe(cell, {subtree: true, childList: true, characterData: true});
-            }"""
-        )
+        cell.evaluate(RECORD_STREAM)
 
     def recorded_stream(self):
         return [text for text in self.page.evaluate("[...window.texts]") if text]
