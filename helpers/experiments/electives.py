@@ -64,6 +64,21 @@ def missing(extra: str) -> list[str]:
 
 
 def _install_extra(extra: str) -> list[str]:
+    wanted = [
+        f'"{str(package).partition(";")[0]}"'
+        for package in map(Requirement, requires("hitl-course") or ())
+        if package.marker
+        and package.marker.evaluate({"extra": extra})
+        and not package.marker.evaluate({"extra": ""})  # or else the course itself needs it
+    ]
+    if not wanted:
+        return [
+            tr(
+                "The extra {extra!r} is not offered on this kind of computer, where it would need "
+                "a compiler. Read the lesson in the handouts, or run it on another computer.",
+                extra=extra,
+            )
+        ]
     if Path(sys.prefix).with_name("uv.lock").is_file():  # the environment of a uv checkout
         return [
             tr(
@@ -72,11 +87,6 @@ def _install_extra(extra: str) -> list[str]:
             ),
             f"    uv run --extra {extra} hitl-course",
         ]
-    wanted = [
-        f'"{str(package).partition(";")[0]}"'
-        for package in map(Requirement, requires("hitl-course") or ())
-        if package.marker and package.marker.evaluate({"extra": extra})
-    ]
     return [
         tr(
             "The extra {extra!r} is not installed. Run this in a terminal, and restart the kernel:",
