@@ -3,8 +3,8 @@
 #
 #     .ci/wine.sh uv run pytest -m wine
 #
-# The command gets the path of python.exe in HITL_TEST_WINE_PYTHON, and Wine's own settings.
-# Needs uv, micromamba, and Debian's wine, wine64 and gcc-mingw-w64-x86-64-win32.
+# The command gets the folder of python.exe in HITL_TEST_WINE_SCRIPTS, and Wine's own settings.
+# Needs uv, micromamba, and Debian's wine, wine64, gcc-mingw-w64-x86-64-win32 and locales.
 set -euo pipefail
 
 if (($# == 0)); then
@@ -13,13 +13,14 @@ if (($# == 0)); then
 fi
 
 root=$(cd "$(dirname "$0")/.." && pwd)
-version=${WINE_PYTHON_VERSION:-3.13}
+version=3.11 # later ones call CopyFile2 and WMI, which crash Wine 8
 home=$(mktemp -d)
 # Wine reads file names in the locale's encoding, and takes its code page from the locale's name.
 mkdir "$home/locales"
 localedef --inputfile ko_KR --charmap UTF-8 "$home/locales/ko_KR.UTF-8"
-export LOCPATH=$home/locales LC_ALL=ko_KR.UTF-8
-export WINEPREFIX=$home/wine WINEDEBUG=-all WINEDLLOVERRIDES="mscoree,mshtml,winemenubuilder.exe="
+unset LC_ALL LC_CTYPE PYTHONUTF8 PYTHONIOENCODING
+export LOCPATH=$home/locales LANG=ko_KR.UTF-8
+export WINEPREFIX=$home/wine WINEDEBUG=-all WINEDLLOVERRIDES="mscoree,mshtml,winemenubuilder.exe,winedbg.exe="
 mkdir "$WINEPREFIX"
 trap 'wineserver --kill || true; wineserver --wait; rm -rf "$home"' EXIT # only this prefix's
 wineserver --persistent
@@ -35,16 +36,25 @@ __declspec(dllexport) BOOL WINAPI ProcessPrng(PBYTE data, SIZE_T size) {
 }
 EOF
 
-python="$WINEPREFIX/drive_c/파이썬 환경"
-micromamba create --quiet --yes --platform win-64 --channel conda-forge --prefix "$home/python" \
+base=$WINEPREFIX/drive_c/python
+micromamba create --quiet --yes --platform win-64 --channel conda-forge --prefix "$base" \
   "python=$version"
-mv "$home/python" "$python"
-rm -f "$python/DLLs/_wmi.pyd" # it crashes Wine 8, and Python does without it
+export WINEPATH='C:\python\Library\bin' # conda's SQLite and OpenSSL
 
+# Wine's Python cannot start with a file or /dev/null as a standard stream, so all three are pipes.
+windows() { : | wine "$@" 2>&1 | cat; }
+
+# In a virtual environment, as for a student, python.exe is a launcher that starts the real one.
+venv="$WINEPREFIX/drive_c/가상 환경"
+windows "$base/python.exe" -m venv --without-pip 'C:\가상 환경'
 uv build --quiet --wheel --out-dir "$home/dist" "$root"
-packages=$python/Lib/site-packages
+wheel=$(echo "$home"/dist/*.whl)
+packages=$venv/Lib/site-packages
 uv pip install --quiet --directory "$root" --python-platform x86_64-pc-windows-msvc \
-  --python-version "$version" --only-binary :all: --target "$packages" "$home"/dist/*.whl
-cp -r "$packages/share" "$packages/etc" "$python"
+  --python-version "$version" --only-binary :all: --target "$packages" "$wheel" pip
+cp -r "$packages/share" "$packages/etc" "$venv"
+# Only an installer on Windows writes hitl-course.exe.
+windows "$venv/Scripts/python.exe" -m pip install --quiet --no-index --no-deps --no-compile \
+  --force-reinstall "Z:$wheel"
 
-HITL_TEST_WINE_PYTHON=$python/python.exe "$@"
+HITL_TEST_WINE_SCRIPTS=$venv/Scripts "$@"

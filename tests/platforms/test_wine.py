@@ -1,0 +1,88 @@
+"""The installed course on Windows Python under Wine, in a Korean locale. `.ci/wine.sh` makes it."""
+
+import os
+import subprocess
+import unicodedata
+from pathlib import Path
+
+import pytest
+
+from tests.cli.grading import classes
+from tools.lessons import LESSONS, OFFLINE
+from tools.submissions import save
+
+pytestmark = pytest.mark.wine
+
+FOLDER = "내 수업 폴더"
+
+
+def windows(program, *arguments, cwd=None, **settings):
+    """Run a program of the course's environment, which must succeed, and return its output."""
+    scripts = os.environ.get("HITL_TEST_WINE_SCRIPTS")
+    assert scripts, "HITL_TEST_WINE_SCRIPTS is not set. Run these tests through .ci/wine.sh."
+    done = subprocess.run(
+        ["wine", Path(scripts, f"{program}.exe"), *arguments],
+        cwd=cwd,
+        env={name: value for name, value in os.environ.items() if name not in OFFLINE}
+        | {"HITL_PACE": "0", **settings},
+        input=b"",
+        capture_output=True,
+        timeout=1500,
+    )
+    printed = (done.stdout + done.stderr).decode("cp949", errors="replace").replace("\r\n", "\n")
+    assert done.returncode == 0, printed
+    return printed
+
+
+def run_lesson(name):
+    """The lesson's own asserts do the checking."""
+    lax = ["--nbval-lax", "--nbval-current-env", "--nbval-kernel-startup-timeout=600"]
+    assert " passed" in windows("python", "-m", "pytest", "-qx", *lax, name, cwd=FOLDER)
+
+
+def test_it_is_windows_python_in_a_korean_code_page():
+    code = "import locale, sys; print(sys.platform, locale.getencoding(), sys.prefix)"
+    assert windows("python", "-c", code) == "win32 cp949 C:\\가상 환경\n"
+
+
+@pytest.mark.parametrize("lesson", [path.name for path in LESSONS if int(path.name[:2]) <= 12])
+def test_a_lesson_runs(lesson):
+    windows("hitl-course", "copy", "--dir", FOLDER)
+    run_lesson(lesson)
+
+
+def test_the_doctor_finds_it_ready():
+    windows("hitl-course", "copy", "--dir", FOLDER)
+    Path(FOLDER, ".env").write_text("# 메모장\r\nHITL_TIMEOUT=30\r\n", encoding="utf-8-sig")
+    report = windows("hitl-course", "doctor", "--dir", FOLDER)
+    assert FOLDER in report
+    assert "HITL_TIMEOUT from .env" in report
+    assert "Ready for class" in report
+
+
+def test_progress_shows_a_pass_and_speaks_korean_in_the_code_page():
+    classes.own_lesson(Path(FOLDER))
+    attempt = 'from helpers import check; check("40-double", lambda n: 2 * n)'
+    save(classes.notebook(attempt), Path(FOLDER, classes.LESSON))
+    run_lesson(classes.LESSON)
+    shown = windows("hitl-course", "progress", "--dir", FOLDER, "--lang", "ko")
+    assert ["40-numbers", "1/2", "0/2"] in [line.split() for line in shown.splitlines()]
+    assert "레슨" in shown
+    assert "?" not in shown
+
+
+def test_grade_marks_a_class_and_outlasts_a_loop_and_a_crash():
+    classes.own_lesson(Path(FOLDER))
+    classes.hand_in(unicodedata.normalize("NFD", "김 아라"), classes.DOUBLE, classes.TRIPLE)
+    classes.hand_in("빈칸", *classes.STARTERS)
+    classes.hand_in("반복", f"while True: pass\n{classes.DOUBLE}", classes.TRIPLE)
+    classes.hand_in("충돌", f"import os; os._exit(3)\n{classes.DOUBLE}", classes.TRIPLE)
+    windows("hitl-course", "grade", "class", "--dir", FOLDER, "--seconds", "20")
+    passed = {(row["student"], row["exercise"]): row["passed"] for row in classes.rows()}
+    assert len(passed) == 8
+    assert {key for key in passed if passed[key] == "true"} == {
+        ("김 아라", "40-double"),
+        ("김 아라", "40-triple"),
+        ("반복", "40-triple"),
+        ("충돌", "40-triple"),
+    }
