@@ -54,3 +54,10 @@ def test_the_pythons_that_are_tested_are_the_ends_of_those_that_are_allowed():
     assert f'python: ["{OLDEST}", "{NEWEST}"]' in workflow
     conda = (ROOT / "environment.yml").read_text(encoding="utf-8")
     assert re.search(r"- python=(\S+)", conda)[1] in versions
+
+
+def test_a_part_that_looks_in_one_folder_misses_no_test():
+    for marker, folder in {"school": "tests/school", "firefox": "tests/browser"}.items():
+        for path in (ROOT / "tests").rglob("*.py"):
+            if f"mark.{marker}".encode() in path.read_bytes():
+                assert path.is_relative_to(ROOT / folder)
