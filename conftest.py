@@ -15,16 +15,16 @@ signal.signal(signal.SIGINT, signal.default_int_handler)
 # An elective's notebook, a test with its lesson or exercise as a parameter, or a test_NN_ function.
 NEEDS_AN_EXTRA = re.compile(r"(18|19|20)-[a-z-]+\.ipynb::|\[(18|19|20)-[a-z]|::test_(18|19|20)_")
 # These read only the stored notebook.
-NEEDS_NO_EXTRA = "tests/lessons/test_rules.py"
+NEEDS_NO_EXTRA = ("tests/lessons/test_rules.py", "tests/korean/test_notebooks.py")
 
 
 @pytest.hookimpl(tryfirst=True)  # before `-m` chooses
 def pytest_collection_modifyitems(items):
     for item in items:
-        if NEEDS_AN_EXTRA.search(item.nodeid) and not item.nodeid.startswith(NEEDS_NO_EXTRA):
-            item.add_marker(pytest.mark.elective)
         if item.nodeid.startswith("notebooks/ko/"):
             item.add_marker(pytest.mark.korean)
+        elif NEEDS_AN_EXTRA.search(item.nodeid) and not item.nodeid.startswith(NEEDS_NO_EXTRA):
+            item.add_marker(pytest.mark.elective)
 
 
 def pytest_terminal_summary(terminalreporter, config):
@@ -32,4 +32,9 @@ def pytest_terminal_summary(terminalreporter, config):
         terminalreporter.write_line(
             "Lessons 18 to 20 are deselected, since they need extras. To run them: "
             "uv run --group ci pytest -m 'elective and not (slow or browser or postgres)'"
+        )
+    if re.search(r"\bnot (\([^)]*)?korean\b", config.option.markexpr):
+        terminalreporter.write_line(
+            "The Korean notebooks are deselected, since they have the same code. To run them: "
+            "uv run --group ci pytest -m korean"
         )

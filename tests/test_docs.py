@@ -9,12 +9,14 @@ from pathlib import Path
 import pytest
 
 import helpers
+from helpers.cli.options import COMMANDS
 from helpers.gate.checklist import CHECKS
 from helpers.settings import NAMES
-from tools.lessons import LESSONS, ROOT, read
+from tools.lessons import KOREAN, LESSONS, ROOT, read
 
 PAGES = {
-    path: path.read_text(encoding="utf-8") for path in [ROOT / "README.md", *ROOT.glob("docs/*.md")]
+    path: path.read_text(encoding="utf-8")
+    for path in [*ROOT.glob("README*.md"), *ROOT.glob("docs/**/*.md")]
 }
 SAMPLES = {
     path.name: "\n".join(blocks)
@@ -49,6 +51,10 @@ def test_every_link_leads_to_a_file_and_a_heading():
         ("docs/helpers.md", helpers.__all__),
         ("docs/check-gate.md", CHECKS),
         ("docs/install.md", NAMES),
+        ("docs/ko/install.md", NAMES),
+        ("docs/install.md", [f"hitl-course {command}" for command in COMMANDS]),
+        ("docs/ko/install.md", [f"hitl-course {command}" for command in COMMANDS]),
+        ("README.ko.md", [path.name for path in [*LESSONS, *ROOT.glob("docs/*.md")]]),
         ("README.md", [path.name for path in [*LESSONS, *ROOT.glob("docs/*.md")]]),
     ],
 )
@@ -89,12 +95,19 @@ def test_each_quoted_message_stands_in_the_source(heading, packages):
         assert found, message
 
 
-@pytest.mark.parametrize("path", LESSONS, ids=lambda path: path.name[:2])
+@pytest.mark.parametrize(
+    "path", LESSONS + KOREAN, ids=lambda path: path.parent.name + path.name[:2]
+)
 def test_the_instructors_row_has_the_lessons_own_minutes_and_headings(path):
-    by_lesson = {row[0]: row[1:3] for row in rows("instructors.md", "Each lesson")}
+    table = (
+        ("ko/instructors.md", "레슨별 안내")
+        if path in KOREAN
+        else ("instructors.md", "Each lesson")
+    )
+    by_lesson = {row[0]: row[1:3] for row in rows(*table)}
     minutes, live = by_lesson[path.name[:2]]
     prose = "\n".join(cell.source for cell in read(path).cells if cell.cell_type == "markdown")
-    time = re.search(r"\*\*Time:\*\* (\d+)\D+(\d+)", prose)
+    time = re.search(r"\*\*(?:Time|소요 시간):\*\*\D+(\d+)\D+(\d+)", prose)
     assert minutes == " + ".join(time.groups())
     named = set(re.findall(r'"(.+?)"', live))
     assert named and named <= set(re.findall(r"^#+ (.+)", prose, re.MULTILINE))

@@ -77,3 +77,9 @@ def test_an_installed_course_opens_its_lessons_and_they_run(source, locale, numb
 
     run("handouts", command=course, env=locale)
     assert len(list((tmp_path / "handouts").glob("*.html"))) == len(LESSONS) + 1
+
+    korean = tmp_path / "한국어 수업"
+    run("copy", "--lang", "ko", "--dir", korean, command=course, env=locale)
+    assert len(list(korean.glob("*.ipynb"))) == len(LESSONS)
+    hint = "import helpers; print(ascii(helpers.hint('00-plan-drinks')))"
+    assert ascii("힌트").strip("'") in run("-c", hint, command=python, cwd=korean, env=locale)

@@ -1,0 +1,91 @@
+"""Every message has one Korean translation, which fits its placeholders."""
+
+import ast
+import re
+from collections import defaultdict
+from string import Formatter
+
+import pytest
+
+from tools import messages
+
+STORED = {path: messages.read(path) for path in sorted(messages.KOREAN.rglob("*.po"))}
+KOREAN = {message.id: messages.korean(message) for found in STORED.values() for message in found}
+CALLS = [
+    (f"{path.relative_to(messages.SOURCE)}:{node.lineno}", node)
+    for path in sorted(messages.SOURCE.rglob("*.py"))
+    for node in ast.walk(ast.parse(path.read_bytes()))
+    if isinstance(node, ast.Call) and isinstance(node.func, ast.Name)
+]
+
+
+def placeholders(text):
+    return {(name, form, how) for _, name, form, how in Formatter().parse(text) if name is not None}
+
+
+def test_the_catalogues_list_the_messages_of_the_source():
+    stored = {path: {message.id for message in found} for path, found in STORED.items()}
+    wanted = {path: set(found) for path, found in messages.in_source().items()}
+    assert stored == wanted, "Run: python -m tools.messages"
+
+
+def test_no_translation_is_missing():
+    found = [message for each in STORED.values() for message in each]
+    assert [message.id for message in found if not messages.korean(message)] == []
+    sentences = [english for english in KOREAN if re.search(r"(\b[a-z]+ ){3}", str(english))]
+    assert [english for english in sentences if not re.search("[가-힣]", KOREAN[english])] == []
+
+
+def test_a_message_has_the_same_translation_in_every_catalogue():
+    ways = defaultdict(set)
+    for found in STORED.values():
+        for message in found:
+            ways[message.id].add(messages.korean(message))
+    assert {english: texts for english, texts in ways.items() if len(texts) > 1} == {}
+
+
+def test_each_call_is_listed_and_fills_the_placeholders_of_both_languages():
+    for place, call in CALLS:
+        if call.func.id not in messages.KEYWORDS or not isinstance(call.args[0], ast.Constant):
+            continue
+        plural = call.func.id == "trn"
+        forms = [argument.value for argument in call.args[: 1 + plural]]
+        translated = KOREAN.get(tuple(forms) if plural else forms[0])
+        assert translated, place
+        given = {keyword.arg for keyword in call.keywords} | ({"count"} if plural else set())
+        if given and None not in given:
+            assert placeholders(translated) == placeholders(forms[-1]), place
+            assert {name for form in forms for name, *_ in placeholders(form)} <= given, place
+
+
+def test_a_constants_translation_keeps_its_placeholders():
+    def names(text):
+        return set(re.findall(r"\{[a-z_]+(?:![rs])?(?::[^{}\s]*)?\}", text))
+
+    constants = [call.args[0].value for _, call in CALLS if call.func.id == "later"]
+    assert [text for text in constants if names(text) != names(KOREAN[text])] == []
+
+
+@pytest.mark.parametrize(
+    ("function", "position"),
+    [
+        ("expect", 1),
+        ("NotYet", 0),
+        ("Failed", 0),
+        ("NotChecked", 0),
+        ("CommandError", 0),
+        ("Prediction", 0),
+        ("note", 1),
+        ("note", 2),
+        ("tr", 0),
+    ],
+)
+def test_no_english_is_handed_on_unmarked(function, position):
+    def is_english(node):
+        parts = node.values if isinstance(node, ast.JoinedStr) else [node] * (function != "tr")
+        written = " ".join(str(part.value) for part in parts if isinstance(part, ast.Constant))
+        return re.search(r"[a-z]{2,}[ .]", written)
+
+    calls = [(place, call.args) for place, call in CALLS if call.func.id == function]
+    assert calls
+    assert [place for place, given in calls if any(map(is_english, given[position:][:1]))] == []
