@@ -4,7 +4,7 @@ It adds each new message with an empty translation, drops those that are gone, a
 to translate. With paths, only the catalogues of the source files under them are written.
 """
 
-import sys
+import argparse
 from collections import defaultdict
 from io import BytesIO
 from pathlib import Path
@@ -84,4 +84,6 @@ def update(under: list[Path]) -> None:
 
 
 if __name__ == "__main__":
-    update([Path(name).resolve() for name in sys.argv[1:]])
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("paths", nargs="*", type=Path)
+    update([path.resolve() for path in parser.parse_args().paths])
