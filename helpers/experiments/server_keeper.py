@@ -45,7 +45,8 @@ def keep(farewell: str, command: list[str]) -> None:
         if server.returncode is not None:
             print(farewell.format(code=server.returncode), flush=True)
     finally:
-        server.kill()  # first, or it would replace the workers that die
+        family |= _freeze_descendants()
+        server.kill()
         for process in family:
             with suppress(psutil.Error):  # psutil also refuses an id that another process has taken
                 process.kill()
@@ -56,6 +57,17 @@ def keep(farewell: str, command: list[str]) -> None:
         if sys.platform != "win32":  # one that began a moment ago is still in the keeper's group
             os.killpg(os.getpid(), signal.SIGKILL)
         os._exit(0)
+
+
+def _freeze_descendants() -> set[psutil.Process]:
+    """Or else one could start another between being found and being killed."""
+    frozen: set[psutil.Process] = set()
+    while new := set(psutil.Process().children(recursive=True)) - frozen:
+        for process in new:
+            with suppress(psutil.Error):
+                process.suspend()
+        frozen |= new
+    return frozen
 
 
 def _lives(process: psutil.Process) -> bool:
