@@ -5,7 +5,7 @@ channels:
   - conda-forge
   - nodefaults
 dependencies:
-  - python=3.13
+  - python=3.11 # the one that the extras are tested on too
   - pip
   - pip:
       - --editable .[test]

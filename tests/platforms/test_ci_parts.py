@@ -53,7 +53,7 @@ def test_the_pythons_that_are_tested_are_the_ends_of_those_that_are_allowed():
     workflow = (ROOT / ".github/workflows/test.yml").read_text(encoding="utf-8")
     assert f'python: ["{OLDEST}", "{NEWEST}"]' in workflow
     conda = (ROOT / "environment.yml").read_text(encoding="utf-8")
-    assert re.search(r"- python=(\S+)", conda)[1] in versions
+    assert re.search(r"- python=(\S+)", conda)[1] in (OLDEST, NEWEST)
 
 
 def test_a_part_that_looks_in_one_folder_misses_no_test():
