@@ -20,18 +20,32 @@ def windows(program, *arguments, cwd=None, **settings):
     """Run a program of the course's environment, which must succeed, and return its output."""
     scripts = os.environ.get("HITL_TEST_WINE_SCRIPTS")
     assert scripts, "HITL_TEST_WINE_SCRIPTS is not set. Run these tests through .ci/wine.sh."
-    done = subprocess.run(
+    process = subprocess.Popen(
         ["wine", Path(scripts, f"{program}.exe"), *arguments],
         cwd=cwd,
         env={name: value for name, value in os.environ.items() if name not in OFFLINE}
         | {"HITL_PACE": "0", **settings},
-        input=b"",
-        capture_output=True,
-        timeout=1500,
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
     )
-    printed = (done.stdout + done.stderr).decode("cp949", errors="replace").replace("\r\n", "\n")
-    assert done.returncode == 0, printed
+    with process:
+        printed = output_of(process).decode("cp949", errors="replace").replace("\r\n", "\n")
+    assert process.returncode == 0, printed
     return printed
+
+
+def output_of(process):
+    """Wine's own explorer.exe may inherit the pipe, and hold it open after the program ends."""
+    for _ in range(1500):
+        has_ended = process.poll() is not None
+        try:
+            return process.communicate(timeout=1)[0]
+        except subprocess.TimeoutExpired as waited:
+            if has_ended:
+                return waited.output or b""
+    process.kill()
+    pytest.fail(f"{process.args} did not end.")
 
 
 def run_lesson(name):
