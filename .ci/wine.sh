@@ -53,6 +53,13 @@ packages=$venv/Lib/site-packages
 uv pip install --quiet --directory "$root" --python-platform x86_64-pc-windows-msvc \
   --python-version "$version" --only-binary :all: --target "$packages" "$wheel" pip
 cp -r "$packages/share" "$packages/etc" "$venv"
+# Wine 8 reports that it made a symbolic link, and makes none. Refuse, as Windows does by default.
+cat >"$packages/sitecustomize.py" <<'EOF'
+import os
+def refuse(*args, **kwargs):
+    raise OSError(22, "A required privilege is not held by the client", None, 1314)
+os.symlink = refuse
+EOF
 # Only an installer on Windows writes hitl-course.exe.
 windows "$venv/Scripts/python.exe" -m pip install --quiet --no-index --no-deps --no-compile \
   --force-reinstall "Z:$wheel"
