@@ -138,7 +138,7 @@ def run_the_rest(lab):
 def guess_a_number(cell, number):
     cell.get_by_label("예측한 값").press_sequentially(str(number))
     button(cell, "예측 기록").click()
-    shows(cell, f"예측은 {number}입니다.")
+    shows(cell, f"예측: {number}.")
 
 
 def fail_and_take_a_hint(lab, exercise):
@@ -169,7 +169,7 @@ def test_lesson_00_in_korean_menus(lesson, page):
 
     guess_a_number(run_up_to(lab, 'predict("00-fields-saved")'), 3)
     run_the_rest(lab)
-    shows(lab.cell('reveal("00-fields-saved"'), "예측은 3, 측정값은 2입니다.")
+    shows(lab.cell('reveal("00-fields-saved"'), "예측: 3, 측정값: 2.")
 
     panel = lab.cell("ReviewPanel(lunch_agent")
     shows(panel, "질문 1: 답을 기다리는 중")

@@ -174,5 +174,5 @@ def test_in_korean_a_label_is_translated_and_the_value_is_kept(folder, monkeypat
     button.click()
     reveal("30-ran", False)
     assert button.description == "예" and record.read().guesses["30-ran"].value is True
-    assert "예측은 예, 측정값은 아니요입니다." in surprises("30").text
+    assert "예측: 예, 측정값: 아니요." in surprises("30").text
     assert check("30-limit", over_100).text.startswith("통과했습니다.")
