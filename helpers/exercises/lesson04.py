@@ -43,7 +43,9 @@ class _PausedJob:
 
         self.graph = chain(content, beside=publish) if parallel else chain(content, publish)
         self.config = new_thread()
-        self.questions = self.graph.invoke({}, self.config, version="v2").interrupts
+        self.graph.invoke({}, self.config)
+        # In the order that the student's code sees. `invoke` lists them as they arrive.
+        self.questions = self.graph.get_state(self.config).interrupts
 
     def _ask(self, stage: str) -> None:
         self.node_runs += 1

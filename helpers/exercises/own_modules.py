@@ -5,7 +5,8 @@ import sys
 import traceback
 from functools import lru_cache
 from hashlib import sha256
-from importlib.util import decode_source
+from importlib.machinery import ModuleSpec, SourceFileLoader
+from importlib.util import decode_source, module_from_spec
 from pathlib import Path
 from types import ModuleType
 
@@ -54,7 +55,8 @@ def _run(path: Path, source: bytes) -> ModuleType:
         cause = tr("It is not UTF-8 text. In your editor, choose Save As with encoding UTF-8.")
         raise OwnModuleError(path, cause) from None
     # Under `helpers`, so that a line of the judge's is never reported as the student's.
-    module = ModuleType(f"{__name__}_{sha256(bytes(path) + source).hexdigest()[:12]}")
+    name = f"{__name__}_{sha256(bytes(path) + source).hexdigest()[:12]}"
+    module = module_from_spec(ModuleSpec(name, SourceFileLoader(name, str(path))))
     module.__file__, module.__package__ = str(path), ""
     sys.modules[module.__name__] = module  # dataclasses and type hints look there
     try:

@@ -44,7 +44,7 @@ def test_a_judge_that_skips_the_boundary_is_found_out(monkeypatch, tmp_path):
         expect(must_ask(100) is True and must_ask(5) is False, "Wrong.")
         return "Right."
 
-    exercise = Exercise(judge, (), "def must_ask(dollars):\n    return dollars > LIMIT")
+    exercise = Exercise(judge, ("A hint.",), "def must_ask(dollars):\n    return dollars > LIMIT")
     monkeypatch.setitem(lesson00.EXERCISES, "00-ask", exercise)
     monkeypatch.setattr(mutants, "LISTS", tmp_path)
     (tmp_path / "lesson00.py").write_text("SURVIVORS = {'00-ask': {'gone': 'It was equal.'}}")

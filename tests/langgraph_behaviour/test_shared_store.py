@@ -6,7 +6,6 @@ import pytest
 from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.graph import START, StateGraph
 from langgraph.store.memory import InMemoryStore
-from langgraph.store.sqlite import SqliteStore
 from langgraph.types import Command, interrupt
 
 RULES = ("rules",)
@@ -68,8 +67,11 @@ def test_17_the_store_in_memory_has_no_time_to_live():
         InMemoryStore().put(RULES, "refunds", {}, ttl=5)
 
 
+@pytest.mark.elective  # SqliteStore needs orjson, which only the `ci` group has on every system
 @pytest.mark.parametrize(("reading", "is_kept"), [({}, True), ({"refresh_ttl": False}, False)])
 def test_17_a_read_can_start_the_time_to_live_again(reading, is_kept):
+    from langgraph.store.sqlite import SqliteStore
+
     with SqliteStore.from_conn_string(":memory:", ttl={"refresh_on_read": True}) as store:
         store.setup()
         store.put(RULES, "refunds", {"up to": 40}, ttl=60)
