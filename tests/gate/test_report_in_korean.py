@@ -9,7 +9,7 @@ from helpers import check_gate
 from helpers.gate.checklist import CHECKS, run_checks
 from tests.gate import batches, documented, faulty, in_service, sound  # noqa: F401 (they register)
 from tests.gate.cases import FAULTY, SOUND
-from tests.korean import english_in
+from tests.leftover_english import english_in
 
 ONE_FOR_EACH_CHECK = {case[2]: name for name, case in reversed(FAULTY.items())}.values()
 # The graph's own values, and an exception's text up to the next Korean word.

@@ -6,7 +6,7 @@ import pytest
 
 from helpers import chat_model
 from helpers.model.prose import reply
-from tests.korean import english_in
+from tests.leftover_english import english_in
 
 DRAFT = reply("Write a short notice.\nFacts:\nback by 04:00")
 SORRY, GLAD = "불편을 드려 죄송합니다.", "언제든지 편하게 문의해 주세요."

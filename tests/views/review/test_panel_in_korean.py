@@ -19,7 +19,7 @@ from helpers.views.review.fields import FormError
 from helpers.views.review.refusals import TO_AN_ANSWER
 from helpers.views.review.tool_schemas import check_arguments
 from tests.approvals.graphs import Job, YesOrNo, asks, chain, fails, mail_job, person
-from tests.korean import english_in
+from tests.leftover_english import english_in
 from tests.views.review.examples import payments, payroll
 from tests.views.review.test_panel import opened
 from tests.views.review.test_tool_forms import NOTIFY, REFUND, Desk
