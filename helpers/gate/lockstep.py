@@ -29,6 +29,7 @@ class Lockstep:
         self._reached: tuple[set[Hashable], set[Hashable]] = (set(), set())
         self._gave_up_at = [-1, -1]
         self._timeouts = 0
+        self.slipped = False  # one racer gave up waiting, and went on alone
         self._moved = threading.Condition()
         self._waiting_tasks: dict[Hashable, asyncio.Event] = {}
 
@@ -57,6 +58,7 @@ class Lockstep:
             except TimeoutError:
                 self._waiting_tasks.pop(point, None)
                 self._timeouts += 1
+                self.slipped = True
 
     def _meet(self, side: int, point: Hashable) -> None:
         mine, theirs = self._reached[side], self._reached[1 - side]
@@ -74,6 +76,7 @@ class Lockstep:
                 self._moved.wait(_POLL)
             self._gave_up_at[side] = len(theirs)
             self._timeouts += 1
+            self.slipped = True
 
 
 def meet(point: Hashable) -> None:

@@ -63,14 +63,21 @@ def race_runs_once(graph: GraphUnderTest) -> str:
             _no_more(trial.ran, plain.ran[:1], _OTHER_RACED)
     graph.repeatable()
     for approvals in spread(moments):
-        trial = graph.start()
-        errors = _race_for(trial, approvals)
         expected = [call for call in plain.ran if len(call.approved) <= approvals]
-        _no_more(trial.ran, expected, _RACED)
-        if len(trial.ran) < len(expected):
-            why = " " + tr("A run raised {error}", error=errors[0]) if errors else ""
-            raise Failed(tr("With two approvals at once, an approved action never ran.") + why)
+        _race_runs(graph, approvals, expected)
+        if graph.runner.race_slipped:
+            # The graph's own lock held one racer back, or a busy machine did. A lock will again.
+            _race_runs(graph, approvals, expected)
     return tr("Two approvals overlapped, and nothing ran twice.")
+
+
+def _race_runs(graph: GraphUnderTest, approvals: int, expected: list[Call]) -> None:
+    trial = graph.start()
+    errors = _race_for(trial, approvals)
+    _no_more(trial.ran, expected, _RACED)
+    if len(trial.ran) < len(expected):
+        why = " " + tr("A run raised {error}", error=errors[0]) if errors else ""
+        raise Failed(tr("With two approvals at once, an approved action never ran.") + why)
 
 
 def retry_runs_once(graph: GraphUnderTest) -> str:

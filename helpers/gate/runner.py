@@ -35,6 +35,7 @@ class Runner:
         self.callbacks = [_BeforeEachNode(self.enter_thread), self.tool_calls]
         self.awaits_effect = False
         self._context = context
+        self.race_slipped = False  # in the latest race
         self._loop: asyncio.Runner | None = None
 
     def build(self, build: Callable[[], Any]) -> Any:
@@ -81,6 +82,7 @@ class Runner:
         else:
             for thread in [self.watchdog.start(partial(racer, side)) for side in (0, 1)]:
                 thread.join()
+        self.race_slipped = steps.slipped
         return results
 
     def has_next_node(self, graph: Any, config: Any) -> bool:

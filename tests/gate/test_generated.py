@@ -1,5 +1,6 @@
 """Generated gates: every shape passes when sound, and fails when it has any one fault."""
 
+import time
 from functools import partial
 
 import pytest
@@ -8,6 +9,7 @@ from hypothesis import strategies as st
 from langgraph.func import entrypoint, task
 from langgraph.types import interrupt
 
+from helpers.gate import deployment, lockstep
 from helpers.gate.checklist import CHECKS, run_checks
 from tests.gate.cases import WORDS, in_a_row
 
@@ -109,3 +111,18 @@ def test_a_sound_gate_passes_in_any_shape(shape, job):
 def test_a_fault_is_found_in_any_shape(fault, shape, job):
     report = judge([FAULTS[fault]], shape, job, fault)
     assert report.failed == [FAULTS[fault]], str(report)
+
+
+def test_a_racer_that_the_machine_holds_up_hides_no_race(monkeypatch):
+    read, stalls = deployment._Saver.get_tuple, iter([1.5])
+
+    def slow_once(saver, config):
+        if lockstep.is_racing():
+            time.sleep(next(stalls, 0))
+        return read(saver, config)
+
+    monkeypatch.setattr(deployment._Saver, "get_tuple", slow_once)
+    shape = {"stages": 2, "show": "fields", "shape": "subgraph", "is_async": False}
+    job = {"payer": "shop", "payee": "Kim", "won": 5500, "urgent": False}
+    assert judge(["race-runs-once"], shape, job, "no key").failed == ["race-runs-once"]
+    assert list(stalls) == []
