@@ -17,6 +17,9 @@ def main(argv: list[str] | None = None) -> int:
     # A path may have letters that the console's encoding lacks.
     if isinstance(sys.stdout, io.TextIOWrapper) and sys.stdout.errors == "strict":
         sys.stdout.reconfigure(errors="replace")
+    # So may a Korean message. Only a Unix with no locale set says ASCII, and it shows UTF-8.
+    if isinstance(sys.stdout, io.TextIOWrapper) and sys.stdout.encoding == "ascii":
+        sys.stdout.reconfigure(encoding="utf-8", errors=sys.stdout.errors)
     with ExitStack() as stack:
         try:
             return _run(_prepared(argv, stack))

@@ -10,7 +10,7 @@ from jupyterlab_server.settings_utils import _get_overrides
 
 from helpers import language
 from helpers.cli import main, start
-from tests.cli.processes import own_jupyter
+from tests.cli.processes import NOT_UTF8, own_jupyter, run
 from tools.lessons import KOREAN, LESSONS, read
 
 FIRST = LESSONS[0].name
@@ -139,3 +139,7 @@ def test_handouts_of_a_korean_folder_are_korean():
     assert '<html lang="ko">' in page
     assert "먼저 예측한 뒤에 열어 보세요" in page
     assert "Show every answer" not in page
+
+
+def test_korean_is_printed_under_a_locale_that_is_not_utf8():
+    assert "레슨 폴더" in run("copy", "--lang", "ko", env=NOT_UTF8)
