@@ -9,7 +9,7 @@ import pytest
 
 from tests.cli.grading import classes
 from tools.lessons import LESSONS, OFFLINE
-from tools.submissions import save
+from tools.submissions import save, solved
 
 pytestmark = pytest.mark.wine
 
@@ -85,18 +85,29 @@ def test_progress_shows_a_pass_and_speaks_korean_in_the_code_page():
     assert "?" not in shown
 
 
-def test_grade_marks_a_class_and_outlasts_a_loop_and_a_crash():
+def test_grade_marks_a_class_and_outlasts_a_loop_a_crash_and_a_hog():
+    """Windows has no process groups to kill, and no alarm signal."""
     classes.own_lesson(Path(FOLDER))
+    save(solved("00"), Path("class", "김민지", "과제 (1).ipynb"))
     classes.hand_in(unicodedata.normalize("NFD", "김 아라"), classes.DOUBLE, classes.TRIPLE)
     classes.hand_in("빈칸", *classes.STARTERS)
-    classes.hand_in("반복", f"while True: pass\n{classes.DOUBLE}", classes.TRIPLE)
-    classes.hand_in("충돌", f"import os; os._exit(3)\n{classes.DOUBLE}", classes.TRIPLE)
-    windows("hitl-course", "grade", "class", "--dir", FOLDER, "--seconds", "20")
-    passed = {(row["student"], row["exercise"]): row["passed"] for row in classes.rows()}
-    assert len(passed) == 8
-    assert {key for key in passed if passed[key] == "true"} == {
-        ("김 아라", "40-double"),
-        ("김 아라", "40-triple"),
-        ("반복", "40-triple"),
-        ("충돌", "40-triple"),
+    faults = {
+        "반복": ("while True: print('한글')", "30 seconds"),
+        "충돌": ("import os; os._exit(7)", "status 7"),
+        "과식": ("import time; hoard = b'x' * 2**30; time.sleep(99)", "800 MB"),
     }
+    for student, (fault, _) in faults.items():
+        classes.hand_in(student, f"{fault}\n{classes.DOUBLE}", classes.TRIPLE)
+
+    windows("hitl-course", "grade", "class", "--dir", FOLDER, "--seconds=30", "--megabytes=800")
+
+    table = {(row["student"], row["exercise"]): row for row in classes.rows()}
+    assert len(table) == 6 * 4
+    assert {key for key, row in table.items() if row["passed"] == "true"} == {
+        ("김민지", "00-plan-drinks"),
+        ("김민지", "00-add-a-step"),
+        ("김 아라", "40-double"),
+        *((student, "40-triple") for student in ("김 아라", *faults)),
+    }
+    for student, (_, reason) in faults.items():
+        assert reason in table[student, "40-double"]["message"]
