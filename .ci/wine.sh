@@ -23,7 +23,7 @@ export LOCPATH=$home/locales LANG=ko_KR.UTF-8
 export WINEPREFIX=$home/wine WINEDEBUG=-all WINEDLLOVERRIDES="mscoree,mshtml,winemenubuilder.exe,winedbg.exe="
 mkdir "$WINEPREFIX"
 trap 'wineserver --kill || true; wineserver --wait; rm -rf "$home"' EXIT # only this prefix's
-wineserver --persistent 2>"$home/server.log" # it lists every object that is left when it ends
+wineserver --persistent
 wine winecfg -v win10
 
 # Wheels that are written in Rust import this from Windows 10, and Wine 8 lacks it.
