@@ -91,23 +91,26 @@ def test_grade_marks_a_class_and_outlasts_a_loop_a_crash_and_a_hog():
     save(solved("00"), Path("class", "김민지", "과제 (1).ipynb"))
     classes.hand_in(unicodedata.normalize("NFD", "김 아라"), classes.DOUBLE, classes.TRIPLE)
     classes.hand_in("빈칸", *classes.STARTERS)
+    double = classes.DOUBLE
     faults = {
-        "반복": ("while True: print('한글')", "30 seconds"),
-        "충돌": ("import os; os._exit(7)", "status 7"),
-        "과식": ("import time; hoard = b'x' * 2**30; time.sleep(99)", "800 MB"),
+        "반복": (f"while True: pass\n{double}", "30 seconds"),
+        "수다": (f"while True: print('한글')\n{double}", "30 seconds"),
+        "충돌": (f"import os; os._exit(3)\n{double}", "status 3"),
+        "채점 중 충돌": ("import os\n" + double.replace("2 * n", "os._exit(7)"), "status 7"),
+        "과식": (f"import time; hoard = b'x' * 2**30; time.sleep(99)\n{double}", "800 MB"),
     }
-    for student, (fault, _) in faults.items():
-        classes.hand_in(student, f"{fault}\n{classes.DOUBLE}", classes.TRIPLE)
+    for student, (cell, _) in faults.items():
+        classes.hand_in(student, cell, classes.TRIPLE)
 
     windows("hitl-course", "grade", "class", "--dir", FOLDER, "--seconds=30", "--megabytes=800")
 
-    table = {(row["student"], row["exercise"]): row for row in classes.rows()}
-    assert len(table) == 6 * 4
-    assert {key for key, row in table.items() if row["passed"] == "true"} == {
+    marks = classes.read_marks()
+    assert len(classes.rows()) == 8 * 4
+    assert {(who, name) for who in marks for name, (passed, _) in marks[who].items() if passed} == {
         ("김민지", "00-plan-drinks"),
         ("김민지", "00-add-a-step"),
         ("김 아라", "40-double"),
         *((student, "40-triple") for student in ("김 아라", *faults)),
     }
     for student, (_, reason) in faults.items():
-        assert reason in table[student, "40-double"]["message"]
+        assert reason in marks[student]["40-double"][1]

@@ -55,14 +55,18 @@ def rows(path="grades.csv"):
         return list(csv.DictReader(file))
 
 
-def graded(*options):
-    """Grade `class`. For each student, each exercise's (passed, message)."""
-    assert main(["grade", "class", *options]) == 0
+def read_marks():
+    """For each student, each exercise's (passed, message)."""
     marks = {}
     for row in rows():
         passed = {"true": True, "false": False}[row["passed"]]
         marks.setdefault(row["student"], {})[row["exercise"]] = passed, row["message"]
     return marks
+
+
+def graded(*options):
+    assert main(["grade", "class", *options]) == 0
+    return read_marks()
 
 
 def graded_own(*options):
