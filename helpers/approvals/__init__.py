@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 _HOMES = {
     "resume": "resume_once aresume_once resume_many aresume_many recover arecover",
     "expiry": "close_expired aclose_expired hand_over ahand_over",
+    "withdrawal": "withdraw awithdraw reopen areopen",
     "waiting": "inbox ainbox Waiting",
     "outcome": "Outcome Status",
     "decisions": "Decision",
@@ -36,6 +37,7 @@ if TYPE_CHECKING:
     from .reviewer import Reviewer
     from .stores.store import Store, open_store
     from .waiting import Waiting, ainbox, inbox
+    from .withdrawal import areopen, awithdraw, reopen, withdraw
 else:
 
     def __getattr__(name: str) -> Any:
@@ -64,15 +66,19 @@ __all__ = [
     "ahand_over",
     "ainbox",
     "arecover",
+    "areopen",
     "aresume_many",
     "aresume_once",
+    "awithdraw",
     "close_expired",
     "hand_over",
     "inbox",
     "open_store",
     "recover",
+    "reopen",
     "resume_many",
     "resume_once",
     "to_json",
     "verify_token",
+    "withdraw",
 ]

@@ -3,17 +3,24 @@
 import json
 import math
 import re
+from copy import deepcopy
 from typing import Any
 
 from langgraph.types import Interrupt
+from pydantic import TypeAdapter, ValidationError
 
 from .errors import Refused
+from .outcome import Fault
 from .values import brief, is_storable, to_text
 
 MAX_CHARACTERS = 1_000_000
 _KEPT_CHARACTERS = 10_000
-_APPROVALS = ("approve", "approved", "accept", "edit", "yes", "y", "true", "ok", "승인", "네", "예")
-_DECIDING_FIELDS = {"decision", "decisions", "action", "type", "approve", "approved"}
+_INBOX_FLAGS = {
+    "accept": "allow_accept",
+    "edit": "allow_edit",
+    "response": "allow_respond",
+    "ignore": "allow_ignore",
+}
 _MAX_DEPTH = 50
 _MAX_BITS = 63  # what a checkpoint can hold
 _TOKEN = re.compile(r"\.eyJ[\w-]{16,}\.")  # the middle part of a JSON Web Token
@@ -26,6 +33,42 @@ def check_answer(answer: Any, question: Interrupt) -> None:
         case {"action_requests": list(calls), "review_configs": list(configs)}:
             if question.response_schema is None:
                 _check_batch(answer, calls, configs)
+        case payload if requests := _inbox_requests(payload):
+            is_bare = isinstance(payload, dict) and isinstance(answer, dict)
+            _check_inbox([answer] if is_bare else answer, requests)
+
+
+def declares_its_answers(question: Interrupt) -> bool:
+    """Whether the payload lists what may be answered, which `check_answer` then holds to."""
+    match question.value:
+        case {"action_requests": list(), "review_configs": list()}:
+            return question.response_schema is None
+    return bool(_inbox_requests(question.value))
+
+
+def check_note(note: Any) -> None:
+    if not isinstance(note, str):
+        raise Refused("The note must be text.")
+    _check_storable(note)
+
+
+def check_schema(answer: Any, schema: TypeAdapter[Any] | None) -> None:
+    """Validate as `interrupt()` is about to, where the node's code cannot swallow the error."""
+    try:
+        if schema:
+            schema.validate_python(deepcopy(answer))
+    except ValidationError as error:
+        raise invalid(error.errors()) from None
+
+
+def invalid(errors: Any = ()) -> Refused:
+    """Pydantic's own text repeats the input and links to its website. This keeps the causes."""
+    faults: tuple[Fault, ...] = tuple(
+        (tuple(fault["loc"]), fault["msg"].removeprefix("Value error, ")) for fault in errors
+    )
+    causes = "; ".join(f"{'.'.join(map(str, way)) or 'answer'}: {words}" for way, words in faults)
+    reason = "The answer is not valid, and the question is still open."
+    return Refused(f"{reason} {causes or 'It does not fit the response_schema.'}", faults=faults)
 
 
 def for_the_trail(answer: Any) -> Any:
@@ -37,16 +80,9 @@ def for_the_trail(answer: Any) -> Any:
     return answer if len(to_text(answer)) <= _KEPT_CHARACTERS else brief(answer)
 
 
-def reads_as_approval(answer: Any) -> bool:
-    """Whether an answer is plainly a yes. It cannot know what a node makes of other words."""
-    match answer:
-        case str():
-            return answer.strip().casefold() in _APPROVALS
-        case list():
-            return any(map(reads_as_approval, answer))
-        case dict():
-            return any(reads_as_approval(answer[key]) for key in answer.keys() & _DECIDING_FIELDS)
-    return answer is True
+def proposal_for_the_trail(payload: Any) -> Any:
+    """What a refused attempt keeps of its question, which may be long and may be tried often."""
+    return payload if len(to_text(payload)) <= _KEPT_CHARACTERS else brief(payload)
 
 
 def _check_storable(answer: Any) -> None:
@@ -116,3 +152,30 @@ def _problem(decision: Any, tool: str, allowed: list[str]) -> str | None:
         case {"type": "respond"} | {"message": _}:
             return 'needs text as its "message"'
     return None
+
+
+def _inbox_requests(payload: Any) -> list[Any]:
+    """The requests of a payload in Agent Inbox's form, which is one of them or a list."""
+    requests = payload if isinstance(payload, list) else [payload]
+    for request in requests:
+        match request:
+            case {"action_request": dict(), "config": dict(flags)}:
+                if flags.keys() & _INBOX_FLAGS.values():
+                    continue
+        return []
+    return requests
+
+
+def _check_inbox(answer: Any, requests: list[Any]) -> None:
+    if not (isinstance(answer, list) and len(answer) == len(requests)):
+        raise Refused(f'This request takes a list of {len(requests)}, as in [{{"type": ...}}].')
+    for number, (response, request) in enumerate(zip(answer, requests, strict=True), 1):
+        allowed = [kind for kind, flag in _INBOX_FLAGS.items() if request["config"].get(flag)]
+        if not isinstance(response, dict) or response.get("type") not in allowed:
+            raise Refused(
+                f'Response {number} needs a "type" from {brief(allowed)}, but is {brief(response)}.'
+            )
+        match response:
+            case {"type": "edit", "args": {"action": action}}:
+                if action != request["action_request"].get("action"):
+                    raise Refused(f"Response {number} may edit the arguments, but not the action.")

@@ -15,7 +15,8 @@ from langgraph.types import Interrupt, Send
 from . import langgraph_internals as internals
 from . import valkey_keys
 from .errors import Refused
-from .node_code import parts_of, subgraphs_of
+from .node_parts import subgraphs_of
+from .notes import is_note
 from .outcome import Status
 
 _ANSWERS_LOST = 50  # a failure can drop saved answers, so a question's number may be this far ahead
@@ -87,20 +88,18 @@ class Task:
     def gate(self) -> str:
         return "/".join(task.name for task in self.path if task.name)
 
-    def namespace(self, name: str | None = None) -> str:
+    def namespace(self) -> str:
         parent = self.replaces.namespace() if self.replaces else self.step.namespace
-        return internals.task_namespace(parent, name or self.name or "", self.id)
+        return internals.task_namespace(parent, self.name or "", self.id)
 
     def number_of(self, interrupt: Interrupt) -> int | None:
-        """How many questions this task asked before `interrupt`. None if it did not ask it."""
+        """How many questions this task asked before `interrupt`. None if that is not known."""
         likely = len(self.answers)
         numbers = [likely] if self.error is None and not likely else range(likely + _ANSWERS_LOST)
-        for name in [self.name] if self.name else self.step.function_names:
-            namespace = self.namespace(name)
-            for number in numbers:
-                if internals.interrupt_id(namespace, number) == interrupt.id:
-                    return number
-        return None
+        namespace = self.namespace()
+        return next(
+            (n for n in numbers if internals.interrupt_id(namespace, n) == interrupt.id), None
+        )
 
     @cached_property
     def inner(self) -> list["Step"]:
@@ -110,9 +109,8 @@ class Task:
             return []
         found = [Step(self.step.saver, saved, self) for saved in self._saved_below()]
         if self.node:
-            graphs = subgraphs_of(self.step.graph, self.name)  # type: ignore[arg-type]
             for step in found:
-                step.graph = self.node.bound if self.is_subgraph else _fitting(graphs, step.saved)
+                step.graph = self.node.bound if self.is_subgraph else _fitting(self, step.saved)
         return found
 
     @property
@@ -121,10 +119,11 @@ class Task:
 
     @property
     def has_stateless_subgraph(self) -> bool:
-        graph = self.step.graph
-        if not (graph and self.name):
-            return False
-        return any(inner.checkpointer is False for inner in subgraphs_of(graph, self.name))
+        return bool(self.node) and any(inner.checkpointer is False for inner in self.subgraphs)
+
+    @cached_property
+    def subgraphs(self) -> list[Pregel]:
+        return subgraphs_of(self.node)
 
     @property
     def is_retried(self) -> bool:
@@ -179,9 +178,20 @@ class Step:
             scheduled = internals.scheduled(self.graph, self.saved, self.saver.owner)
         else:
             scheduled = internals.scheduled_without_graph(self.saved)
-        tasks = {task.id: Task(self, *task) for task in scheduled}
+        tasks = self._with_writes({task.id: Task(self, *task) for task in scheduled})
+        for failed in [task for task in tasks.values() if task.has_error_handler and task.node]:
+            if found := internals.error_handler(failed.node, self.saved, failed.namespace()):
+                handler = tasks.setdefault(found.id, Task(self, found.id))
+                handler.name, handler.replaces, failed.is_replaced = found.name, failed, True
+        return list(tasks.values())
+
+    def saved_tasks(self) -> list[Task]:
+        """Those that have saved something, without their names."""
+        return list(self._with_writes({}).values())
+
+    def _with_writes(self, tasks: dict[str, Task]) -> dict[str, Task]:
         for task_id, channel, value in self.saved.pending_writes or ():
-            if task_id == internals.NULL_TASK_ID:
+            if task_id == internals.NULL_TASK_ID or is_note(task_id):
                 continue
             task = tasks.get(task_id) or tasks.setdefault(task_id, Task(self, task_id))
             if channel == internals.INTERRUPT:
@@ -194,11 +204,7 @@ class Step:
                 task.has_error_handler = True
             else:
                 task.output.append((channel, value))
-        for failed in [task for task in tasks.values() if task.has_error_handler and task.node]:
-            if found := internals.error_handler(failed.node, self.saved, failed.namespace()):
-                handler = tasks.setdefault(found.id, Task(self, found.id))
-                handler.name, handler.replaces, failed.is_replaced = found.name, failed, True
-        return list(tasks.values())
+        return tasks
 
     @cached_property
     def nodes(self) -> list[Task]:
@@ -216,15 +222,6 @@ class Step:
         if not self.graph or (self.caller and not self.caller.is_subgraph):
             return []
         return sorted(internals.next_nodes(self.saved.checkpoint) - self.graph.nodes.keys())
-
-    @cached_property
-    def function_names(self) -> set[str]:
-        """What an `@task` of this step may be called."""
-        nodes = [task.name for task in self.nodes if task.name]
-        parts = (
-            [part for name in nodes for part in parts_of(self.graph, name)] if self.graph else []
-        )
-        return {part.__name__ for part in parts if callable(part) and hasattr(part, "__name__")}
 
     @cached_property
     def all_namespaces(self) -> set[str]:
@@ -250,8 +247,8 @@ class Step:
         return saved and Step(self.saver, saved, self.caller, self.graph)
 
 
-def _fitting(graphs: list[Pregel], saved: CheckpointTuple) -> Pregel | None:
+def _fitting(caller: Task, saved: CheckpointTuple) -> Pregel | None:
     """The one graph that can have saved this checkpoint."""
     channels = saved.checkpoint["channel_versions"].keys()
-    fitting = [graph for graph in graphs if channels <= graph.channels.keys()]
+    fitting = [graph for graph in caller.subgraphs if channels <= graph.channels.keys()]
     return fitting[0] if len(fitting) == 1 else None

@@ -10,7 +10,8 @@ from .values import is_storable
 
 _POSITION = ("checkpoint_id", "checkpoint_ns", "checkpoint_map")
 _LIBRARY_KEYS = ("source", "step", "parents", "run_id", "thread_id", *_POSITION)
-_LIBRARY_PREFIXES = ("ls_", "lc_", "langgraph_")
+_LIBRARY_PREFIXES = ("ls_", "lc_", "langgraph_", "__")
+_SETTINGS = "hitl_configurable"
 
 
 def thread_of(config: RunnableConfig) -> str:
@@ -30,17 +31,41 @@ def latest(config: RunnableConfig) -> RunnableConfig:
     return {**config, "configurable": {**rest, "thread_id": thread_id}}
 
 
+def settings_to_keep(config: RunnableConfig) -> dict[str, Any]:
+    """For a checkpoint's metadata: which of the simple values there came from `configurable`."""
+    settings = _simple(config.get("configurable", {}))
+    return {_SETTINGS: settings} if settings or _simple(config.get("metadata", {})) else {}
+
+
 def as_paused(config: RunnableConfig, metadata: Mapping[str, Any]) -> RunnableConfig:
     """Add the `configurable` values that the thread paused with, where `config` has none.
 
-    A checkpoint's metadata keeps those that are text, numbers or booleans.
+    A checkpoint's metadata keeps those that are text, numbers or booleans. Only a store's
+    checkpointer tells them from the run's own `metadata`.
     """
-    kept = {
-        key: value
-        for key, value in metadata.items()
+    if (kept := metadata.get(_SETTINGS)) is None:
+        kept = {k: v for k, v in _simple(metadata).items() if k not in config.get("metadata", ())}
+    return {**config, "configurable": kept | config["configurable"]}
+
+
+def in_doubt(config: RunnableConfig, metadata: Mapping[str, Any], graph: Any) -> list[str]:
+    """The graph's own settings that a saved value would overrule, though it may be a mere label."""
+    own = (getattr(graph, "config", None) or {}).get("configurable", {})
+    if not own or _SETTINGS in metadata:
+        return []
+    restored = as_paused(config, metadata)["configurable"]
+    return sorted(
+        key
+        for key in own.keys() - config["configurable"]
+        if restored.get(key, own[key]) != own[key]
+    )
+
+
+def _simple(values: Mapping[str, Any]) -> dict[str, Any]:
+    return {
+        key: value.replace("\0", "") if isinstance(value, str) else value  # as LangGraph saves it
+        for key, value in values.items()
         if isinstance(value, str | int | float)
         and key not in _LIBRARY_KEYS
-        and key not in config.get("metadata", ())
         and not key.startswith(_LIBRARY_PREFIXES)
     }
-    return {**config, "configurable": kept | config["configurable"]}

@@ -8,7 +8,9 @@ from typing import Any, Literal, Protocol
 
 from .stores.locks import Lock
 
-Kind = Literal["answer", "vote", "expired", "handed_over"]
+Kind = Literal["answer", "vote", "expired", "handed_over", "withdrawn", "reopened"]
+
+EXPIRED_NOTE = "The time allowed is over."  # of a request that `close_expired` withdrew
 
 
 @dataclass(frozen=True)
@@ -17,7 +19,8 @@ class Decision:
 
     Its `kind` is "answer" for a person's decision, and "vote" for one that waited for a second
     person. It is "expired" for the application's answer to an expired question, and "handed_over"
-    when the application gave the question to the role that `answer` names.
+    when the application gave the question to the role that `answer` names. For
+    "withdrawn" and "reopened", `answer` is the note.
     """
 
     thread_id: str
@@ -33,8 +36,8 @@ class Decision:
 
     @property
     def binds(self) -> bool:
-        """Whether this line is the one that the graph gets."""
-        return self.refusal is None and self.kind in ("answer", "expired")
+        """Whether this line is the one that settles its question."""
+        return self.refusal is None and self.kind in ("answer", "expired", "withdrawn")
 
 
 class Trail(Protocol):

@@ -1,16 +1,19 @@
 """Whether a graph can be resumed here at all, and by which form of the call."""
 
+import asyncio
 from collections.abc import Iterator
 from typing import Any
 from weakref import WeakKeyDictionary
 
+from langchain_core.runnables import RunnableConfig
 from langgraph.checkpoint.base import BaseCheckpointSaver
 from langgraph.pregel import Pregel
 from langgraph.pregel.protocol import PregelProtocol
 
 from .errors import Refused
-from .node_code import parts_of, unwrapped
+from .node_parts import parts_of, unwrapped
 from .outcome import Status
+from .stores.checkpointer import StoreCheckpointer
 
 _WRAPPING_HOOKS = ("wrap_tool_call", "wrap_model_call")
 _lacking: WeakKeyDictionary[Pregel, dict[bool, list[str]]] = WeakKeyDictionary()
@@ -39,11 +42,11 @@ def check_graph(graph: Any) -> None:
         )
 
 
-def check_form(graph: Any, *, is_async: bool) -> None:
+def check_form(graph: Any, loop: asyncio.AbstractEventLoop | None) -> None:
     """Refuse before an answer is used up on a graph that this form of the call cannot run."""
-    if not (names := ", ".join(_cannot_run(graph, is_async))):
+    if not (names := ", ".join(_cannot_run(graph, loop))):
         return
-    if is_async:
+    if loop:
         reason = f"This graph needs invoke, because there is no async form of: {names}."
         raise Refused(f"{reason} Use resume_once and recover.", Status.UNSUPPORTED)
     reason = f"This graph needs ainvoke, because of async code in: {names}."
@@ -55,25 +58,35 @@ def needs_async(graph: Any) -> bool:
     if not isinstance(graph, Pregel | PregelProtocol):
         return False
     is_bound_to_a_loop = hasattr(getattr(graph, "checkpointer", None), "loop")
-    return is_bound_to_a_loop or bool(_cannot_run(graph, False))
+    return is_bound_to_a_loop or bool(_cannot_run(graph, None))
 
 
-def _cannot_run(graph: Any, is_async: bool) -> list[str]:
+def _cannot_run(graph: Any, loop: asyncio.AbstractEventLoop | None) -> list[str]:
+    """What keeps `graph` from running on `loop`, or without one."""
+    is_async = loop is not None
     if is_remote(graph):
         client = getattr(graph, "client" if is_async else "sync_client", True)
         return [] if client else ["its client"]
     known = _lacking.setdefault(graph, {})
     if is_async not in known:
-        known[is_async] = list(_nodes_lacking(graph, is_async))
-    return known[is_async] + ["its checkpointer"] * _saver_lacks(graph.checkpointer, is_async)
+        saver = ["its checkpointer"] * _saver_lacks(graph.checkpointer, loop)
+        known[is_async] = [*_nodes_lacking(graph, is_async), *saver]
+    return known[is_async]
 
 
-def _saver_lacks(saver: Any, is_async: bool) -> bool:
-    if not isinstance(saver, BaseCheckpointSaver):
+def _saver_lacks(saver: Any, loop: asyncio.AbstractEventLoop | None) -> bool:
+    """Try a reading, since SqliteSaver has the async methods only to raise from them."""
+    if not isinstance(saver, BaseCheckpointSaver) or isinstance(saver, StoreCheckpointer):
         return False
-    method = getattr(type(saver), "aput" if is_async else "put")
-    # SqliteSaver overrides it, but only to raise.
-    return "NotImplementedError" in getattr(getattr(method, "__code__", None), "co_names", ())
+    nowhere: RunnableConfig = {"configurable": {"thread_id": "no thread", "checkpoint_ns": ""}}
+    try:
+        if loop:
+            asyncio.run_coroutine_threadsafe(saver.aget_tuple(nowhere), loop).result()
+        else:
+            saver.get_tuple(nowhere)
+    except Exception as error:  # any other comes again, and is reported, when the thread is read
+        return isinstance(error, NotImplementedError)
+    return False
 
 
 def _nodes_lacking(graph: Pregel, is_async: bool) -> Iterator[str]:
@@ -83,7 +96,7 @@ def _nodes_lacking(graph: Pregel, is_async: bool) -> Iterator[str]:
         if (
             any(any(_nodes_lacking(g, is_async)) for g in node.subgraphs if isinstance(g, Pregel))
             or (not is_async and any(map(_needs_await, [node.bound, *routers])))
-            or any(_middleware_lacks(part, is_async) for part in parts_of(graph, name))
+            or any(_middleware_lacks(part, is_async) for part in parts_of(node))
         ):
             yield name
 

@@ -3,33 +3,37 @@
 import asyncio
 import inspect
 from collections.abc import Callable, Collection
-from contextlib import aclosing, closing
-from copy import deepcopy
+from contextlib import aclosing, closing, nullcontext
 from dataclasses import replace
 from functools import partial
 from typing import Any, TypeVar
 
 from langchain_core.runnables import RunnableConfig
-from langgraph.errors import is_invalid_resume
+from langchain_core.runnables.config import merge_configs
 from langgraph.runtime import RunControl
 from langgraph.types import Command
 
 from . import steps
+from .answers import invalid
 from .configs import latest, thread_of
 from .decisions import Decision, Trail
+from .delivery import Delivery, Stopped
 from .errors import Refused, describe
 from .graph_checks import check_graph, is_remote
-from .outcome import Fault, Status
+from .local_thread import LocalThread
+from .outcome import Outcome, Status
+from .payloads import changed, changes
 from .remote import RemoteThread, for_the_server, is_invalid_answer
+from .siblings import FailureWaits
 from .steps import Steps, Wait
-from .stopping import patient_interrupts, stop_gently, threads_to_end
+from .stopping import ctrl_c_held_back, release_after, stop_gently
 from .stores.checkpointer import StoreCheckpointer
 from .stores.fence import fenced
 from .stores.memory import MemoryTrail
 from .stores.store import Store
 from .stores.trail import DatabaseTrail
-from .threads import LocalThread, Loop, Thread
-from .values import to_text
+from .threads import Loop, Thread
+from .watching import watched
 
 T = TypeVar("T")
 OnPart = Callable[[Any], Any] | None
@@ -56,6 +60,7 @@ class Run:
         self.remark = ""
         self.voided: dict[str, Refused] = {}  # by interrupt id: decisions that were taken back
         self._control = RunControl()
+        self._is_loop_ending = False
 
     def do(self, rule: Steps[T]) -> T:
         with self.lock.guarding():
@@ -64,6 +69,17 @@ class Run:
     async def ado(self, rule: Steps[T]) -> T:
         self.loop = asyncio.get_running_loop()
         return await stop_gently(rule, self.lock, self._control.request_drain)
+
+    def take(self) -> Steps[Thread]:
+        """Lock the thread and read it. Call `release` afterwards, even if this raises."""
+        yield from self.lock.acquire()
+        return self.read()
+
+    def release(self) -> None:
+        if self.loop and self._is_loop_ending:
+            release_after(self.loop, self.lock)
+        else:
+            self.lock.release()
 
     def read(self) -> Thread:
         kind = RemoteThread if is_remote(self.graph) else LocalThread
@@ -75,12 +91,40 @@ class Run:
         return {line.interrupt_id: line for line in lines if line.binds}
 
     def send(self, thread: Thread, decisions: list[Decision]) -> Steps[None]:
-        """Resume with these decisions. One that its node finds invalid is taken back."""
-        answers = {decision.interrupt_id: deepcopy(decision.answer) for decision in decisions}
+        """Run to the next pause or to the end. A decision that its node did not take is void."""
+        answers = {decision.interrupt_id: decision.answer for decision in decisions}
+        config = yield from thread.make_ready(self.context)
+        if not isinstance(thread, LocalThread):
+            yield from self._send_to_server(config, decisions)
+            return
+        delivery = Delivery(thread, answers, self._proposals)
+        config = watched(*fenced(config, self.graph.checkpointer, self.lock), delivery)
+        options = {"control": self._control}
         try:
-            yield from self.go_on(thread, Command(resume=answers))
+            yield Wait(
+                partial(self._stream, None, config, options),
+                partial(self._astream, None, config, options),
+                patience=None,
+            )
+            delivery.close()
+        except Stopped as stop:
+            if not answers.keys() & delivery.refusals:
+                raise stop.refusal from None
+        finally:
+            thread.add_notes(delivery.problems())
+            for key, refusal in delivery.refusals.items():
+                self._void(key, refusal)
+        for key in answers.keys() - delivery.refusals.keys():
+            thread.check_used(key)
+
+    def _send_to_server(self, config: RunnableConfig, decisions: list[Decision]) -> Steps[None]:
+        answers = {decision.interrupt_id: decision.answer for decision in decisions}
+        config, options = for_the_server(config, self.context)
+        run = Command[Any](resume=answers) if answers else None, config, options
+        try:
+            yield Wait(partial(self._stream, *run), partial(self._astream, *run))
         except Exception as error:
-            if not (is_invalid_resume(error) or is_invalid_answer(error)):
+            if not is_invalid_answer(error):
                 raise
             # A later node may have resumed some other graph badly. These answers were then used.
             thread = self.read()
@@ -88,13 +132,10 @@ class Run:
             if not unused:
                 raise
             if len(decisions) == 1:
-                self._void(decisions[0], _invalid(error))
+                self._void(decisions[0].interrupt_id, invalid())
                 return
             for decision in unused:  # one at a time, to tell whose it was
                 yield from self.send(self.read(), [decision])
-            return
-        for interrupt_id in answers:
-            thread.check_used(interrupt_id)
 
     def send_recorded(self) -> Steps[None]:
         """Send each recorded decision whose question the graph has just asked again.
@@ -111,38 +152,36 @@ class Run:
             sent |= due.keys()
             for key, decision in list(due.items()):
                 try:
-                    if to_text(thread.open[key].value) != to_text(decision.proposal):
-                        reason = "The question changed after it was answered. It is open again."
-                        raise Refused(reason, Status.CHANGED)
+                    may_change = thread.notes.get(("may_change", key), ())
+                    if what := changes(decision.proposal, thread.open[key].value, may_change):
+                        thread.add_notes({("changed", key): True})
+                        raise changed(what)
                     thread.check_answerable(key)
                 except Refused as refusal:
-                    self._void(due.pop(key), refusal)
+                    self._void(due.pop(key).interrupt_id, refusal)
             if due:
                 yield from self.send(thread, list(due.values()))
 
-    def go_on(self, thread: Thread, command: Command | None) -> Steps[None]:
-        """Run to the next pause or to the end, whatever `on_part` does."""
-        config = yield from thread.make_ready(self.context)
-        options: dict[str, Any] = {
+    def _proposals(self, interrupt_id: str) -> list[Any]:
+        return [decision.proposal for decision in self.decided([interrupt_id]).values()]
+
+    def _options(self, more: dict[str, Any]) -> dict[str, Any]:
+        return {
             "stream_mode": _MODES if self.on_part is not None else [],
             "subgraphs": self.on_part is not None,
             "durability": "sync",
             "version": "v2",
             "context": self.context,
+            **more,
         }
-        if is_remote(self.graph):
-            config, remote_options = for_the_server(config, self.context)
-            options |= remote_options
-        else:
-            config = fenced(config, self.graph.checkpointer, self.lock)
-        yield Wait(
-            partial(self._stream, command, config, options),
-            partial(self._astream, command, config, options),
-        )
 
     def _stream(self, command: Command | None, config: RunnableConfig, options: Any) -> None:
-        # Closed, so that no node is left running when the lock is released.
-        with patient_interrupts(), closing(self.graph.stream(command, config, **options)) as parts:
+        """Run whatever `on_part` does. The stream is closed, so that no node is left running."""
+        drain = self._control.request_drain
+        with (
+            nullcontext() if is_remote(self.graph) else ctrl_c_held_back(drain),
+            closing(self.graph.stream(command, config, **self._options(options))) as parts,
+        ):
             for part in parts:
                 try:
                     if self.on_part is not None:
@@ -151,10 +190,12 @@ class Run:
                     self._stop_showing(error)
 
     async def _astream(self, command: Command | None, config: RunnableConfig, options: Any) -> None:
-        if not is_remote(self.graph):
-            options = {**options, "control": self._control}
+        is_local = not is_remote(self.graph)
+        if is_local:
+            config = merge_configs(config, {"callbacks": [FailureWaits()]})
         try:
-            async with aclosing(self.graph.astream(command, config, **options)) as parts:
+            stream = self.graph.astream(command, config, **self._options(options))
+            async with aclosing(stream) as parts:
                 async for part in parts:
                     try:
                         shown = self.on_part(part) if self.on_part is not None else None
@@ -162,17 +203,35 @@ class Run:
                             await shown
                     except Exception as error:
                         self._stop_showing(error)
-        except BaseException:
-            await threads_to_end(self.lock)
+        except asyncio.CancelledError:
+            self._is_loop_ending = is_local  # nothing else cancels a local run
             raise
 
     def _stop_showing(self, error: Exception) -> None:
         self.on_part = None
         self.remark = f"on_part raised {describe(error)}, and was not called again."
 
-    def _void(self, decision: Decision, refusal: Refused) -> None:
-        self.trail.void(replace(decision, refusal=str(refusal)))
-        self.voided[decision.interrupt_id] = refusal
+    def _void(self, interrupt_id: str, refusal: Refused) -> None:
+        for decision in self.decided([interrupt_id]).values():
+            self.trail.void(replace(decision, refusal=str(refusal)))
+        self.voided[interrupt_id] = refusal
+
+
+def carry_out(rule: Callable[[Run], Steps[Outcome]], *thread: Any) -> Outcome:
+    """Follow `rule` on the `Run` that the other arguments make."""
+    try:
+        run = Run(*thread)
+    except Refused as refusal:
+        return refusal.outcome()
+    return run.do(rule(run))
+
+
+async def acarry_out(rule: Callable[[Run], Steps[Outcome]], *thread: Any) -> Outcome:
+    try:
+        run = Run(*thread)
+    except Refused as refusal:
+        return refusal.outcome()
+    return await run.ado(rule(run))
 
 
 def _trail_for(graph: Any, store: Store | None) -> Trail:
@@ -180,7 +239,7 @@ def _trail_for(graph: Any, store: Store | None) -> Trail:
     if not isinstance(store, Store | None):
         raise Refused("store must be what open_store returns.", Status.UNSUPPORTED)
     if not isinstance(saver, StoreCheckpointer):
-        return MemoryTrail(saver or graph) if store is None else store.trail
+        return MemoryTrail(graph) if store is None else store.trail
     if store is not None and store.trail.database.name != saver.database.name:
         raise Refused(
             "This graph saves in one store, and was given another, whose locks would not keep "
@@ -189,14 +248,3 @@ def _trail_for(graph: Any, store: Store | None) -> Trail:
         )
     is_its_own = store is not None and store.trail.database is saver.database
     return store.trail if store and is_its_own else DatabaseTrail(saver.database)
-
-
-def _invalid(error: Any) -> Refused:
-    """Pydantic's own text repeats the input and links to its website. This keeps the causes."""
-    faults: tuple[Fault, ...] = tuple(
-        (tuple(fault["loc"]), fault["msg"].removeprefix("Value error, "))
-        for fault in (error.errors() if is_invalid_resume(error) else ())
-    )
-    causes = "; ".join(f"{'.'.join(map(str, way)) or 'answer'}: {words}" for way, words in faults)
-    reason = "The answer is not valid, and the question is still open."
-    return Refused(f"{reason} {causes or 'It does not fit the response_schema.'}", faults=faults)

@@ -5,7 +5,7 @@ subgraph that a node picks at run time, and raises on a state that does not vali
 reads checkpoints itself. `tests/approvals/test_langgraph_internals.py` fails when this moves.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 from uuid import UUID
@@ -15,6 +15,7 @@ from langgraph._internal._constants import (
     CONFIG_KEY_CACHE,
     CONFIG_KEY_CHECKPOINTER,
     CONFIG_KEY_RUNTIME,
+    CONFIG_KEY_TASK_ID,
     ERROR,
     ERROR_SOURCE_NODE,
     INTERRUPT,
@@ -34,7 +35,6 @@ from langgraph.pregel._algo import (
     prepare_next_tasks,
 )
 from langgraph.pregel._checkpoint import channels_from_checkpoint
-from langgraph.pregel._executor import BackgroundExecutor
 from langgraph.pregel._loop import PregelLoop
 from langgraph.pregel.main import _coerce_context
 from langgraph.types import Send, _interrupt_id
@@ -42,7 +42,6 @@ from langgraph.types import Send, _interrupt_id
 __all__ = ["ERROR", "ERROR_SOURCE_NODE", "INTERRUPT", "NULL_TASK_ID", "RESUME"]
 
 WITHOUT_CACHE: dict[str, Any] = {CONFIG_KEY_CACHE: None}  # for a config's "configurable"
-WAITING_FOR_WORKERS = BackgroundExecutor.__exit__.__code__  # where a run waits for its threads
 _EDGE, _JOIN = "branch:to:", "join:"
 
 
@@ -121,6 +120,43 @@ def task_id_in(metadata: Mapping[str, Any]) -> str:
     return str(metadata.get("langgraph_checkpoint_ns", "")).rpartition(":")[2]
 
 
+def step_in(metadata: Mapping[str, Any]) -> tuple[str, Any]:
+    """The namespace and the number of the step that a callback with this metadata comes from."""
+    parts = str(metadata.get("langgraph_checkpoint_ns", "")).split("|")
+    return "|".join(parts[: -2 if replaced_by(metadata) else -1]), metadata.get("langgraph_step")
+
+
+def is_call(metadata: Mapping[str, Any]) -> bool:
+    """Whether a callback with this metadata comes from an `@task`, and not from a node."""
+    path = metadata.get("langgraph_path") or (None,)
+    return path[-1] is True
+
+
+def replaced_by(metadata: Mapping[str, Any]) -> str:
+    """The task that failed, if a callback with this metadata comes from its error handler."""
+    is_handler = "node_error_handler" in (metadata.get("langgraph_path") or ())
+    return caller_of(metadata["langgraph_checkpoint_ns"].rpartition("|")[0]) if is_handler else ""
+
+
+def is_from_tool_node(metadata: Mapping[str, Any]) -> bool:
+    return "lc_tool_call_id" in metadata
+
+
+def has_tool_middleware(tool_node: Any) -> bool:
+    return any(getattr(tool_node, hook, None) for hook in ("_wrap_tool_call", "_awrap_tool_call"))
+
+
+def task_ids_in(settings: Mapping[str, Any]) -> list[str]:
+    """The tasks from the outermost graph down to the one whose "configurable" this is."""
+    above = str(settings.get("checkpoint_ns", "")).split("|")[:-1]
+    return [*(part.partition(":")[2] for part in above), settings.get(CONFIG_KEY_TASK_ID, "")]
+
+
+def caller_of(namespace: str) -> str:
+    """The task that called the subgraph which saves in `namespace`."""
+    return namespace.rpartition(":")[2].partition("|")[0]
+
+
 def next_nodes(checkpoint: Checkpoint) -> set[str]:
     """The nodes that an edge or a `Send` leads to, whether or not the graph still has them."""
     sends = checkpoint["channel_values"].get(TASKS, ())
@@ -149,6 +185,17 @@ def is_pushed(name: str | None, metadata: Mapping[str, Any]) -> bool:
 
 def is_edge(channel: str) -> bool:
     return channel == TASKS or channel.startswith((_EDGE, _JOIN))
+
+
+def state_fields(names: Iterable[str]) -> set[str]:
+    """Those of these channels that hold a graph's state."""
+    return {name for name in names if not (is_edge(name) or name.startswith("__"))}
+
+
+def nodes_in(checkpoint: Checkpoint) -> set[str]:
+    """The nodes that have run in a thread, or are about to."""
+    ran = {name for name in checkpoint["versions_seen"] if not name.startswith("__")}
+    return ran | next_nodes(checkpoint)
 
 
 def edges_of(graph: Pregel, name: str) -> list[Any]:

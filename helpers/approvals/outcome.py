@@ -34,6 +34,7 @@ class Outcome:
     faults: tuple[Fault, ...] = ()  # what the node's `response_schema` found
     stalled: bool = False  # the thread needs `recover`
     remark: str = ""  # the end of `reason`, when `on_part` failed
+    rerun: tuple[str, ...] = ()  # the nodes that `recover` ran again from their start
 
     def __bool__(self) -> bool:
         return self.accepted

@@ -59,9 +59,14 @@ class Policy:
 
 
 def waiting_since(question: Question, lines: Iterable[Decision]) -> datetime:
-    """When the question's time began. A hand-over starts it again."""
-    handed = _hand_over(lines)
-    return handed.at if handed else question.since
+    """When the question's time began. A hand-over starts it again, and so does `reopen`."""
+    restarts = [line.at for line in lines if line.kind in ("handed_over", "reopened")]
+    return restarts[-1] if restarts else question.since
+
+
+def check_expired(policy: Policy | None, question: Question, lines: list[Decision]) -> None:
+    if not (policy and policy.has_expired(waiting_since(question, lines))):
+        raise _forbidden("This request has not expired, so it is still theirs to answer.")
 
 
 def check_in_time(policy: Policy, question: Question, lines: list[Decision]) -> None:

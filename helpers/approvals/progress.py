@@ -36,6 +36,7 @@ async def alook(graph: Any, config: RunnableConfig, store: Store | None = None) 
 def _look(run: Run) -> Progress:
     thread = run.read()
     with run.trail.explained():
+        thread.check_owner()
         thread.check_whole()
         if thread.is_finished:
             thread.check_ending()

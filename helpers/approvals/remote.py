@@ -11,14 +11,16 @@ from typing import Any
 
 import httpx
 from langchain_core.runnables import RunnableConfig
+from langgraph.constants import END
 from langgraph.types import Interrupt, PregelTask, StateSnapshot
 
 from .configs import as_paused, thread_of
 from .errors import Refused, StoreError
+from .notes import Notes
 from .outcome import Status
 from .questions import Question
 from .steps import Steps
-from .threads import Decided, Loop, Thread, unknown_thread
+from .threads import MOST_CLEARINGS, Decided, Loop, Thread, unknown_thread
 
 SETTLE_SECONDS = 5.0  # a thread is still busy for a moment after its run's stream has ended
 PAGE = 200
@@ -50,7 +52,7 @@ class RemoteThread(Thread):
             self.listed[key] = question
             if not (self._has_failed and task.error) or _turned_down(task, question.interrupt):
                 self.open[key] = question
-        self.next = state.next
+        self.next, self.stuck, self.notes = state.next, {}, {}
         self.failures = [
             f"{task.name}: {task.error}"
             for task in state.tasks
@@ -79,13 +81,6 @@ class RemoteThread(Thread):
                 "The server is running this thread now. Try again when that run has ended.",
                 Status.UNAVAILABLE,
             )
-        name, owner = self._graph.assistant_id, self._row["metadata"].get("graph_id")
-        if owner not in (None, name) and not _UUID.fullmatch(name):
-            raise Refused(
-                f"This thread belongs to the graph {owner!r}, and not to {name!r}. "
-                "Use the graph that paused it.",
-                Status.UNSUPPORTED,
-            )
         for way, task in _tasks(self._state):
             if task.result is not None and self._failed_last(task):
                 where = "config" if way == task.name else "subgraph_state.config"
@@ -109,6 +104,38 @@ class RemoteThread(Thread):
 
     def check_used(self, interrupt_id: str) -> None:
         """A subgraph's past is out of sight too."""
+
+    def work_left(self, decided: Container[str]) -> tuple[str, ...]:
+        return tuple(task.name for task in self._state.tasks if task.result is None)
+
+    def check_owner(self) -> None:
+        name, owner = self._graph.assistant_id, self._row["metadata"].get("graph_id")
+        if owner not in (None, name) and not _UUID.fullmatch(name):
+            raise Refused(
+                f"This thread belongs to the graph {owner!r}, and not to {name!r}. "
+                "Use the graph that paused it.",
+                Status.UNSUPPORTED,
+            )
+
+    def add_notes(self, notes: Notes) -> None:
+        """A server has no place for them, so they last for one call."""
+        self.notes |= notes
+
+    def end(self) -> None:
+        thread = self
+        for _ in range(MOST_CLEARINGS):
+            if thread.is_finished:
+                return
+            with _explained(self.config):
+                where = thread_of(self.config)
+                _ask(self._graph, self._loop, "update_state", where, None, as_node=END)
+            thread = RemoteThread(self._graph, self.config, self._loop)
+
+    def failed_question(self, interrupt_id: str) -> Question | None:
+        raise Refused(
+            "A server does not let the guard take a saved answer back. Submit the request again.",
+            Status.UNSUPPORTED,
+        )
 
     def _waits(self, task: PregelTask) -> bool:
         return bool(task.interrupts) and all(asked.id in self.open for asked in task.interrupts)

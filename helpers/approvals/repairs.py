@@ -11,7 +11,7 @@ from .errors import Refused
 from .outcome import Status
 from .steps import Steps, Wait
 
-_NO_ERROR = (internals.ERROR, None)
+NO_ERROR = (internals.ERROR, None)
 
 
 def has_lost_edges(task: Task) -> bool:
@@ -43,7 +43,7 @@ def repair(steps: list[Step], config: RunnableConfig, context: Any) -> Steps[Non
     for task in (task for step in steps for task in step.tasks):
         if task.error is not None and not task.has_error_handler:
             # An old error stays beside a later success, where it would pass for a failed edge.
-            task.step.save(task.id, [_NO_ERROR])
+            task.step.save(task.id, [NO_ERROR])
 
 
 def _drop_bare_answer(step: Step) -> None:
@@ -78,8 +78,8 @@ def _follow_edges(task: Task, config: RunnableConfig, context: Any) -> Steps[Non
             missing.remove(write)
     # A saver keeps a write by its place in the list, and ignores one whose place is taken.
     taken = len(task.output) + len(task.answers) + 1
-    step.save(task.id, [_NO_ERROR] * taken + missing)
+    step.save(task.id, [NO_ERROR] * taken + missing)
     [now] = [other for other in step.read_again().tasks if other.id == task.id]
     if len(now.output) != len(task.output) + len(missing):
         raise cannot
-    step.save(task.id, [_NO_ERROR])
+    step.save(task.id, [NO_ERROR])

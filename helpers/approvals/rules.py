@@ -1,6 +1,6 @@
 """The rules by which an answer is recorded and a run is finished, for both forms of each call."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from contextlib import suppress
 from copy import deepcopy
 from dataclasses import dataclass, replace
@@ -9,25 +9,27 @@ from typing import Any
 
 from langgraph.types import Interrupt
 
-from .answers import check_answer, for_the_trail, reads_as_approval
-from .decisions import Decision, Kind
+from .answers import check_answer, for_the_trail, proposal_for_the_trail
+from .decisions import EXPIRED_NOTE, Decision, Kind
 from .errors import AnswerLost, Busy, Refused, StoreError, describe
 from .graph_checks import check_form
 from .graph_run import Run
+from .meanings import is_a_choice_against, reads_as_approval, without_reasons
 from .outcome import Outcome, Status
+from .payloads import changes, check_field_names
 from .policy import (
     Policy,
+    check_expired,
     check_in_time,
     check_person,
     now,
     people_needed,
     same_person,
-    waiting_since,
 )
 from .questions import Question
 from .reviewer import Reviewer, check_reviewer
 from .steps import Steps
-from .threads import Thread
+from .threads import UPDATED, Thread
 from .values import brief, is_storable, to_text
 
 _MAX_ID_CHARACTERS = 64
@@ -43,6 +45,7 @@ class Attempt:
     reviewer: Any = None
     policy: Policy | None = None
     shown: Interrupt | None = None
+    may_change: Collection[str] = ()
     kind: Kind = "answer"
 
     @property
@@ -76,7 +79,7 @@ def decide(run: Run, attempts: list[Attempt]) -> Steps[list[Outcome]]:
             wanted = {attempt.interrupt_id for attempt in attempts if attempt.has_id}
             lines = _by_question(run.trail.about(run.thread_id, wanted | thread.listed.keys()))
         except (Refused, StoreError) as refusal:
-            return [_refuse(run, attempt, None, refusal) for attempt in attempts]
+            return [refuse(run, attempt, None, refusal) for attempt in attempts]
         results = [_record(run, thread, attempt, lines) for attempt in attempts]
         decisions = [line for line in results if isinstance(line, Decision)]
         if not decisions:
@@ -93,35 +96,56 @@ def decide(run: Run, attempts: list[Attempt]) -> Steps[list[Outcome]]:
         voided = {key: refusal.outcome() for key, refusal in run.voided.items()}
         return [r if isinstance(r, Outcome) else voided.get(r.interrupt_id, ran) for r in results]
     finally:
-        run.lock.release()
+        run.release()
 
 
 def finish(run: Run) -> Steps[Outcome]:
     """Run on as far as the recorded decisions allow."""
     try:
         thread = yield from _take(run)
+        if _is_withdrawn(run, thread):
+            thread.end()
+            return _ran(run, "Recovered. The request had been withdrawn, and has now ended.")
         _check_stalled(run, thread)
+        rerun = thread.work_left(run.decided(thread.listed))
+        named = f" It ran again from the start of: {', '.join(rerun)}." if rerun else ""
         try:
-            yield from run.go_on(thread, None)
+            yield from run.send(thread, [])
             yield from run.send_recorded()
         except Exception as error:
-            return _failed(run, "The run failed again.", error)
+            if isinstance(error, Refused) and error.status is Status.CHANGED:
+                raise
+            return replace(_failed(run, "The run failed again.", error), rerun=rerun)
         for refusal in run.voided.values():
             return refusal.outcome()
-        return _ran(run, "Recovered.")
+        return replace(_ran(run, f"Recovered.{named}"), rerun=rerun)
     except (Refused, StoreError) as refusal:
         return refusal.outcome()
     finally:
-        run.lock.release()
+        run.release()
 
 
 def _take(run: Run) -> Steps[Thread]:
-    check_form(run.graph, is_async=run.loop is not None)
-    yield from run.lock.acquire()
-    thread = run.read()
+    check_form(run.graph, run.loop)
+    thread = yield from run.take()
     with run.trail.explained():
+        thread.check_owner()
         thread.check_whole()
     return thread
+
+
+def _is_withdrawn(run: Run, thread: Thread) -> bool:
+    """Whether a withdrawal was recorded, and its caller died before the thread had ended."""
+    decided = run.decided(thread.open | thread.stuck)
+    return any(line.kind == "withdrawn" for line in decided.values())
+
+
+def check_attempt(attempt: Attempt) -> None:
+    if not attempt.has_id:
+        raise Refused("That is not an interrupt id. Pass the .id of a pending interrupt.")
+    if attempt.reviewer is not None:
+        check_reviewer(attempt.reviewer)
+    check_field_names(attempt.may_change)
 
 
 def _by_question(lines: Iterable[Decision]) -> dict[str, list[Decision]]:
@@ -137,18 +161,23 @@ def _record(
     """Return the decision that is now recorded and must be sent, or else the outcome."""
     question = thread.listed.get(attempt.interrupt_id) if attempt.has_id else None
     try:
-        if not attempt.has_id:
-            raise Refused("That is not an interrupt id. Pass the .id of a pending interrupt.")
-        if attempt.reviewer is not None:
-            check_reviewer(attempt.reviewer)
-        earlier = lines.get(attempt.interrupt_id, [])
+        check_attempt(attempt)
+        key, earlier = attempt.interrupt_id, lines.get(attempt.interrupt_id, [])
+        settling = [line for some in lines.values() for line in some if line.kind == "withdrawn"]
+        decision = next((line for line in earlier if line.binds), None) or next(
+            (line for line in settling if line.interrupt_id in thread.listed), None
+        )
         with run.trail.explained():
-            question = replace(_open_question(run, thread, attempt, earlier), answer=attempt.answer)
+            if decision or key not in thread.open:
+                raise not_open(run, thread, key, decision)
+            question = replace(thread.open[key], answer=attempt.answer)
             kind = _RULES[attempt.kind](run, thread, attempt, question, earlier)
-        line = _line(run, attempt, question, answer=deepcopy(attempt.answer), kind=kind)
+            if attempt.may_change or thread.notes.get(("may_change", key)):
+                thread.add_notes({("may_change", key): list(attempt.may_change)})
+        line = line_for(run, attempt, question, answer=deepcopy(attempt.answer), kind=kind)
         run.trail.add(line)
     except (Refused, StoreError) as refusal:
-        return _refuse(run, attempt, question, refusal)
+        return refuse(run, attempt, question, refusal)
     if kind == "vote":
         reason = "Your answer is noted. Another person must give the same answer before it counts."
         return Outcome(False, reason, status=Status.NEEDS_ANOTHER)
@@ -157,17 +186,16 @@ def _record(
     return line
 
 
-def _open_question(run: Run, thread: Thread, attempt: Attempt, earlier: list[Decision]) -> Question:
-    is_listed = attempt.interrupt_id in thread.listed
-    decision = next((line for line in earlier if line.binds), None)
-    if decision is None and attempt.interrupt_id in thread.open:
-        return thread.open[attempt.interrupt_id]
+def not_open(run: Run, thread: Thread, interrupt_id: str, decision: Decision | None) -> Refused:
+    """Say why this question takes no answer."""
+    is_listed = interrupt_id in thread.listed
     if decision is None and thread.was_updated and not (thread.open or thread.is_finished):
-        reason = (
-            "This question is not pending, because update_state has changed the thread. "
-            "Call invoke(None, config) to run on, and answer what it then asks."
-        )
-        raise Refused(reason, Status.NOT_PENDING)
+        return Refused(UPDATED, Status.NOT_PENDING)
+    if decision and decision.kind == "withdrawn":
+        if decision.reviewer is None and decision.answer == EXPIRED_NOTE:
+            return Refused("This request expired, and was withdrawn.", Status.EXPIRED)
+        by = f" by {decision.reviewer}" if decision.reviewer else ""
+        return Refused(f"This request was withdrawn{by}.", Status.NOT_PENDING)
     if decision or is_listed:
         stalled = is_listed or thread.is_stalled(run.decided)
         status, advice = Status.ALREADY_ANSWERED, _UNFINISHED if stalled else ""
@@ -179,7 +207,7 @@ def _open_question(run: Run, thread: Thread, attempt: Attempt, earlier: list[Dec
         else:
             by = f" by {decision.reviewer}" if decision.reviewer else ""
             reason = f"This question was already answered{by}: {brief(decision.answer)}."
-        raise Refused(reason + advice, status, stalled=stalled)
+        return Refused(reason + advice, status, stalled=stalled)
     if thread.open:
         reason = "This question is not pending. The thread is waiting on a different one."
     elif thread.is_finished:
@@ -187,7 +215,7 @@ def _open_question(run: Run, thread: Thread, attempt: Attempt, earlier: list[Dec
         reason = "This question is not pending. The thread has finished."
     else:
         reason = "This question is not pending. The thread is not waiting for an answer."
-    raise Refused(reason, Status.NOT_PENDING)
+    return Refused(reason, Status.NOT_PENDING)
 
 
 def _persons_answer(
@@ -198,7 +226,7 @@ def _persons_answer(
         check_in_time(policy, question, earlier)
         gates_answered = partial(run.trail.gates_answered, run.thread_id)
         check_person(policy, question, reviewer, earlier, lambda: thread.values, gates_answered)
-    _check_unchanged(question.interrupt, attempt.shown)
+    _check_shown(thread, attempt, question.interrupt)
     check_answer(attempt.answer, question.interrupt)
     thread.check_answerable(attempt.interrupt_id)
     needed = people_needed(policy, question) if policy else 1
@@ -209,24 +237,35 @@ def _agreeing(question: Question, reviewer: Reviewer, earlier: list[Decision]) -
     """Count this person, and each other whose last word was this answer to this very payload."""
     votes: list[Decision] = []
     for line in earlier:
-        if line.kind == "handed_over":
+        if line.kind in ("handed_over", "reopened"):
             votes = []
         elif line.kind == "vote" and line.reviewer:
             votes = [v for v in votes if not same_person(str(v.reviewer), line.reviewer)] + [line]
-    wanted = to_text([question.value, question.answer], sort_keys=True)
-    same = [v for v in votes if to_text([v.proposal, v.answer], sort_keys=True) == wanted]
+    wanted = to_text([question.value, without_reasons(question.answer)], sort_keys=True)
+    same = [
+        vote
+        for vote in votes
+        if to_text([vote.proposal, without_reasons(vote.answer)], sort_keys=True) == wanted
+    ]
     return 1 + sum(not same_person(str(vote.reviewer), reviewer.subject) for vote in same)
 
 
 def _closing_answer(
     run: Run, thread: Thread, attempt: Attempt, question: Question, earlier: list[Decision]
 ) -> Kind:
-    _check_expired(attempt, question, earlier)
+    check_expired(attempt.policy, question, earlier)
     check_answer(attempt.answer, question.interrupt)
     if reads_as_approval(attempt.answer):
         raise Refused(
             f"{brief(attempt.answer)} reads as an approval, and silence must not approve. "
             "Close the question with the answer that does nothing.",
+            Status.FORBIDDEN,
+        )
+    if not is_a_choice_against(attempt.answer, question.interrupt):
+        raise Refused(
+            f"The question's response_schema does not show that {brief(attempt.answer)} is a "
+            "refusal, and the node might take it for a yes. Give the question a schema that lists "
+            "its choices, or leave out the answer to withdraw the request.",
             Status.FORBIDDEN,
         )
     thread.check_answerable(attempt.interrupt_id)
@@ -236,7 +275,7 @@ def _closing_answer(
 def _new_role(
     run: Run, thread: Thread, attempt: Attempt, question: Question, earlier: list[Decision]
 ) -> Kind:
-    _check_expired(attempt, question, earlier)
+    check_expired(attempt.policy, question, earlier)
     role = attempt.answer
     if not (isinstance(role, str) and role.strip() and is_storable(role)):
         raise Refused('The role must be text, such as "director".')
@@ -250,18 +289,22 @@ _RULES: dict[Kind, Callable[[Run, Thread, Attempt, Question, list[Decision]], Ki
 }
 
 
-def _check_expired(attempt: Attempt, question: Question, earlier: list[Decision]) -> None:
-    if not (attempt.policy and attempt.policy.has_expired(waiting_since(question, earlier))):
-        raise Refused(
-            "This request has not expired, so it is still theirs to answer.", Status.FORBIDDEN
-        )
-
-
-def _check_unchanged(asked: Interrupt, shown: Interrupt | None) -> None:
-    # A checkpoint gives a tuple back as a list, so equal text counts as equal too.
-    if shown is not None and shown != asked and to_text(shown) != to_text(asked):
-        reason = "The question has changed since it was shown. Read it again, then answer."
-        raise Refused(reason, Status.CHANGED)
+def _check_shown(thread: Thread, attempt: Attempt, asked: Interrupt) -> None:
+    shown = attempt.shown
+    if shown is None:
+        if ("changed", asked.id) in thread.notes:
+            raise Refused(
+                "This question has changed since it was first asked, so the answer may be meant "
+                "for the old one. Read it again, and pass that interrupt as shown=.",
+                Status.CHANGED,
+            )
+    elif not isinstance(shown, Interrupt):
+        raise Refused("shown must be the Interrupt that the reviewer saw, and not its value.")
+    elif shown != asked or to_text(shown.value) != to_text(asked.value):  # in Python, True == 1
+        what = changes(shown.value, asked.value, attempt.may_change)
+        if what or shown.id != asked.id or changes(shown.response_schema, asked.response_schema):
+            reason = "The question has changed since it was shown. Read it again, then answer."
+            raise Refused(f"{reason} Now, {what}." if what else reason, Status.CHANGED)
 
 
 def _check_stalled(run: Run, thread: Thread) -> None:
@@ -281,7 +324,7 @@ def _check_stalled(run: Run, thread: Thread) -> None:
     raise Refused(reason, Status.NOT_PENDING)
 
 
-def _line(run: Run, attempt: Attempt, question: Question | None, **rest: Any) -> Decision:
+def line_for(run: Run, attempt: Attempt, question: Question | None, **rest: Any) -> Decision:
     person = attempt.reviewer if isinstance(attempt.reviewer, Reviewer) else None
     return Decision(
         run.thread_id,
@@ -295,13 +338,16 @@ def _line(run: Run, attempt: Attempt, question: Question | None, **rest: Any) ->
     )
 
 
-def _refuse(
+def refuse(
     run: Run, attempt: Attempt, question: Question | None, refusal: Refused | StoreError
 ) -> Outcome:
     """Put the attempt in the trail, unless the store is the very thing that failed."""
     if isinstance(refusal, Refused | Busy):
         tried = for_the_trail(attempt.answer)
-        line = _line(run, attempt, question, answer=tried, refusal=str(refusal), kind=attempt.kind)
+        line = line_for(
+            run, attempt, question, answer=tried, refusal=str(refusal), kind=attempt.kind
+        )
+        line = replace(line, proposal=proposal_for_the_trail(line.proposal))
         with suppress(StoreError):
             run.trail.add(line)
     return refusal.outcome()

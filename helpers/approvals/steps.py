@@ -2,7 +2,7 @@
 
 A rule is a generator. It does its quick blocking work (the database, a file) in line, and yields a
 `Wait` for whatever can take long: a lock, a graph, an effect. `run` does both on the caller's
-thread. `arun` moves the quick work to a pool and awaits the rest, so no waiter keeps a thread.
+thread. A `Job` moves the quick work to a pool and awaits the rest, so no waiter keeps a thread.
 """
 
 import asyncio
@@ -22,6 +22,7 @@ class Wait(NamedTuple):
 
     blocking: Callable[[], Any]
     awaited: Callable[[], Awaitable[Any]]
+    patience: float | None = 0  # the seconds that it gets once it is cancelled; None for no limit
 
 
 Steps = Generator[Wait, Any, T]
@@ -38,21 +39,36 @@ def run(steps: Steps[T]) -> T:
     return wait.value
 
 
-async def arun(steps: Steps[T], stop: asyncio.Event) -> T:
-    """Once `stop` is set, no further wait begins."""
-    advance: Callable[[], Wait] = steps.__next__
-    try:
-        while isinstance(wait := await in_pool(_next, advance), Wait):
-            if stop.is_set():
-                raise asyncio.CancelledError
-            try:
-                advance = partial(steps.send, await wait.awaited())
-            except Exception as error:
-                advance = partial(steps.throw, error)
-    except BaseException:
-        await in_pool(steps.close)  # which releases what the rule holds
-        raise
-    return wait.value
+class Job:
+    """A rule that is being carried out on the running loop."""
+
+    def __init__(self, steps: Steps[Any]) -> None:
+        self._is_stopped = False
+        self._patience: float | None = 0
+        self.task = asyncio.create_task(self._run(steps))
+
+    def stop(self) -> None:
+        """Begin no further wait, and cut the present one short when its patience is over."""
+        self._is_stopped = True
+        if self._patience is not None:
+            timer = asyncio.get_running_loop().call_later(self._patience, self.task.cancel)
+            self.task.add_done_callback(lambda _: timer.cancel())
+
+    async def _run(self, steps: Steps[Any]) -> Any:
+        advance: Callable[[], Wait] = steps.__next__
+        try:
+            while isinstance(wait := await in_pool(_next, advance), Wait):
+                if self._is_stopped:
+                    raise asyncio.CancelledError
+                try:
+                    self._patience = wait.patience
+                    advance = partial(steps.send, await wait.awaited())
+                except Exception as error:
+                    advance = partial(steps.throw, error)
+        except BaseException:
+            await in_pool(steps.close)  # which releases what the rule holds
+            raise
+        return wait.value
 
 
 async def in_pool(function: Callable[..., T], *args: Any, **kwargs: Any) -> T:

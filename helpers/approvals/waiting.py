@@ -1,10 +1,11 @@
 """The inbox: every thread that is waiting for a person."""
 
 import asyncio
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
+from functools import partial
 from typing import Any
 
 from langchain_core.runnables import RunnableConfig
@@ -16,13 +17,14 @@ from .errors import Refused
 from .graph_checks import check_graph, is_remote
 from .graph_run import Run
 from .langgraph_internals import looks_finished
+from .local_thread import LocalThread
 from .outcome import Status
 from .policy import Policy, waiting_since
 from .remote import unfinished_threads
 from .steps import in_pool
 from .stores.checkpointer import StoreCheckpointer
 from .stores.store import Store
-from .threads import LocalThread, Loop, Thread
+from .threads import Loop, Thread
 
 _KNOWN_TO_LIST = tuple(f"langgraph.checkpoint.{name}" for name in ("memory", "sqlite", "postgres"))
 
@@ -37,6 +39,7 @@ class Waiting:
     since: datetime
     gate: str | None = None
     deadline: datetime | None = None  # when the inbox was given a policy that has one
+    problem: str = ""  # why a question cannot be answered now, or the thread recovered
 
 
 def inbox(
@@ -73,25 +76,39 @@ def _rows(
     check_graph(graph)
     rows = []
     for run, thread in _unfinished(graph, store, prefix, loop):
-        lines = run.trail.about(run.thread_id, thread.listed)
+        lines = run.trail.about(run.thread_id, thread.listed | thread.stuck)
         decided = {line.interrupt_id for line in lines if line.binds}
         asked = sorted(
             (
                 (waiting_since(question, (n for n in lines if n.interrupt_id == key)), question)
-                for key, question in thread.open.items()
+                for key, question in (thread.open | thread.stuck).items()
                 if key not in decided
             ),
             key=lambda pair: pair[0],
         )
         with run.trail.explained():
             is_wanted = _needs_recovery(run, thread) if stalled else asked
+            is_wanted = is_wanted and not _refusal(thread.check_owner)
         if is_wanted:
             since, gate = (asked[0][0], asked[0][1].gate) if asked else (thread.since, None)
             allowed = policy.expires_after if policy and asked else None
             deadline = None if allowed is None else since + allowed
             interrupts = tuple(question.interrupt for _, question in asked)
-            rows.append(Waiting(run.thread_id, thread.config, interrupts, since, gate, deadline))
+            checks = [partial(thread.check_answerable, question.id) for question in interrupts]
+            problem = _refusal(thread.check_whole, *checks)
+            rows.append(
+                Waiting(run.thread_id, thread.config, interrupts, since, gate, deadline, problem)
+            )
     return sorted(rows, key=lambda row: row.since)
+
+
+def _refusal(*checks: Callable[[], None]) -> str:
+    try:
+        for check in checks:
+            check()
+    except Refused as refusal:
+        return str(refusal)
+    return ""
 
 
 def _needs_recovery(run: Run, thread: Thread) -> bool:

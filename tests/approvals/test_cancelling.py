@@ -11,7 +11,6 @@ import pytest
 from langgraph.func import task
 
 from helpers import arecover, aresume_once
-from helpers.approvals import stopping
 from helpers.approvals.graph_run import Run
 from tests.approvals.graphs import Job, asks, chain, fails, saver, side_by_side
 
@@ -90,12 +89,6 @@ async def assert_recovers(job):
     assert outcome.error is None and job.state.next == () and job.log[-1] == "paid"
 
 
-@pytest.fixture
-def patient(monkeypatch):
-    """So that a slow machine cannot use up the time in which a result is saved."""
-    monkeypatch.setattr(stopping, "_GRACE_SECONDS_AFTER_A_THREAD", 60)
-
-
 def test_a_caller_that_waits_for_the_lock_records_nothing(any_store):
     async def main():
         job = paused(any_store, lambda state: None).start()
@@ -108,25 +101,25 @@ def test_a_caller_that_waits_for_the_lock_records_nothing(any_store):
     asyncio.run(main())
 
 
-def test_an_async_node_is_stopped_before_its_action(any_store):
+def test_an_async_node_ends_and_is_saved_first(any_store):
     async def main():
-        waits, runs = [], []
+        entered, let_go, runs = asyncio.Event(), asyncio.Event(), []
 
         async def act(state):
-            waits.append(1)
-            if len(waits) < 3:
-                await asyncio.Event().wait()
+            entered.set()
+            await let_go.wait()
             runs.append(1)
             return {"log": ["paid"]}
 
         job = paused(any_store, act).start()
         call = asyncio.create_task(approve(job))
-        await until(lambda: len(waits) == 1)
+        await entered.wait()
+        call.cancel()
+        await asyncio.sleep(0.1)
+        assert not call.done() and not is_free(lock_of(job))
+        let_go.set()
         await cancel(call)
-        call = asyncio.create_task(arecover(job.graph, job.config, store=any_store))
-        await until(lambda: len(waits) == 2)
-        await cancel(call)
-        assert runs == []
+        assert job.state.next == ("file",)
         await assert_recovers(job)
         assert runs == [1]
 
@@ -178,7 +171,7 @@ async def once_entered(action, stop):
         ("parallel", by_cancelling_often),
     ],
 )
-def test_an_action_in_a_thread_ends_and_is_saved_first(store, patient, shape, stop):
+def test_an_action_in_a_thread_ends_and_is_saved_first(store, shape, stop):
     async def main():
         action = Action()
         job = paused(store, node_for(shape, action.act)).start()
@@ -190,7 +183,7 @@ def test_an_action_in_a_thread_ends_and_is_saved_first(store, patient, shape, st
     asyncio.run(main())
 
 
-def test_a_cancelled_recovery_waits_for_its_thread_too(any_store, patient):
+def test_a_cancelled_recovery_waits_for_its_thread_too(any_store):
     action, trouble = Action(), fails(1)
     job = paused(any_store, lambda state: trouble() or action.act()).start()
     assert job.answer("approve").status == "run_failed"
@@ -218,10 +211,12 @@ def test_a_loop_that_is_shut_down_keeps_the_lock_until_the_thread_ends(store):
         return call
 
     assert asyncio.run(main()).cancelled()
-    assert was_free == [False] and is_free(lock_of(job))
+    with lock_of(job).held():
+        assert was_free == [False]
 
 
-def test_a_parallel_failure_waits_for_the_thread_and_the_ledger_keeps_its_result(store):
+@pytest.mark.parametrize("shape", ["sync node", "to_thread", "task", "subgraph", "parallel"])
+def test_a_node_beside_one_that_fails_ends_and_is_saved(store, shape):
     action, trouble = Action(), fails(1)
 
     async def failing(state):
@@ -230,8 +225,7 @@ def test_a_parallel_failure_waits_for_the_thread_and_the_ledger_keeps_its_result
         trouble()
 
     async def main():
-        both = side_by_side(act=lambda state: store.ledger.run("k", action.act), other=failing)
-        job = paused(store, both).start()
+        job = paused(store, side_by_side(act=node_for(shape, action.act), other=failing)).start()
         assert (await approve(job)).status == "run_failed" and action.let_go.is_set()
         await assert_recovers(job)
 
@@ -239,8 +233,16 @@ def test_a_parallel_failure_waits_for_the_thread_and_the_ledger_keeps_its_result
     assert action.runs == 1
 
 
+def test_nodes_that_fail_together_do_not_wait_for_each_other(store):
+    both = side_by_side(one=fails(1), two=fails(1), deeper=side_by_side(a=fails(1), b=fails(1)))
+    job = paused(store, both).start()
+    job.is_async = True
+    assert job.answer("approve").status == "run_failed"
+    assert job.recover().status == "accepted"
+
+
 @pytest.mark.parametrize("stride", [7, pytest.param(1, marks=pytest.mark.slow)])
-def test_a_cancellation_at_any_moment_repeats_and_loses_nothing(store, patient, stride):
+def test_a_cancellation_at_any_moment_repeats_and_loses_nothing(store, stride):
     """Cancel at the first callback that the loop is given, then at a later one, and so on."""
 
     async def cancelled_at(moment):

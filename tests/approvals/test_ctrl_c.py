@@ -10,7 +10,7 @@ import pytest
 from langgraph.func import task
 
 from helpers import Workers, aresume_once, open_store
-from helpers.approvals.thread_work import frames
+from helpers.approvals import stopping
 from tests.approvals.graphs import Job, asks, chain, side_by_side
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="It has no pthread_kill.")
@@ -23,14 +23,7 @@ def workers():
 
 
 def press_ctrl_c():
-    """Press it when the main thread waits, and not while it is still starting this thread."""
-    main = threading.main_thread().ident
-    while True:
-        names = [frame.f_code.co_name for frame in frames(sys._current_frames()[main])]
-        if names[0] in ("wait", "select") and "submit" not in names:
-            break
-        time.sleep(0.01)
-    signal.pthread_kill(main, signal.SIGINT)
+    signal.pthread_kill(threading.main_thread().ident, signal.SIGINT)
     time.sleep(0.05)
 
 
@@ -66,14 +59,38 @@ def interrupted(location, shape, presses, late_callbacks):
                 job.answer("approve", on_part=(lambda part: None) if shape == "shown" else None)
         except KeyboardInterrupt:
             events.append("interrupted")
-        events.append(job.recover().reason)
+        events.append(job.recover().rerun)
     assert signal.getsignal(signal.SIGINT) is signal.default_int_handler
-    assert sys.getprofile() is None
     return events
 
 
 @pytest.mark.parametrize(("presses", "late_callbacks"), [(1, True), (3, False)])
-@pytest.mark.parametrize("shape", ["parallel", "task", "shown", "async"])
+@pytest.mark.parametrize("shape", ["plain", "parallel", "task", "shown", "async"])
 def test_recover_does_not_run_the_action_again(workers, tmp_path, shape, presses, late_callbacks):
     events = workers.run(interrupted, tmp_path / "store.sqlite", shape, presses, late_callbacks)
-    assert events == ["begun", "ended", "interrupted", "Recovered."]
+    assert events == ["begun", "ended", "interrupted", ("file",)]
+
+
+def insisted(location):
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    events = []
+
+    def hang(state):
+        press_ctrl_c()
+        events.append("held back")
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setattr(stopping, "INSIST_SECONDS", 0)
+            press_ctrl_c()
+            time.sleep(60)
+
+    with open_store(location) as store:
+        job = Job(chain(store.checkpointer, review=asks("Pay?"), hang=hang)).start()
+        try:
+            job.answer("approve")
+        except KeyboardInterrupt:
+            events.append(job.state.next)
+    return events
+
+
+def test_a_later_ctrl_c_stops_a_node_that_hangs(workers, tmp_path):
+    assert workers.run(insisted, tmp_path / "store.sqlite") == ["held back", ("hang",)]

@@ -9,6 +9,7 @@ from weakref import WeakKeyDictionary
 from langchain_core.runnables import RunnableConfig
 from langgraph.checkpoint.base import BaseCheckpointSaver, Checkpoint, CheckpointTuple
 
+from ..configs import settings_to_keep
 from ..langgraph_internals import looks_finished
 from ..steps import in_pool
 from .database import Database, starts_with
@@ -50,6 +51,8 @@ class StoreCheckpointer(BaseCheckpointSaver[str]):
     ) -> RunnableConfig:
         """A guarded run saves each step before the next begins, so a failure here stops it."""
         where = config["configurable"]
+        if not where.get("checkpoint_ns"):
+            metadata = {**metadata, **settings_to_keep(config)}
         with self.database.session():
             self._outdate(where["thread_id"])
             if (lock := self._own_lock(config)) and lock.is_lost():

@@ -7,18 +7,18 @@ from langchain_core.callbacks import BaseCallbackHandler
 from langchain_core.runnables import RunnableConfig
 from langchain_core.runnables.config import merge_configs
 
-from ..langgraph_internals import is_pushed, saving_with
+from ..langgraph_internals import is_pushed
 from ..steps import in_pool
 from .checkpointer import StoreCheckpointer
 from .locks import Lock
 
 
-def fenced(config: RunnableConfig, saver: Any, lock: Lock) -> RunnableConfig:
-    """Return a config under which nothing begins, and no step is saved, without `lock`."""
+def fenced(config: RunnableConfig, saver: Any, lock: Lock) -> tuple[RunnableConfig, Any]:
+    """Return a config and a saver with which nothing begins, or is saved, without `lock`."""
     if not lock.can_be_lost:
-        return config
-    settings = {} if isinstance(saver, StoreCheckpointer) else saving_with(_checking(saver, lock))
-    return merge_configs(config, {"callbacks": [_TaskCheck(lock)], "configurable": settings})
+        return config, saver
+    config = merge_configs(config, {"callbacks": [_TaskCheck(lock)]})
+    return config, saver if isinstance(saver, StoreCheckpointer) else _checking(saver, lock)
 
 
 def _checking(saver: Any, lock: Lock) -> Any:

@@ -4,6 +4,9 @@ import os
 import sys
 from contextlib import suppress
 
+from ..errors import StoreError
+from .locks import Lock
+
 if sys.platform == "win32":
     from filelock import FileLock, Timeout
 
@@ -57,3 +60,26 @@ else:
             _open.pop()._file.close()
 
     os.register_at_fork(after_in_child=_close_copies)
+
+
+class FileBackedLock(Lock):
+    """A lock whose file is in a folder beside a SQLite database."""
+
+    _file: LockFile | None = None
+
+    def database_path(self) -> str:
+        """The database's file, or "" for one in memory."""
+        raise NotImplementedError
+
+    def take_from_others(self) -> bool:
+        if not (path := self.database_path()):
+            return True
+        self._file = self._file or LockFile(f"{path}.locks/{self.digest.hex()[:32]}")
+        try:
+            return self._file.try_lock()
+        except OSError as error:
+            raise StoreError(f"The store at {path} cannot be used: {error}") from None
+
+    def give_to_others(self) -> None:
+        if self._file:
+            self._file.unlock()

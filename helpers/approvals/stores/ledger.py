@@ -1,7 +1,6 @@
 """The effect ledger: each key's effect runs at most once, and doubt is shown to a person."""
 
 import asyncio
-import dis
 import inspect
 import json
 from collections.abc import Awaitable, Callable
@@ -13,19 +12,22 @@ from types import AsyncGeneratorType, GeneratorType
 from typing import Any
 
 from ..errors import EffectUnknown, Refused
-from ..steps import Steps, Wait, run
+from ..steps import Steps, Wait, run, to_its_end
 from ..stopping import stop_gently
 from ..values import is_storable, to_text
+from ..watching import check_new_effect, in_ledger
 from .database import Database, starts_with
 from .locks import Lock
 
 MAX_KEY_CHARACTERS = 500  # at 4 bytes each, what a PostgreSQL index can hold
+GRACE_SECONDS = 2.0  # for an async effect to end by itself, once its caller is cancelled
 _UNFINISHED = (Awaitable, Future, GeneratorType, AsyncGeneratorType)
 _USE_ARUN = "This effect is async, and run cannot wait for it. Use await ledger.arun(key, effect)."
 _RETURN_A_RESULT = (
     "The effect returned a generator or a future, so its work may not be done. "
     "Finish the work inside the effect, and return its result."
 )
+_MAY_HAVE_ACTED = "It may have acted before it returned, so call ledger.settle for this key first."
 _NEVER_RUN = "Its code was never run."
 _NO_LOOP = "arun calls a plain function in a thread. If it needs the loop, write it with async def."
 
@@ -55,7 +57,8 @@ class Ledger:
         _check_effect(effect, "run")
         if inspect.iscoroutinefunction(effect):
             raise TypeError(_USE_ARUN)
-        return run(self._run(self._lock(key), key, effect))
+        with in_ledger():
+            return run(self._run(self._lock(key), key, effect))
 
     async def arun(self, key: str, effect: Callable[[], Any]) -> Any:
         """`run` for a coroutine function. An effect that is cancelled midway becomes unknown.
@@ -64,7 +67,8 @@ class Ledger:
         """
         _check_effect(effect, "arun")
         lock = self._lock(key)
-        return await stop_gently(self._run(lock, key, effect), lock)
+        with in_ledger():
+            return await stop_gently(self._run(lock, key, effect), lock)
 
     def _run(self, lock: Lock, key: str, effect: Callable[[], Any]) -> Steps[Any]:
         has_begun = False
@@ -91,17 +95,19 @@ class Ledger:
                     f"The effect {key!r} was started, and nothing records how it ended. "
                     "Find out whether it happened, then call ledger.settle."
                 )
+            check_new_effect()
             self._add(key, step, "started")
             try:
-                result = yield Wait(begin, awaited)
+                result = yield Wait(begin, awaited, GRACE_SECONDS)
             except GeneratorExit:
                 if not has_begun:
                     self._add(key, step + 1, "not done", note=_NEVER_RUN)
                 raise
             if isinstance(result, _UNFINISHED):
-                if _never_start(result) and _only_makes(effect, result):
-                    self._add(key, step + 1, "not done", note=_NEVER_RUN)
-                raise TypeError(_USE_ARUN if inspect.isawaitable(result) else _RETURN_A_RESULT)
+                _never_start(result)
+                error = TypeError(_USE_ARUN if inspect.isawaitable(result) else _RETURN_A_RESULT)
+                error.add_note(_MAY_HAVE_ACTED)
+                raise error
             result = json.loads(to_text(result))
             self._add(key, step + 1, "done", result)
             return result
@@ -180,10 +186,17 @@ def _check_effect(effect: Any, method: str) -> None:
 
 
 async def _in_thread(function: Callable[[], Any]) -> Any:
-    """A thread of its own, since callers that wait for this key can fill any pool."""
+    """A thread of its own, since callers that wait for this key can fill any pool.
+
+    It cannot be stopped, so a cancellation waits for it, and its result is recorded.
+    """
     pool = ThreadPoolExecutor(1, "effect")
     try:
-        return await asyncio.get_running_loop().run_in_executor(pool, copy_context().run, function)
+        work = asyncio.get_running_loop().run_in_executor(pool, copy_context().run, function)
+        if (cancelled := await to_its_end(work)) and inspect.isawaitable(work.result()):
+            _never_start(work.result())
+            raise cancelled
+        return work.result()
     except RuntimeError as error:
         if "event loop" in str(error):
             error.add_note(_NO_LOOP)
@@ -192,18 +205,7 @@ async def _in_thread(function: Callable[[], Any]) -> Any:
         pool.shutdown(wait=False)
 
 
-def _only_makes(effect: Any, coroutine: Any) -> bool:
-    """Whether `effect` is like `lambda: send(mail)`. With any other call, it may have acted."""
-    if not inspect.isfunction(effect):
-        return False
-    code = effect.__code__
-    calls = [step for step in dis.get_instructions(code) if step.opname.startswith("CALL")]
-    return len(calls) == 1 and coroutine.cr_code.co_name in code.co_names + code.co_freevars
-
-
-def _never_start(work: Any) -> bool:
-    """Close a coroutine that has not begun. Return whether it was one."""
-    is_new = inspect.iscoroutine(work) and inspect.getcoroutinestate(work) == inspect.CORO_CREATED
-    if is_new:
+def _never_start(work: Any) -> None:
+    """Close a coroutine that has not begun."""
+    if inspect.iscoroutine(work) and inspect.getcoroutinestate(work) == inspect.CORO_CREATED:
         work.close()
-    return is_new

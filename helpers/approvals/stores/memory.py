@@ -1,4 +1,4 @@
-"""The trail that serves when there is no store. It guards one process only."""
+"""The trail that serves when there is no store. Only its own process can read it."""
 
 import threading
 from collections.abc import Collection
@@ -8,22 +8,25 @@ from weakref import WeakKeyDictionary
 
 from ..decisions import Decision
 from .locks import Lock, thread_lock_name
+from .own_locks import lock_for
 
 _guard = threading.Lock()
 _kept: WeakKeyDictionary[Any, dict[str, dict[str, list[Decision]]]] = WeakKeyDictionary()
-# By thread id alone, since two checkpointer objects can stand for one database.
-_holders: dict[str, Lock] = {}
 
 
 class MemoryTrail:
-    """Keeps decisions for as long as `owner` lives. A refusal has no reader, so it is not kept."""
+    """Keeps decisions for as long as the graph's checkpointer lives, or a remote graph does.
 
-    def __init__(self, owner: Any) -> None:
+    A refusal has no reader, so it is not kept.
+    """
+
+    def __init__(self, graph: Any) -> None:
+        self._saver = getattr(graph, "checkpointer", None)
         with _guard:
-            self._threads = _kept.setdefault(owner, {})
+            self._threads = _kept.setdefault(self._saver or graph, {})
 
     def lock(self, thread_id: str) -> Lock:
-        return Lock(thread_lock_name(thread_id), _holders)
+        return lock_for(thread_lock_name(thread_id), self._saver)
 
     def explained(self) -> AbstractContextManager[None]:
         return nullcontext()

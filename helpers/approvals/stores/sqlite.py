@@ -12,7 +12,7 @@ from langgraph.checkpoint.sqlite import SqliteSaver
 from ..langgraph_internals import INTERRUPT
 from . import database
 from .checkpointer import StoreCheckpointer
-from .file_locks import LockFile
+from .file_locks import FileBackedLock
 from .locks import Lock
 
 
@@ -78,15 +78,11 @@ class SqliteCheckpointer(StoreCheckpointer, SqliteSaver):
         self.database, self.lock = database, database.turn  # type: ignore[assignment]
 
 
-class _FileLock(Lock):
+class _FileLock(FileBackedLock):
     def __init__(self, name: str, database: SqliteDatabase) -> None:
         super().__init__(name, database.holders)
         self._database = database
-        self._file = LockFile(f"{database.name}.locks/{self.digest.hex()[:32]}")
 
-    def take_from_others(self) -> bool:
-        with self._database.explained():
-            return self._file.try_lock()
-
-    def give_to_others(self) -> None:
-        self._file.unlock()
+    def database_path(self) -> str:
+        self._database.check_open()
+        return self._database.name

@@ -8,13 +8,13 @@ from functools import partial
 import pytest
 
 from helpers import EffectUnknown
+from helpers.approvals.stores import ledger
 from tests.approvals.stores.test_ledger import never, statuses
 from tests.approvals.test_cancelling import (
     Action,
     by_anyio,
     by_cancelling_often,
     cancel,
-    patient,  # noqa: F401
 )
 
 
@@ -25,17 +25,18 @@ async def send(sent):
 
 def test_run_refuses_async_code_and_arun_can_then_run_it(store):
     sent = []
-    for key, effect in {"partial": partial(send, sent), "lambda": lambda: send(sent)}.items():
-        with pytest.raises(TypeError, match=r"Use await ledger\.arun"):
-            store.ledger.run(key, effect)
-        assert store.ledger.unknown() == []
-        assert [asyncio.run(store.ledger.arun(key, effect)) for _ in "12"] == ["receipt"] * 2
-    assert sent == [1, 1]
+    with pytest.raises(TypeError, match=r"Use await ledger\.arun"):
+        store.ledger.run("k", partial(send, sent))
+    assert store.ledger.unknown() == []
+    assert [asyncio.run(store.ledger.arun("k", lambda: send(sent))) for _ in "12"] == [
+        "receipt"
+    ] * 2
+    assert sent == [1]
 
 
 def test_a_function_that_acts_and_then_returns_a_coroutine_is_unknown(store):
     charged = []
-    with pytest.raises(TypeError, match=r"Use await ledger\.arun"):
+    with pytest.raises(TypeError, match=r"(?s)Use await ledger\.arun.*call ledger\.settle"):
         store.ledger.run("k", lambda: charged.append(1) or send([]))
     assert charged and statuses(store.ledger, "k") == ["started"]
 
@@ -87,7 +88,9 @@ def test_a_plain_function_that_needs_the_loop_is_told_the_cure(store):
         asyncio.run(store.ledger.arun("k", lambda: asyncio.get_running_loop().create_future()))
 
 
-def test_an_effect_that_is_cancelled_midway_is_unknown(store):
+def test_an_effect_that_is_cancelled_midway_is_unknown(store, monkeypatch):
+    monkeypatch.setattr(ledger, "GRACE_SECONDS", 0)
+
     async def main():
         entered = asyncio.Event()
 
@@ -121,11 +124,12 @@ def test_an_effect_that_is_cancelled_before_it_begins_is_not_unknown(store):
     assert statuses(store.ledger, "k") == ["started", "not done"]
 
 
-@pytest.mark.usefixtures("patient")
 @pytest.mark.parametrize("stop", [by_cancelling_often, by_anyio])
-def test_a_cancelled_effect_in_a_thread_ends_and_is_done(store, stop):
+def test_a_cancelled_effect_in_a_thread_ends_and_is_done(store, stop, monkeypatch):
+    monkeypatch.setattr(ledger, "GRACE_SECONDS", 0)
     plain, wrapped = Action(), Action()
     asyncio.run(stop(store.ledger.arun("plain", plain.act), plain))
+    monkeypatch.setattr(ledger, "GRACE_SECONDS", 60)
     asyncio.run(
         stop(store.ledger.arun("wrapped", partial(asyncio.to_thread, wrapped.act)), wrapped)
     )
