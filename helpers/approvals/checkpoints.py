@@ -14,7 +14,7 @@ from langgraph.types import Interrupt, Send
 
 from . import langgraph_internals as internals
 from . import valkey_keys
-from .errors import Refused
+from .errors import ASYNC_SAVER, Refused
 from .node_parts import subgraphs_of
 from .notes import is_note
 from .outcome import Status
@@ -35,10 +35,7 @@ class Saver:
             return getattr(target, method)(*args, **options)
         except (NotImplementedError, asyncio.InvalidStateError):
             if self._loop is None:
-                raise Refused(
-                    "This graph's checkpointer is async. Use aresume_once, arecover and ainbox.",
-                    Status.UNSUPPORTED,
-                ) from None
+                raise Refused(ASYNC_SAVER, Status.UNSUPPORTED) from None
         work = getattr(target, f"a{method}")(*args, **options)
         return asyncio.run_coroutine_threadsafe(work, self._loop).result()
 

@@ -78,6 +78,7 @@ class Watched:
     name: str = ""  # known once it has started
     given: Any = None  # its input
     checked: int = 0  # how many of the answers it has read
+    is_retry: bool = False  # in which LangGraph gives its subgraphs and `@task`s new ids
     has_asked: bool = False
     lost_answers: bool = False
     has_unseen_past: bool = False  # it took an earlier answer in a run that was not watched
@@ -96,6 +97,7 @@ class Delivery:
         """`shown` returns the payload in a question's recorded decision, in a list of one."""
         self.thread, self._answers, self._shown = thread, answers, shown
         self.refusals: dict[str, Refused] = {}  # by interrupt id: answers that do not stand
+        self.met_breakpoint = False  # in a subgraph
         self._read: set[str] = set()
         self._asked_again: set[str] = set()
         self._watched: dict[str, Watched] = {}
@@ -116,7 +118,8 @@ class Delivery:
 
     def starts_subgraph(self, task_id: str) -> None:
         """The task calls a subgraph that it had not called when it asked."""
-        if (watched := self._watched.get(task_id)) and self._own_unread(watched):
+        watched = self._watched.get(task_id)
+        if watched and not watched.is_retry and self._own_unread(watched):
             self._stop(watched, _NOT_READ)
 
     def saving(self, task_id: str, writes: Any) -> tuple[Notes, list[tuple[str, Any]]]:
@@ -155,14 +158,15 @@ class Delivery:
         """A node or an `@task` starts. `is_call` is for an `@task`."""
         if caller := self._watched.get(caller_id):
             self._check_running(caller)
-            if is_call and task_id not in self._known and self._awaits(caller):
+            is_new = is_call and task_id not in self._known and not caller.is_retry
+            if is_new and self._awaits(caller):
                 self._stop(caller, _NOT_READ)
         if (watched := self._watched.get(task_id)) is None:
             return
         self._check_running(watched)
         if self.thread.keeps_waiting(watched.task, self._answers):
             raise GraphInterrupt(watched.task.interrupts)
-        watched.name, watched.checked = name, 0
+        watched.is_retry, watched.name, watched.checked = bool(watched.name), name, 0
         # In the functional API, a model's message is the result of an `@task`.
         results = [value for other in watched.task.step.saved_tasks() for _, value in other.output]
         watched.given = given if is_call else {"input": given, "results": results}
@@ -178,7 +182,7 @@ class Delivery:
             _LAST_ASKED.set((watched.task.id, call.number + 1))
             is_new = call.id in self._answers and call.id not in {*self.refusals, *self._read}
             if not follows:
-                watched.hazard = _SIDE_BY_SIDE
+                watched.hazard = watched.hazard or _SIDE_BY_SIDE
                 if is_new or call.number < len(watched.answers):
                     self._stop(watched, _SIDE_BY_SIDE, is_final=True)
             if is_new and call.number == len(watched.answers):

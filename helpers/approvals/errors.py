@@ -2,6 +2,8 @@
 
 from .outcome import Fault, Outcome, Status
 
+ASYNC_SAVER = "This graph's checkpointer is async. Use aresume_once, arecover and ainbox."
+
 
 class Refused(ValueError):
     """A request was turned down. The message says why."""

@@ -114,6 +114,8 @@ class Run:
             thread.add_notes(delivery.problems())
             for key, refusal in delivery.refusals.items():
                 self._void(key, refusal)
+        if delivery.met_breakpoint:
+            LocalThread(self.graph, self.config, self.loop).note_breakpoints()
         for key in answers.keys() - delivery.refusals.keys():
             thread.check_used(key)
 

@@ -86,9 +86,12 @@ class LocalThread(Thread):
             return {}
         if self.listed:  # the update was to a subgraph
             return {key: question for key, question in self.listed.items() if key not in self.open}
-        if self.root.saved.metadata.get("source") != "update" or not (was := self.root.previous()):
+        step: Step | None = self.root
+        while step and step.saved.metadata.get("source") == "update":
+            step = step.previous()
+        if step is None or step is self.root:
             return {}
-        before = LocalThread(self.graph, self.config, self._loop, was.saved)
+        before = LocalThread(self.graph, self.config, self._loop, step.saved)
         return before.open | before.stuck
 
     @cached_property
@@ -241,6 +244,13 @@ class LocalThread(Thread):
             self.root.save(task_id, writes)
         self.notes |= notes
 
+    def note_breakpoints(self) -> None:
+        """After a run that paused: a subgraph that is out of sight looks as if it had crashed."""
+        for step in self._steps:
+            if not (step.graph or step.saved.pending_writes) and step.nodes:
+                [(writes, task_id)] = as_writes({("breakpoint", ""): True})
+                step.save(task_id, writes)
+
     def end(self) -> None:
         """An update keeps what the step's finished nodes returned, whose edges then lead on."""
         for _ in range(MOST_CLEARINGS):
@@ -266,7 +276,9 @@ class LocalThread(Thread):
             tasks = before.nodes
         for task in tasks:
             for asked in (asked for asked in task.interrupts if asked.id == interrupt_id):
-                is_asker = task.number_of(asked) is not None or self.asker_of(asked.id) == task.id
+                is_asker = task.number_of(asked) is not None or (
+                    self.asker_of(asked.id) == task.id and not task.inner
+                )
                 has_failed = task.error is not None and (task.name or not task.output)
                 is_cut_off = not task.output and task.answers and interrupt_id not in self.open
                 if (
@@ -328,7 +340,9 @@ def _began(step: Step) -> datetime:
 
 def _is_at_breakpoint(step: Step) -> bool:
     """Whether the step waits at a breakpoint that its graph was compiled with."""
-    graph = step.graph
+    graph, writes = step.graph, step.saved.pending_writes or ()
+    if ("breakpoint", "") in read_notes(writes) and len(writes) == 1:
+        return True
     if not graph or not step.nodes or step.saved.pending_writes:
         return False
     before, after = graph.interrupt_before_nodes, graph.interrupt_after_nodes

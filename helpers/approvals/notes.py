@@ -12,7 +12,8 @@ from .langgraph_internals import RESUME
 # "may_change": the fields that the caller of its recorded answer allowed to differ.
 # "shown": the payload that its saved answer was given for.
 # "problem": why it can never be answered.
-Kind = Literal["changed", "may_change", "shown", "problem"]
+# "breakpoint", with no id and beside a subgraph's checkpoint: a guarded run paused there.
+Kind = Literal["changed", "may_change", "shown", "problem", "breakpoint"]
 Notes = dict[tuple[Kind, str], Any]  # by kind and interrupt id
 _PREFIX = "hitl-"
 

@@ -266,7 +266,7 @@ def _closing_answer(
             f"The question's response_schema does not show that {brief(attempt.answer)} is a "
             "refusal, and the node might take it for a yes. Give the question a schema that lists "
             "its choices, or leave out the answer to withdraw the request.",
-            Status.FORBIDDEN,
+            Status.INVALID if question.interrupt.response_schema else Status.FORBIDDEN,
         )
     thread.check_answerable(attempt.interrupt_id)
     return "expired"

@@ -12,7 +12,7 @@ from uuid import UUID
 from langchain_core.callbacks import BaseCallbackHandler
 from langchain_core.runnables import RunnableConfig
 from langchain_core.runnables.config import ensure_config, merge_configs
-from langgraph.errors import GraphBubbleUp, ParentCommand
+from langgraph.errors import GraphBubbleUp, GraphInterrupt, ParentCommand
 
 from . import langgraph_internals as internals
 from .checkpoints import Step
@@ -139,6 +139,8 @@ class _GuardEvents(BaseCallbackHandler):
     def on_chain_error(self, error: BaseException, *, run_id: UUID, **_: Any) -> None:
         if isinstance(error, ParentCommand):
             self.on_chain_end(run_id=run_id)
+        elif isinstance(error, GraphInterrupt) and not any(error.args):
+            self._delivery.met_breakpoint = True
 
     def on_tool_start(
         self, *args: Any, run_id: UUID, parent_run_id: UUID | None = None, **more: Any

@@ -57,6 +57,12 @@ def accepted(reason):
     return Expected(True, reason)
 
 
+def recovered(outcome):
+    """The nodes that a recovery ran again, which its reason names too."""
+    assert outcome.status == "accepted" and ", ".join(outcome.rerun) in outcome.reason
+    return outcome.rerun
+
+
 def refused(reason):
     return Expected(False, reason)
 
@@ -128,8 +134,8 @@ class Job:
         return self
 
     def id_of(self, payload=None):
-        (found,) = [q for q in self.state.interrupts if payload in (None, q.value)]
-        return found.id
+        (found,) = {q.id for q in self.state.interrupts if payload in (None, q.value)}
+        return found
 
     def answer(self, answer, to=None, **options):
         to = to or self.id_of()

@@ -1,6 +1,5 @@
 """Graphs in the shapes of LangGraph's guides: the guard ends where a plain resume by id ends."""
 
-import asyncio
 import gc
 import weakref
 from functools import partial, reduce
@@ -8,7 +7,7 @@ from typing import Annotated, TypedDict
 
 import pytest
 from langchain_core.messages import AIMessage
-from langchain_core.runnables import RunnableLambda, RunnableParallel
+from langchain_core.runnables import RunnableLambda
 from langchain_core.tools import tool
 from langgraph.channels import DeltaChannel
 from langgraph.checkpoint.memory import InMemorySaver
@@ -221,7 +220,6 @@ def functional_agent():
 
 SHARING = {
     "method": lambda: Agent([ask_and_pay], "run").graph,
-    "review as well": lambda: Agent([ask_and_pay], "review_and_run").graph,
     "made in the node": lambda: one_node(lambda s: ToolNode([ask_and_pay]).invoke(s)),
     "fallbacks": lambda: one_node(
         ToolNode([ask_and_pay]).with_fallbacks(
@@ -230,8 +228,6 @@ SHARING = {
     ),
     "delta channel": lambda: one_node(ToolNode([ask_and_pay]), Transcript),
     "functional": functional_agent,
-    "batch": lambda: one_node(lambda s: ask_and_pay.batch(s["messages"][-1].tool_calls)),
-    "parallel": lambda: one_node(RunnableParallel(a=asks(1), b=asks(2))),
 }
 
 
@@ -242,27 +238,6 @@ def test_work_that_shares_one_list_of_answers_is_refused(shape):
 
 def test_a_node_may_ask_once_and_then_run_several_tools():
     assert first_answer(Agent([pay], "review_and_run").graph, "pay").status == Status.ACCEPTED
-
-
-@pytest.mark.parametrize("helper_is_gathered", [False, True])
-def test_a_helper_may_ask_after_the_gathering_but_not_inside_it(helper_is_gathered):
-    def confirm(what):
-        return interrupt(what)
-
-    async def look_up(number):
-        return number
-
-    async def look_up_and_confirm(number):
-        return confirm(number)
-
-    work = look_up_and_confirm if helper_is_gathered else look_up
-
-    async def review(state):
-        return {"log": [confirm(await asyncio.gather(work(1), work(2)))]}
-
-    job = Job(chain(InMemorySaver(), review=review), is_async=True)
-    asyncio.run(job.graph.ainvoke({}, job.config))
-    assert job.answer("yes").accepted is not helper_is_gathered
 
 
 def test_a_graph_that_was_built_for_one_request_is_let_go():

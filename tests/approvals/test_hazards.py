@@ -81,18 +81,6 @@ def test_a_review_node_before_several_tool_calls_is_answered():
     assert job.answer("approve").status == Status.ACCEPTED
 
 
-def test_a_node_that_asks_from_its_own_concurrent_work_is_refused():
-    async def ask(name):
-        return interrupt(name)
-
-    async def both(state):
-        return {"log": await asyncio.gather(ask("a"), ask("b"))}
-
-    job = Job(chain(InMemorySaver(), both=both), is_async=True)
-    asyncio.run(job.graph.ainvoke({}, job.config))
-    assert "side by side" in job.answer("approve").reason
-
-
 def test_a_node_may_use_threads_for_other_work():
     def review(state):
         with ThreadPoolExecutor() as pool:

@@ -112,7 +112,8 @@ def test_a_renamed_node_is_never_called_finished(place, is_async):
         with pytest.raises(Refused, match="waits at review, which this graph does not have"):
             look(job.graph, job.config)
     else:
-        assert outcome.status == Status.RUN_FAILED and "was not used" in outcome.reason
+        assert outcome.status == Status.CHANGED and "without asking" in outcome.reason
+        assert Job(nested(place, chain(review=asks("?")), checkpointer)).answer("yes").accepted
 
 
 def test_an_approved_step_that_was_renamed_is_not_dropped():
@@ -122,7 +123,7 @@ def test_an_approved_step_that_was_renamed_is_not_dropped():
     assert outcome.status == Status.UNSUPPORTED and "waits at pay" in outcome.reason
 
 
-@pytest.mark.parametrize("place", PLACES[:-1])
+@pytest.mark.parametrize("place", PLACES)
 @pytest.mark.parametrize("stop", [{"interrupt_before": ["pay"]}, {"interrupt_after": ["review"]}])
 def test_an_approval_does_not_carry_recover_through_a_breakpoint(place, stop, is_async):
     paid = []
@@ -149,7 +150,7 @@ def test_a_recorded_decision_is_not_given_to_a_changed_question(any_store, is_as
     job = Job(graph, any_store, is_async=is_async).start()
     job.answer_and_die("approve")
     assert job.recover().status == Status.CHANGED and job.asked == [9000]
-    assert job.answer("reject").accepted and job.log == ["reject"]
+    assert job.answer("reject", shown=job.state.interrupts[0]).accepted and job.log == ["reject"]
 
 
 def test_a_state_that_does_not_validate_hides_no_other_thread(store):
@@ -231,7 +232,7 @@ def test_a_question_that_a_retried_subgraph_asks_anew_is_seen(is_async):
     job.answer("approve")
     [question] = look(job.graph, job.config).questions
     assert (question.gate, question.value) == ("outer/both", "first")
-    assert "was not used" in job.answer("reject").reason  # LangGraph goes back to the first call
+    assert "did not read" in job.answer("reject").reason  # LangGraph goes back to the first call
 
 
 @pytest.mark.parametrize("kind", ["node", "task", "a task's caller"])

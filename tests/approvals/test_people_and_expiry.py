@@ -157,7 +157,7 @@ def test_an_expired_question_is_handed_to_another_role(store, is_async):
 def test_outcomes_rows_and_parts_have_a_json_form(store):
     job, parts = mail_job(store, before_send=fails(1)), []
     row = json.loads(json.dumps(to_json(inbox(job.graph)[0])))
-    assert row.keys() == {"thread_id", "interrupts", "since", "gate", "deadline"}
+    assert row.keys() == {"thread_id", "interrupts", "since", "gate", "deadline", "problem"}
     assert row["interrupts"][0]["value"] == {"body": "안녕하세요"}
     assert row["interrupts"][0]["response_schema"]["enum"] == ["approve", "reject"]
     assert datetime.fromisoformat(row["since"]).tzinfo

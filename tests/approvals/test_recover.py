@@ -14,6 +14,7 @@ from tests.approvals.graphs import (
     chain,
     fails,
     mail_job,
+    recovered,
     refused,
     saver,
     side_by_side,
@@ -28,7 +29,7 @@ def test_a_recorded_decision_outlives_its_caller(any_store):
     assert job.answer("reject").reason == (
         'This question was already answered: "approve". Its run did not finish: call recover.'
     )
-    assert job.recover(on_part=parts.append) == accepted("Recovered.")
+    assert recovered(job.recover(on_part=parts.append)) == ("review",)
     assert job.sent == ["job"] and parts[-1]["data"] == {"send": None}
     assert job.recover() == refused("There is nothing to recover. The thread has finished.")
 
@@ -109,7 +110,7 @@ def test_a_saved_answer_is_neither_replaced_nor_given_twice(shape, guarded):
     assert refusal.startswith("This question was already answered")
     assert refusal.endswith("call recover.") and ("outside resume_once" in refusal) != guarded
 
-    assert job.recover() == accepted("Recovered.")
+    assert len(recovered(job.recover())) == 1
     assert [question.value for question in look(job.graph, job.config).questions] == ["second"]
     assert job.recover() == WAITING
     assert job.answer("reject").accepted and job.log == ["approve", "reject"]
@@ -184,7 +185,7 @@ def test_recover_does_not_pass_a_static_breakpoint(stop, depth):
     assert job.recover() == WAITING
     with pytest.raises(ConnectionError):
         graph.invoke(None, job.config)
-    assert job.recover() == accepted("Recovered.")
+    assert recovered(job.recover()) == ("inner/" * depth + "send",)
 
 
 def test_recover_refuses_what_it_cannot_read():

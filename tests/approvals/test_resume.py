@@ -19,6 +19,7 @@ from tests.approvals.graphs import (
     chain,
     fails,
     mail_job,
+    recovered,
     refused,
     saver,
     side_by_side,
@@ -173,7 +174,7 @@ def test_one_answer_never_answers_two_questions(shape, dies):
     first = job.id_of("first")
     if dies:
         job.answer_and_die("approve", first)
-        assert job.recover() == accepted("Recovered.")
+        assert len(recovered(job.recover())) == 1
     else:
         assert job.answer("approve", first).accepted
     assert not job.answer("approve", first).accepted
@@ -243,7 +244,7 @@ def test_a_question_that_changed_since_it_was_shown_is_refused():
     nodes = {"a": asks("other"), "b": lambda s: {"log": [interrupt({"refund": next(amounts)})]}}
     job = Job(side_by_side(InMemorySaver(), **nodes)).start()
     shown = job.state.interrupts[1]
-    job.answer("yes", job.id_of("other"))
+    job.graph.invoke(Command(resume={job.id_of("other"): "yes"}), job.config)
     assert job.id_of() == shown.id
     assert job.answer("yes", shown=shown).reason.startswith("The question has changed")
     assert job.answer("yes", shown=job.state.interrupts[0]).accepted

@@ -1,12 +1,15 @@
 from datetime import datetime
+from typing import TypedDict
 
 import pytest
-from langgraph.types import Command
+from langgraph.graph import START, StateGraph
+from langgraph.types import Command, interrupt
 
-from helpers import inbox, open_store
+from helpers import inbox, open_store, resume_once
 from helpers.approvals.errors import Refused
 from helpers.approvals.waiting import Waiting
-from tests.approvals.graphs import Job, asks, chain, fails, mail_job, side_by_side
+from tests.approvals.agents import APPROVE, agent
+from tests.approvals.graphs import Job, asks, chain, fails, mail_job, nested, side_by_side
 
 
 def names(rows):
@@ -68,9 +71,62 @@ def test_a_second_stage_and_a_first_run_are_not_stalled(store):
     assert inbox(graph, store, stalled=True) == []
 
 
-def test_another_graphs_threads_are_left_out(store):
-    mail_job(store)
-    assert inbox(chain(store.checkpointer, other=asks("?")), store) == []
+class Ticket(TypedDict):
+    subject: str
+
+
+@pytest.mark.parametrize("node", ["review", "triage"])
+def test_the_threads_of_a_graph_with_another_state_are_left_out(store, node):
+    job = mail_job(store)
+    builder = StateGraph(Ticket).add_node(node, lambda state: interrupt("?")).add_edge(START, node)
+    other = Job(builder.compile(store.checkpointer))
+    assert inbox(other.graph) == []
+    assert "Another graph" in other.answer("approve", job.id_of()).reason
+
+
+@pytest.mark.parametrize("mode", ["batched", "per_call"])
+@pytest.mark.parametrize("differs_by", ["name", "tools"])
+def test_an_agent_is_not_offered_another_agents_thread(store, differs_by, mode):
+    names = ("billing", "support") if differs_by == "name" else (None, None)
+    tools = ("pay", "pay") if differs_by == "name" else ("pay", "refund")
+    jobs = [
+        Job(agent(store.checkpointer, [], mode, tool_name=tool, name=name), None, f"job-{n}")
+        for n, (name, tool) in enumerate(zip(names, tools, strict=True))
+    ]
+    for job in jobs:
+        job.start(messages="5")
+    for job, other in (jobs, reversed(jobs)):
+        assert [row.thread_id for row in inbox(job.graph)] == [job.thread_id]
+        stray = resume_once(job.graph, other.config, other.id_of(), APPROVE[mode])
+        assert stray.status == "unsupported"
+
+
+@pytest.mark.parametrize("updates", [1, 2])
+def test_a_request_stays_listed_after_update_state(any_store, updates):
+    job = mail_job(any_store)
+    [question] = job.state.interrupts
+    for _ in range(updates):
+        job.graph.update_state(job.config, {"author": "minji"}, as_node=START)
+    [row] = inbox(job.graph)
+    assert row.interrupts == (question,) and "invoke(None, config)" in row.problem
+    job.graph.invoke(None, job.config)
+    [row] = inbox(job.graph)
+    assert row.problem == "" and job.answer("approve", row.interrupts[0].id).accepted
+
+
+@pytest.mark.parametrize("place", ["alone", "added"])
+def test_a_request_stays_listed_after_its_node_is_renamed(store, place):
+    [question] = (
+        Job(nested(place, chain(review=asks("?")), store.checkpointer)).start().state.interrupts
+    )
+    [row] = inbox(nested(place, chain(check=asks("?")), store.checkpointer))
+    assert row.interrupts == (question,) and "waits at review" in row.problem
+
+
+def test_an_approved_step_that_was_renamed_is_listed_as_stalled(store):
+    Job(chain(store.checkpointer, review=asks("?"), pay=fails(1))).start().answer("approve")
+    graph = chain(store.checkpointer, review=asks("?"), settle=fails(0))
+    assert inbox(graph) == [] and "waits at pay" in inbox(graph, stalled=True)[0].problem
 
 
 def test_a_graph_that_saves_elsewhere_is_refused(store, tmp_path):

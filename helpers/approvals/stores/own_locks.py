@@ -2,13 +2,14 @@
 
 import asyncio
 import os
+from contextlib import suppress
 from typing import Any
 
 from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.checkpoint.sqlite import SqliteSaver
 from langgraph.checkpoint.sqlite.aio import AsyncSqliteSaver
 
-from ..errors import Refused
+from ..errors import ASYNC_SAVER, Refused
 from ..outcome import Status
 from .file_locks import FileBackedLock
 from .locks import Lock
@@ -48,6 +49,10 @@ class _SaverLock(FileBackedLock):
         if isinstance(saver, SqliteSaver):
             with saver.lock:
                 return _resolved(saver.conn.execute(query).fetchall())
+
+        with suppress(RuntimeError):  # no loop runs in this thread
+            if asyncio.get_running_loop() is saver.loop:
+                raise Refused(ASYNC_SAVER, Status.UNSUPPORTED)
 
         async def ask() -> str:
             await saver.setup()

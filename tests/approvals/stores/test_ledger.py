@@ -156,4 +156,4 @@ def test_a_run_waits_at_an_unknown_effect_until_a_person_settles_it(store):
     job.answer("approve")
     assert isinstance(job.recover().error, EffectUnknown) and job.state.next == ("send",)
     store.ledger.settle("job", happened=True, by="jun")
-    assert job.recover().reason == "Recovered." and job.state.next == ()
+    assert job.recover().status == "accepted" and job.state.next == ()
