@@ -1,17 +1,20 @@
 """A thread on a LangGraph server, of which only the public state can be read."""
 
 import asyncio
+import dataclasses
 import re
 import time
-from collections.abc import Container, Iterator
+from collections.abc import Container, Iterator, Mapping
 from contextlib import contextmanager
 from datetime import datetime
 from itertools import count
+from operator import attrgetter
 from typing import Any
 
 import httpx
 from langchain_core.runnables import RunnableConfig
 from langgraph.types import Interrupt, PregelTask, StateSnapshot
+from pydantic import BaseModel
 
 from .configs import as_paused, thread_of
 from .errors import Refused, StoreError
@@ -23,6 +26,7 @@ from .threads import Decided, Loop, Thread, unknown_thread
 SETTLE_SECONDS = 5.0  # a thread is still busy for a moment after its run's stream has ended
 PAGE = 200
 _SERVER_KEYS = ("graph_id", "assistant_id", "user_id", "created_by", "run_attempt")
+_ON_RUN = "__hitl_on_run_created"  # carries a callback from `make_ready` to `for_the_server`
 _VALIDATION = re.compile(r"\d+ validation errors? for (.*)")
 _UUID = re.compile(r"[0-9a-f-]{36}", re.IGNORECASE)
 
@@ -30,20 +34,20 @@ _UUID = re.compile(r"[0-9a-f-]{36}", re.IGNORECASE)
 class RemoteThread(Thread):
     def __init__(self, graph: Any, config: RunnableConfig, loop: Loop) -> None:
         self._graph, self._loop = graph, loop
-        with _explained(config):
-            self._row = self._settled(thread_of(config))
-            if graph.sync_client:
-                state = graph.get_state(config, subgraphs=True)
-            else:
-                state = _wait(graph.aget_state, loop, config, subgraphs=True)
-        if state.created_at is None:
+        with _explained(unknown_thread(config)):
+            self._row = self._settled("threads.get", thread_of(config))
+            state = _saved_state(graph, config, loop)
+        if state is None or state.created_at is None:
             raise unknown_thread(config)
         self._state: StateSnapshot = state
         saved = {key: value for key, value in state.metadata.items() if key not in _SERVER_KEYS}
         self.config = as_paused(config, saved)
         self.since = datetime.fromisoformat(state.created_at)
+        # A cancelled run leaves an error on its thread, but not the status "error".
+        self._was_cancelled = self._row["status"] != "error" and bool(self._row.get("error"))
         # A task keeps its error after a later success, so errors count only if the last run failed.
-        self._has_failed = self._row["status"] == "error"
+        self._has_failed = self._row["status"] == "error" or self._was_cancelled
+        self._unchecked_runs: list[Any] = []  # that this caller started
         self.listed, self.open = {}, {}
         for question, task in _listed(state):
             key = question.interrupt.id
@@ -56,6 +60,8 @@ class RemoteThread(Thread):
             for task in state.tasks
             if self._has_failed and task.error and task.result is None and not self._waits(task)
         ]
+        if self._was_cancelled and self.has_work(()):
+            self.failures = ["The last run was cancelled on the server."]
 
     @property
     def values(self) -> Any:
@@ -67,6 +73,8 @@ class RemoteThread(Thread):
 
     def has_work(self, decided: Container[str]) -> bool:
         unfinished = [task for task in self._state.tasks if task.result is None]
+        if not unfinished:  # it stopped between its last node's end and the next checkpoint
+            return self._was_cancelled and not self.is_finished
         return any(key in decided for key in self.listed) or not all(map(self._waits, unfinished))
 
     def may_go_on(self, decided: Decided) -> bool:
@@ -79,8 +87,8 @@ class RemoteThread(Thread):
                 "The server is running this thread now. Try again when that run has ended.",
                 Status.UNAVAILABLE,
             )
-        name, owner = self._graph.assistant_id, self._row["metadata"].get("graph_id")
-        if owner not in (None, name) and not _UUID.fullmatch(name):
+        name, owner = self._graph_name(), self._row["metadata"].get("graph_id")
+        if owner not in (None, name):
             raise Refused(
                 f"This thread belongs to the graph {owner!r}, and not to {name!r}. "
                 "Use the graph that paused it.",
@@ -105,17 +113,38 @@ class RemoteThread(Thread):
 
     def make_ready(self, context: Any) -> Steps[RunnableConfig]:
         yield from ()
-        return self.config
+        settings = {**self.config["configurable"], _ON_RUN: self._unchecked_runs.append}
+        return {**self.config, "configurable": settings}
 
     def check_used(self, interrupt_id: str) -> None:
-        """A subgraph's past is out of sight too."""
+        self.check_run()
+
+    def check_run(self) -> None:
+        """Raise if the run did not reach its end. A cancelled run's stream ends with no error."""
+        while self._unchecked_runs:
+            ids = thread_of(self.config), self._unchecked_runs.pop()["run_id"]
+            with _explained(RuntimeError("The run was cancelled on the server, and rolled back.")):
+                status = self._settled("runs.get", *ids)["status"]
+            if status == "interrupted":  # a run that pauses at a question is a "success"
+                raise RuntimeError("The run was cancelled on the server.")
+            if status != "success":
+                raise RuntimeError(f"The server gives the run's status as {status!r}.")
+
+    def _graph_name(self) -> str:
+        """A `RemoteGraph` is named by a graph, or by the id of an assistant that runs one."""
+        name: str = self._graph.assistant_id
+        if not _UUID.fullmatch(name):
+            return name
+        missing = Refused(f"The server has no assistant {name!r}.", Status.UNSUPPORTED)
+        with _explained(missing):
+            return str(_ask(self._graph, self._loop, "assistants.get", name)["graph_id"])
 
     def _waits(self, task: PregelTask) -> bool:
         return bool(task.interrupts) and all(asked.id in self.open for asked in task.interrupts)
 
     def _failed_last(self, task: PregelTask) -> bool:
         """Whether this task's error can be the one that ended the last run."""
-        if not (self._has_failed and task.error):
+        if self._was_cancelled or not (self._has_failed and task.error):
             return False
         kind = (self._row.get("error") or {}).get("error")
         if not _VALIDATION.match(str(task.error)):
@@ -123,11 +152,12 @@ class RemoteThread(Thread):
         asking = (other for _, other in _tasks(self._state) if self._waits(other))
         return kind in (None, "ValidationError") and not any(other.error for other in asking)
 
-    def _settled(self, thread_id: str) -> Any:
+    def _settled(self, method: str, *ids: str) -> Any:
+        """Read a thread or a run, and give it a moment to end."""
         deadline = time.monotonic() + SETTLE_SECONDS
         while True:
-            row = _ask(self._graph, self._loop, "get", thread_id)
-            if row["status"] != "busy" or time.monotonic() > deadline:
+            row = _ask(self._graph, self._loop, method, *ids)
+            if row["status"] not in ("busy", "pending", "running") or time.monotonic() > deadline:
                 return row
             time.sleep(0.05)
 
@@ -138,26 +168,45 @@ def for_the_server(config: RunnableConfig, context: Any) -> tuple[RunnableConfig
     A second run on a busy thread is turned away, and a caller that leaves does not stop its run.
     """
     options: dict[str, Any] = {"multitask_strategy": "reject", "on_disconnect": "continue"}
-    if context is None:
-        return config, options
-    # The server refuses a run with both, and gives its nodes either one under both names.
     settings = dict(config["configurable"])
+    options["on_run_created"] = settings.pop(_ON_RUN, None)
+    if context is None:
+        return {**config, "configurable": settings}, options
+    # The server refuses a run with both, and gives its nodes either one under both names.
     config = {**config, "configurable": {"thread_id": settings.pop("thread_id")}}
-    given = context if isinstance(context, dict) else vars(context)
-    return config, options | {"context": settings | given}
+    return config, options | {"context": settings | _fields_of(context)}
+
+
+def _fields_of(context: Any) -> dict[str, Any]:
+    """Return the keyword arguments from which the server builds the context again."""
+    if isinstance(context, Mapping):
+        return dict(context)
+    if isinstance(context, BaseModel):
+        return context.model_dump(by_alias=True)
+    if dataclasses.is_dataclass(context):
+        names = [field.name for field in dataclasses.fields(context) if field.init]
+    else:  # a named tuple, or a plain object with or without slots
+        names = getattr(context, "_fields", None) or getattr(context, "__slots__", None) or []
+    return {name: getattr(context, name) for name in names or vars(context)}
 
 
 def unfinished_threads(graph: Any, loop: Loop) -> set[str]:
-    """After a bad answer a thread still waits, but its status is "error"."""
+    """Return the ids of the threads that may wait or have stalled.
+
+    A thread can still wait when its status is "error", after a bad answer, or "idle", after a run
+    that was rolled back or was cancelled before it began.
+    """
     name = graph.assistant_id
     owner = {"assistant_id" if _UUID.fullmatch(name) else "graph_id": name}
-    search = {"metadata": owner, "select": ["thread_id"], "sort_by": "thread_id", "limit": PAGE}
+    search = {"metadata": owner, "sort_by": "thread_id", "limit": PAGE}
+    search["select"] = ["thread_id", "interrupts"]
     found = set()
     with _explained():
-        for status in ("interrupted", "error"):
+        for status in ("interrupted", "error", "idle"):
             for offset in count(0, PAGE):
-                rows = _ask(graph, loop, "search", status=status, offset=offset, **search)
-                found |= {row["thread_id"] for row in rows}
+                rows = _ask(graph, loop, "threads.search", status=status, offset=offset, **search)
+                waiting = (row for row in rows if status != "idle" or row.get("interrupts"))
+                found |= {row["thread_id"] for row in waiting}
                 if len(rows) < PAGE:
                     break
     return found
@@ -181,12 +230,24 @@ def _turned_down(task: PregelTask, asked: Interrupt) -> bool:
     return error[1] == title or error[1][:1].islower()
 
 
+def _saved_state(graph: Any, config: RunnableConfig, loop: Loop) -> StateSnapshot | None:
+    """Return None for a thread with no checkpoint, on which `RemoteGraph` raises `TypeError`."""
+    try:
+        if graph.sync_client:
+            return graph.get_state(config, subgraphs=True)
+        return _wait(graph.aget_state, loop, config, subgraphs=True)
+    except TypeError:
+        if _ask(graph, loop, "threads.get_state", thread_of(config))["checkpoint"]:
+            raise
+        return None
+
+
 def _ask(graph: Any, loop: Loop, method: str, *args: Any, **options: Any) -> Any:
     if graph.sync_client:
-        return getattr(graph.sync_client.threads, method)(*args, **options)
+        return attrgetter(method)(graph.sync_client)(*args, **options)
     if not graph.client:
         raise Refused("This RemoteGraph has no client. Give it a url.", Status.UNSUPPORTED)
-    return _wait(getattr(graph.client.threads, method), loop, *args, **options)
+    return _wait(attrgetter(method)(graph.client), loop, *args, **options)
 
 
 def _wait(function: Any, loop: Loop, *args: Any, **options: Any) -> Any:
@@ -199,13 +260,13 @@ def _wait(function: Any, loop: Loop, *args: Any, **options: Any) -> Any:
 
 
 @contextmanager
-def _explained(config: RunnableConfig | None = None) -> Iterator[None]:
+def _explained(if_missing: Exception | None = None) -> Iterator[None]:
     try:
         yield
     except httpx.HTTPError as error:
         code = getattr(getattr(error, "response", None), "status_code", None)
-        if config and code in (404, 422):  # 422 is for an id that is no UUID
-            raise unknown_thread(config) from None
+        if if_missing and code in (404, 422):  # 422 is for an id that is no UUID
+            raise if_missing from None
         cause = f"status {code}" if code else type(error).__name__
         raise StoreError(f"The graph's server cannot be used: {cause}.") from None
 

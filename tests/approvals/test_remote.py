@@ -5,6 +5,8 @@ import socket
 import time
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from types import MappingProxyType, SimpleNamespace
+from typing import NamedTuple
 from uuid import uuid4
 
 import httpx
@@ -13,6 +15,7 @@ from langgraph.pregel.remote import RemoteException, RemoteGraph
 from langgraph.types import Command
 from langgraph_sdk import get_client
 from langgraph_sdk.client import SyncLangGraphClient
+from pydantic import BaseModel, Field
 
 from helpers import (
     InboxPanel,
@@ -94,11 +97,26 @@ class Job:
     def recover(self):
         return self.call(recover, arecover, self.config)
 
+    def cancelled_in(self, step, action, call):
+        """Make the call, and cancel its run on the server once `step` has begun."""
+        runs, before = self.graph.sync_client.runs, self.ran.count(step)
+        (self.folder / f"hold-{step}").touch()
+        with ThreadPoolExecutor() as pool:
+            try:
+                outcome = pool.submit(call)
+                while self.ran.count(step) == before and not outcome.done():
+                    time.sleep(0.02)
+                [run] = runs.list(self.thread_id, status="running")
+                runs.cancel(self.thread_id, run["run_id"], action=action)
+                return outcome.result(60)
+            finally:
+                self.mend()
+
     def is_listed(self, **options):
         return self.thread_id in [row.thread_id for row in self.call(inbox, ainbox, **options)]
 
 
-@dataclass
+@dataclass(slots=True)
 class Desk:
     desk: str
 
@@ -110,6 +128,21 @@ def test_an_answer_runs_once_with_its_context_and_its_parts(start, is_async):
     assert (first.status, job.answer(REJECT).status) == ("accepted", "already_answered")
     assert job.log == ["approve", "paid at 서울"] and job.ran.count("pay") == 1
     assert {part["type"] for part in parts} == {"updates", "values", "messages", "custom"}
+
+
+class DeskTuple(NamedTuple):
+    desk: str
+
+
+class DeskModel(BaseModel):
+    place: str = Field(alias="desk")
+
+
+def test_a_context_of_any_usual_kind_is_sent_as_its_fields():
+    contexts = Desk("a"), DeskTuple("a"), DeskModel(desk="a"), SimpleNamespace(desk="a")
+    for context in (*contexts, MappingProxyType({"desk": "a"})):
+        _, options = remote.for_the_server({"configurable": {"thread_id": "t"}}, context)
+        assert options["context"] == {"desk": "a"}
 
 
 def test_the_settings_that_it_paused_with_are_restored(start):
@@ -160,6 +193,69 @@ def test_a_failed_run_keeps_its_answer_and_is_recovered(start, name, step, is_as
     job.mend()
     assert (job.recover().status, job.recover().status) == ("accepted", "not_pending")
     assert job.log == ["approve", "paid at None"]
+
+
+@pytest.mark.parametrize(
+    ("name", "step", "action", "is_async"),
+    [
+        ("one_gate", "pay", "interrupt", False),
+        ("one_gate", "pay", "rollback", True),
+        ("nested", "review", "interrupt", True),
+        ("one_gate", "route", "interrupt", False),
+    ],
+)
+def test_a_cancelled_run_has_failed_and_is_recovered(start, name, step, action, is_async):
+    job = start(name, is_async=is_async)
+    outcome = job.cancelled_in(step, action, lambda: job.answer(APPROVE))
+    assert outcome.status == "run_failed" and outcome.stalled and "cancelled" in outcome.reason
+    assert job.is_listed(stalled=True) and not job.is_listed()
+    assert job.answer(REJECT).status == "already_answered"
+    assert (job.recover().status, job.recover().status) == ("accepted", "not_pending")
+    assert job.log == ["approve", "paid at None"]
+
+
+def test_an_approval_that_a_cancelled_run_did_not_save_gives_way_to_a_rejection(start):
+    job = start()
+    job.cancelled_in(
+        "review", "interrupt", lambda: job.graph.invoke(Command(resume=APPROVE), job.config)
+    )
+    assert job.answer(REJECT).status == "accepted"
+    assert job.log == ["reject"] and "pay" not in job.ran
+
+
+@pytest.mark.xfail(strict=True, reason="recover does not call RemoteThread.check_run")
+def test_a_cancelled_recovery_has_failed(start):
+    job = start()
+    job.fail("pay")
+    job.answer(APPROVE)
+    job.mend()
+    assert job.cancelled_in("pay", "interrupt", job.recover).status == "run_failed"
+
+
+def test_a_question_stays_in_the_inbox_when_a_run_is_cancelled_before_it_begins(start):
+    job = start()
+    runs = job.graph.sync_client.runs
+    run = runs.create(job.thread_id, job.name, command={"resume": APPROVE}, after_seconds=600)
+    runs.cancel(job.thread_id, run["run_id"])
+    assert job.is_listed() and job.answer(REJECT).status == "accepted" and job.log == ["reject"]
+
+
+def test_an_assistants_id_stands_for_its_graph(start, is_async):
+    job = start(is_async=is_async)
+    assistants = job.graph.sync_client.assistants
+    other, own = (assistants.create(name)["assistant_id"] for name in ("two_gates", "one_gate"))
+    for name, status in (other, "unsupported"), (str(uuid4()), "unsupported"), (own, "accepted"):
+        job.name = job.graph.assistant_id = name
+        assert job.answer(APPROVE).status == status
+    assert job.log == ["approve", "paid at None"]
+
+
+def test_a_thread_that_has_had_no_run_is_not_pending(start, is_async):
+    job = start(is_async=is_async)
+    for graph_id in None, job.name:
+        created = job.graph.sync_client.threads.create(graph_id=graph_id)
+        job.config = {"configurable": {"thread_id": created["thread_id"]}}
+        assert job.answer(APPROVE).status == job.recover().status == "not_pending"
 
 
 def test_a_rejection_is_not_accepted_where_the_server_would_replay_an_approval(start):
