@@ -40,7 +40,8 @@ class RemoteThread(Thread):
         if state is None or state.created_at is None:
             raise unknown_thread(config)
         self._state: StateSnapshot = state
-        saved = {key: value for key, value in state.metadata.items() if key not in _SERVER_KEYS}
+        metadata = state.metadata or {}
+        saved = {key: value for key, value in metadata.items() if key not in _SERVER_KEYS}
         self.config = as_paused(config, saved)
         self.since = datetime.fromisoformat(state.created_at)
         # A cancelled run leaves an error on its thread, but not the status "error".
