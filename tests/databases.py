@@ -9,7 +9,7 @@ import pytest
 
 
 @contextmanager
-def fresh_database():
+def fresh_database(options=""):
     """Yield the URL of a new, empty database on the test server, and drop it afterwards."""
     import psycopg
 
@@ -19,7 +19,7 @@ def fresh_database():
     name = f"hitl_test_{token_hex(6)}"
     parts = urlsplit(server)
     with psycopg.connect(server, autocommit=True) as connection:
-        connection.execute(f"CREATE DATABASE {name}")
+        connection.execute(f"CREATE DATABASE {name} {options}")
         try:
             yield f"{parts.scheme}://{parts.netloc}/{name}?{parts.query}".removesuffix("?")
         finally:
@@ -79,3 +79,18 @@ def store(location):
 
     with open_store(location) as opened:
         yield opened
+
+
+@pytest.fixture
+def new_role(postgres_url, other_program):
+    """A function that makes a role which can log in, and returns its name and its URL."""
+    names = []
+
+    def make(attributes=""):
+        names.append(name := f"hitl_test_{token_hex(6)}")
+        other_program.execute(f"CREATE ROLE {name} LOGIN PASSWORD '{name}' {attributes}")
+        return name, with_option(postgres_url, f"user={name}&password={name}")
+
+    yield make
+    for name in names:
+        other_program.execute(f"DROP OWNED BY {name} CASCADE; DROP ROLE {name}")

@@ -120,6 +120,10 @@ def _take(run: Run) -> Steps[Thread]:
     yield from run.lock.acquire()
     thread = run.read()
     with run.trail.explained():
+        # Unfinished work may still be running in a process that has only lost its connection.
+        while run.lock.seconds_in_doubt() and thread.has_work(run.decided(thread.listed)):
+            yield from run.lock.step_aside()
+            thread = run.read()
         thread.check_whole()
     return thread
 

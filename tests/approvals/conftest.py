@@ -16,6 +16,12 @@ def any_store(request, tmp_path):
         yield store
 
 
+@pytest.fixture(autouse=True)
+def no_grace(monkeypatch):
+    """Recover at once. The tests of a holder that comes back for its lock set their own time."""
+    monkeypatch.setattr(locks, "GRACE_SECONDS", 0)
+
+
 @pytest.fixture
 def impatient(monkeypatch):
     """Give up on a held lock almost at once."""

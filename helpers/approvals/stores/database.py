@@ -53,6 +53,10 @@ class Database(ABC):
     def open_checkpointer(self) -> "StoreCheckpointer":
         """Return a checkpointer on this connection, with its tables made."""
 
+    def making_tables(self) -> AbstractContextManager[None]:
+        """Surround the making or upgrading of the tables. Afterwards, refuse any that are unfit."""
+        return self.explained()
+
     @abstractmethod
     def disconnect(self) -> None: ...
 

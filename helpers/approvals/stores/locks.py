@@ -5,12 +5,14 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from functools import partial
 from hashlib import sha256
 
 from ..errors import Busy, LockLost
 from ..steps import Steps, Wait, run
 
 WAIT_SECONDS = 60.0
+GRACE_SECONDS = 5.0  # the time that a living holder gets in which to take a lost lock back
 _FIRST_PAUSE, _LONGEST_PAUSE = 0.002, 0.05
 
 # The thread locks under which the present code runs. LangGraph copies it into its worker threads.
@@ -39,6 +41,10 @@ class Lock:
 
     def is_lost(self) -> bool:
         return False
+
+    def seconds_in_doubt(self) -> float:
+        """Return how long an earlier holder that lost this lock may still come back for it."""
+        return 0
 
     def try_acquire(self) -> bool:
         if self._holders.setdefault(self.name, self) is not self:
@@ -72,6 +78,13 @@ class Lock:
                     "Nothing was done; try again later."
                 )
             yield Wait(sleep, asleep)
+
+    def step_aside(self) -> Steps[None]:
+        """Leave the lock to an earlier holder until the doubt has passed, then acquire it again."""
+        seconds = max(self.seconds_in_doubt(), _LONGEST_PAUSE)
+        self.release()
+        yield Wait(partial(time.sleep, seconds), partial(asyncio.sleep, seconds))
+        yield from self.acquire()
 
     def release(self) -> None:
         if self._holders.get(self.name) is self:

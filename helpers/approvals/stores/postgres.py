@@ -6,12 +6,14 @@ a dropped connection finds that out when it saves its step, before the next one 
 
 import re
 import selectors
+import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from typing import Any
 from weakref import finalize
 
 import psycopg
+from langchain_core.runnables import RunnableConfig
 from langgraph.checkpoint.postgres import PostgresSaver
 from psycopg.conninfo import conninfo_to_dict
 from psycopg.pq import TransactionStatus
@@ -19,10 +21,12 @@ from psycopg.pq import TransactionStatus
 from ..errors import StoreError
 from ..langgraph_internals import INTERRUPT
 from ..steps import in_pool
-from . import database
+from . import database, postgres_tables
+from .advisory_locks import WATCH_SECONDS, AdvisoryLock, Watcher
 from .checkpointer import StoreCheckpointer
 from .locks import Lock
 
+OUTAGE_SECONDS = 300  # how long a run that has begun waits for the server to come back
 # With an "@" anywhere else, the driver would take part of the password for a host, and repeat it.
 _WELL_FORMED = re.compile(r"\w+://([^@/]*@)?[^@]*")
 _Selector = getattr(selectors, "PollSelector", selectors.SelectSelector)
@@ -54,23 +58,30 @@ class PostgresDatabase(database.Database):
             "connect_timeout": seconds,
             "tcp_user_timeout": seconds * 1000,
             "keepalives_idle": seconds,
+            "target_session_attrs": "read-write",  # a standby would give locks, and save nothing
             **given,
             "autocommit": True,
+            "client_encoding": "UTF8",
         }
         self.connection: Any = None
+        self.connected_at = 0.0
+        self.watcher = Watcher(self)
         self._is_in_use = False
+        self._down_since: float | None = None
 
     @contextmanager
     def session(self) -> Iterator[psycopg.Connection]:
-        with self.turn:
-            was_in_use = self._is_in_use
-            try:
-                if not was_in_use and not self._is_sound():
-                    self._connect()
-                self._is_in_use = True
-                yield self.connection
-            finally:
-                self._is_in_use = was_in_use
+        while True:
+            with self.turn:
+                was_in_use = self._is_in_use
+                try:
+                    if was_in_use or self._is_sound() or self._try_to_connect():
+                        self._is_in_use = True
+                        yield self.connection
+                        return
+                finally:
+                    self._is_in_use = was_in_use
+            time.sleep(WATCH_SECONDS)
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
@@ -86,12 +97,36 @@ class PostgresDatabase(database.Database):
         return self.execute("SELECT to_regclass(?)", name) != [(None,)]
 
     def lock(self, name: str) -> Lock:
-        return _AdvisoryLock(name, self)
+        return AdvisoryLock(name, self)
 
     def open_checkpointer(self) -> StoreCheckpointer:
         checkpointer = PostgresCheckpointer(self)
-        checkpointer.setup()
+        saved = "SELECT coalesce(max(v), -1) + 1 FROM checkpoint_migrations"
+        [(done,)] = self.execute(saved) if self.has_table("checkpoint_migrations") else [(0,)]
+        if done < len(checkpointer.MIGRATIONS):  # even with nothing to do, it needs CREATE
+            checkpointer.setup()
         return checkpointer
+
+    @contextmanager
+    def making_tables(self) -> Iterator[None]:
+        with self.explained(), self.session() as connection:
+            try:
+                with postgres_tables.beside_existing_tables(connection):
+                    yield
+            except (psycopg.errors.InsufficientPrivilege, StoreError) as error:
+                cause = error.__context__ if isinstance(error, StoreError) else error
+                if not isinstance(cause, psycopg.errors.InsufficientPrivilege):
+                    raise
+                raise StoreError(
+                    f"This role cannot read, make or upgrade the tables of the store at "
+                    f"{self.name}: {self.censor(str(cause.diag.message_primary))}. Open the store "
+                    "once as the database's owner, and then grant this role rights on its tables."
+                ) from None
+            postgres_tables.check_tables(connection, self.name)
+
+    def close(self) -> None:
+        self.watcher.stop()
+        super().close()
 
     def disconnect(self) -> None:
         if self.connection is not None:
@@ -116,11 +151,25 @@ class PostgresDatabase(database.Database):
         is_idle = connection and connection.pgconn.transaction_status == TransactionStatus.IDLE
         return bool(is_idle) and self.is_alive(connection)
 
+    def _try_to_connect(self) -> bool:
+        """Return False if the caller should wait: a run that gave up would lose a node's result."""
+        try:
+            self._connect()
+        except psycopg.OperationalError:
+            self._down_since = self._down_since or time.monotonic()
+            is_recent = time.monotonic() - self._down_since < OUTAGE_SECONDS
+            if is_recent and self.watcher.guards_the_caller():
+                return False
+            raise
+        self.connected_at, self._down_since = time.monotonic(), None
+        return True
+
     def _connect(self) -> None:
         self.check_open()
         self.disconnect()
         connection = psycopg.connect(**self._settings)
         try:
+            postgres_tables.check_encoding(connection, self.name)
             self._check_own_session(connection)
             if connection.execute("SHOW lock_timeout").fetchone() == ("0",):
                 connection.execute(f"SET lock_timeout = '{database.TIMEOUT_SECONDS:d}s'")
@@ -162,39 +211,21 @@ class PostgresCheckpointer(StoreCheckpointer, PostgresSaver):
     def conn(self, _: Any) -> None:
         """The database replaces a dropped connection, so the saver keeps none of its own."""
 
+    def put_writes(
+        self, config: RunnableConfig, writes: Any, task_id: str, task_path: str = ""
+    ) -> None:
+        """Save again if the connection ends midway. A repeated write changes nothing."""
+        connection = None
+        try:
+            with self.database.session() as connection:
+                super().put_writes(config, writes, task_id, task_path)
+        except psycopg.OperationalError:
+            if connection is None or self.database.is_alive(connection):
+                raise
+            super().put_writes(config, writes, task_id, task_path)
+
     async def aprune(self, thread_ids: Sequence[str], *, strategy: str = "keep_latest") -> None:
         await in_pool(self.prune, thread_ids, strategy=strategy)
-
-
-class _AdvisoryLock(Lock):
-    can_be_lost = True
-
-    def __init__(self, name: str, database: PostgresDatabase) -> None:
-        super().__init__(name, database.holders)
-        self._database = database
-        self._key = int.from_bytes(self.digest[:8], signed=True)
-        self._taken_on: Any = None
-
-    def take_from_others(self) -> bool:
-        """Only try. To wait inside the server would keep the connection from everyone else."""
-        with self._database.explained(), self._database.session() as connection:
-            self._taken_on = connection  # first, so that an interrupt leaves no lock behind
-            [(is_taken,)] = self._database.execute("SELECT pg_try_advisory_lock(?)", self._key)
-            self._taken_on = connection if is_taken else None
-            return bool(is_taken)
-
-    def give_to_others(self) -> None:
-        with self._database.turn:
-            connection, self._taken_on = self._taken_on, None
-            if connection is None or connection.closed:
-                return
-            try:
-                connection.execute("SELECT pg_advisory_unlock(%s)", [self._key])
-            except psycopg.Error:
-                connection.close()  # which releases it too
-
-    def is_lost(self) -> bool:
-        return not self._database.is_alive(self._taken_on)
 
 
 def _session_of(connection: psycopg.Connection) -> int:

@@ -32,7 +32,7 @@ def open_store(location: str | os.PathLike[str] | None = None) -> "Store":
     database = _database(location)
     try:
         version_of(database)  # a newer store is refused before anything is written
-        with database.lock("the store's tables").held(), database.explained():
+        with database.lock("the store's tables").held(), database.making_tables():
             checkpointer = database.open_checkpointer()
             upgrade(database)
     except BaseException:

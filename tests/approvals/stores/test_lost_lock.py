@@ -1,4 +1,4 @@
-"""PostgreSQL drops the connection that holds a thread's lock."""
+"""PostgreSQL drops the connection that holds a thread's lock, and its holder is slow to notice."""
 
 import asyncio
 from contextlib import ExitStack
@@ -88,6 +88,7 @@ def scene(request, postgres_url, other_program):
     with ExitStack() as stack:
         urls = with_option(postgres_url, "application_name=first"), postgres_url
         stores = [stack.enter_context(open_store(url)) for url in urls]
+        stores[0].trail.database.watcher.stop()
         if whose == "store":
             savers = [store.checkpointer for store in stores]
         elif form == "sync":
