@@ -1,5 +1,6 @@
 """Turning a signed token into a `Reviewer`."""
 
+import re
 from collections.abc import Mapping, Sequence
 from datetime import UTC, datetime
 from functools import lru_cache
@@ -20,6 +21,10 @@ _LOOPBACK = ("localhost", "127.0.0.1", "::1")
 # Public-key signatures only. With a shared secret, whoever can check a token can also forge one.
 _ALGORITHMS = [f"{kind}{bits}" for kind in ("RS", "PS", "ES") for bits in (256, 384, 512)]
 _ALGORITHMS.append("EdDSA")
+_BEARER = re.compile(r"^bearer\s+", re.IGNORECASE)
+# A provider signs other messages with the same key, such as a "logout+jwt" or a "secevent+jwt".
+_SIGN_IN_TYPES = ("at+jwt", "id+jwt", "id_token+jwt")
+_OTHER_PURPOSES = ("logout", "refresh", "offline")  # in Keycloak's claim `typ`
 _REASONS: dict[type, str] = {
     jwt.ExpiredSignatureError: "The token has expired. Sign in again.",
     jwt.ImmatureSignatureError: "The token is not valid yet. Check this computer's clock.",
@@ -55,7 +60,7 @@ def verify_token(
         raise ValueError("subject_claim is the name of a claim, such as 'email', or a path to one.")
     if not isinstance(token, str) or len(token) > MAX_CHARACTERS:
         raise TokenRefused(f"A token is text of at most {MAX_CHARACTERS:,} characters.")
-    token = token.strip().removeprefix("Bearer ")
+    token = _BEARER.sub("", token.strip())
     try:
         claims = jwt.decode(
             token,
@@ -67,6 +72,7 @@ def verify_token(
             # "Issued at" sets no limit on a token's use, so no clock can be wrong about it.
             options={"require": ["exp"], "verify_iat": False},
         )
+        _check_purpose(jwt.get_unverified_header(token), claims)
         expires_at = datetime.fromtimestamp(int(claims["exp"]), UTC)
         if expires_at <= datetime.now(UTC):  # the leeway must not lengthen a token's life
             raise jwt.ExpiredSignatureError
@@ -88,16 +94,48 @@ def _signing_key(token: str, keys: Mapping[str, Any] | str) -> jwt.PyJWK:
     try:
         if isinstance(keys, str):
             client = _client(keys)
-            # Given an id that it does not know, the client fetches again: keys get replaced.
-            published = [client.get_signing_key(key_id)] if key_id else client.get_jwk_set().keys
+            if key_id:  # given an id that it does not know, it fetches again: keys get replaced
+                client.get_signing_key(key_id)
+            published = client.get_jwk_set().keys
         else:
             published = jwt.PyJWKSet.from_dict(dict(keys)).keys
     except (jwt.PyJWKSetError, JSONDecodeError):
         raise TokenRefused("The issuer's keys are not a JWKS with a usable key.") from None
-    matching = [key for key in published if key_id in (None, key.key_id)]
-    if len(matching) != 1:
+    # PyJWT has no public way to read `key_ops`, or to tell a stated `alg` from its own guess.
+    matching = [
+        key
+        for key in published
+        if key_id in (None, key.key_id)
+        and key.public_key_use in (None, "sig")
+        and "verify" in (key._jwk_data.get("key_ops") or ["verify"])
+    ]
+    if not matching:
         raise jwt.PyJWKClientError
-    return matching[0]
+    if key_id is None and len(matching) > 1:
+        raise TokenRefused("The token does not say which of the issuer's keys signed it.")
+    for key in matching:  # keys of different types may share an id
+        if key.algorithm_name == header["alg"]:
+            return key
+        if (
+            key.key_type == "RSA"
+            and header["alg"][:2] in ("RS", "PS")
+            and not key._jwk_data.get("alg")
+        ):
+            return jwt.PyJWK(key._jwk_data, header["alg"])
+    raise jwt.InvalidAlgorithmError
+
+
+def _check_purpose(header: dict[str, Any], claims: dict[str, Any]) -> None:
+    kind = str(header.get("typ", "")).lower().removeprefix("application/")
+    if (
+        (kind.endswith("+jwt") and kind not in _SIGN_IN_TYPES)
+        or isinstance(claims.get("events"), dict)  # which marks an event that has no `typ`
+        or str(claims.get("typ")).lower() in _OTHER_PURPOSES
+    ):
+        raise TokenRefused(
+            "This token was issued for another purpose, such as logging out. "
+            "Send an access token or an ID token."
+        )
 
 
 @lru_cache

@@ -26,10 +26,10 @@ def jwks(key=KEY, algorithm="ES256", kid="k1"):
     return {"keys": [public | {"kid": kid, "alg": algorithm}]}
 
 
-def signed(key=KEY, algorithm="ES256", kid="k1", **changes):
+def signed(key=KEY, algorithm="ES256", kid="k1", kind="JWT", **changes):
     claims = {"iss": "company", "aud": "app", "sub": "minji", "exp": SOON} | changes
     claims = {name: value for name, value in claims.items() if value is not None}
-    return jwt.encode(claims, key, algorithm, headers={"kid": kid} if kid else None)
+    return jwt.encode(claims, key, algorithm, headers={"typ": kind} | ({"kid": kid} if kid else {}))
 
 
 def verify(token, **changes):
@@ -39,7 +39,13 @@ def verify(token, **changes):
 def test_a_good_token_gives_its_holder():
     expected = Reviewer("민지", ("editor",), "company", datetime.fromtimestamp(SOON, UTC))
     token = signed(sub="민지", roles=["editor"])
-    for written in (token, f" {token}\r\n", f"Bearer {token}"):
+    for written in (
+        token,
+        f" {token}\r\n",
+        f"Bearer {token}",
+        f"bearer {token}",
+        f"BEARER  {token}",
+    ):
         assert verify(written) == expected
 
 
@@ -72,6 +78,10 @@ BAD = {
     "other audience": (signed(aud="canteen"), "another audience"),
     "other issuer": (signed(iss="comp"), "another issuer"),
     "unknown key": (signed(kid="k2"), "does not publish"),
+    "logout": (signed(kind="logout+jwt"), "another purpose"),
+    "security event": (signed(kind="application/SecEvent+JWT"), "another purpose"),
+    "event with no type": (signed(events={"backchannel-logout": {}}), "another purpose"),
+    "refresh": (signed(typ="Refresh"), "another purpose"),
     "endless": (signed(exp=None), "lacks the claim 'exp'"),
     "no subject": (signed(sub=None), "lacks the claim 'sub'"),
     "no audience": (signed(aud=None), "lacks the claim 'aud'"),
@@ -161,7 +171,7 @@ def test_the_issuer_and_audience_cannot_be_left_unchecked(missing):
 def test_a_token_with_no_key_id_needs_an_issuer_with_one_key():
     two = {"keys": ISSUER.keys["keys"] + jwks()["keys"]}
     assert verify(signed(kid=None)) == verify(signed(), keys=two)
-    with pytest.raises(TokenRefused, match="does not publish"):
+    with pytest.raises(TokenRefused, match="does not say which"):
         verify(signed(kid=None), keys=two)
 
 
@@ -204,6 +214,60 @@ def provider():
         threading.Thread(target=server.serve_forever, args=[0.01]).start()
         yield server
         server.shutdown()
+
+
+@pytest.fixture(params=["given", "fetched"])
+def publish(request):
+    """A function that turns public keys into the `keys` argument."""
+
+    def as_argument(*keys):
+        if request.param == "given":
+            return {"keys": list(keys)}
+        provider = request.getfixturevalue("provider")
+        provider.body = json.dumps({"keys": keys})
+        return provider.url
+
+    return as_argument
+
+
+RSA_KEY = rsa.generate_private_key(65537, 2048)
+
+
+def public(key=KEY, algorithm="ES256", **changes):
+    fields = jwks(key, algorithm)["keys"][0] | changes
+    return {name: value for name, value in fields.items() if value is not None}
+
+
+@pytest.mark.parametrize("kind", [None, "JWT", "JOSE", "at+jwt", "application/AT+JWT"])
+def test_each_usual_type_of_sign_in_token_is_accepted(kind):
+    assert verify(signed(kind=kind, typ="Bearer")).subject == "minji"
+
+
+def test_an_rsa_key_that_states_no_algorithm_fits_each_rsa_one(publish):
+    keys = publish(public(RSA_KEY, "RS256", alg=None))
+    for algorithm in ("RS256", "RS512", "PS256", "PS384"):
+        assert verify(signed(RSA_KEY, algorithm), keys=keys).subject == "minji"
+    with pytest.raises(TokenRefused, match="does not fit"):
+        verify(signed(), keys=keys)
+
+
+def test_a_key_that_states_its_algorithm_fits_no_other(publish):
+    with pytest.raises(TokenRefused, match="does not fit"):
+        verify(signed(RSA_KEY, "PS256"), keys=publish(public(RSA_KEY, "RS256")))
+
+
+@pytest.mark.parametrize("kid", ["k2", None])
+@pytest.mark.parametrize("mark", [{"use": "enc", "key_ops": None}, {"key_ops": ["wrapKey"]}])
+def test_an_encryption_key_is_passed_over(publish, mark, kid):
+    keys = publish(public(RSA_KEY, "RS256", kid="k2", alg=None, **mark), public(use="sig"))
+    assert verify(signed(kid=None), keys=keys).subject == "minji"
+    with pytest.raises(TokenRefused, match=r"does not (publish|fit)"):
+        verify(signed(RSA_KEY, "RS256", kid), keys=keys)
+
+
+def test_keys_of_two_types_may_share_an_id(publish):
+    keys = publish(public(RSA_KEY, "RS256"), public())
+    assert verify(signed(), keys=keys) == verify(signed(RSA_KEY, "RS256"), keys=keys)
 
 
 def test_keys_are_fetched_once(provider):
