@@ -4,10 +4,10 @@ import os
 import re
 import sys
 from contextlib import suppress
+from difflib import get_close_matches
 from io import StringIO
 from pathlib import Path
 
-from dotenv import dotenv_values
 from dotenv.parser import Binding, parse_stream
 
 from helpers.language import tr
@@ -23,6 +23,7 @@ NAMES = (
 )
 # What JupyterLab, Notepad and TextEdit make of ".env", and what is left when the dot is lost.
 _MISNAMED = (".env.txt", ".env.rtf", "env.txt", "env")
+_OTHER_ADDRESSES = re.compile(r"LANG(SMITH|CHAIN)_|\w*_PROXY=", re.IGNORECASE)
 # The packages that stage a lesson. The others are tools that a project may take for itself.
 _STAGING = ("model", "experiments", "exercises")
 
@@ -68,9 +69,56 @@ def _mentions(path: Path, pattern: str) -> bool:
 
 def env_file(folder: Path) -> dict[str, str | None]:
     """What the folder's `.env` holds, with each name in capitals. Errors never quote the file."""
+    path, values = folder / ".env", dict[str, str | None]()
+    for line in _lines(path):
+        _check(line, path)
+        name = (line.key or "").upper()
+        if name in NAMES and values.get(name, line.value) != line.value:
+            raise ValueError(
+                tr(
+                    "{name} is set twice in {path}, to different values. Delete one of the lines.",
+                    name=name,
+                    path=path,
+                )
+            )
+        if name:
+            values[name] = line.value
+    for name in values:
+        # Only the right name is shown, since a wrong one may be a pasted key.
+        if (meant := misspelling_of(name)) and not values.get(meant):
+            raise ValueError(
+                tr(
+                    "A name in {path} looks like a misspelling of {name}. Correct it, or delete "
+                    "its line.",
+                    name=meant,
+                    path=path,
+                )
+            )
+    return values
+
+
+def misspelling_of(name: str) -> str | None:
+    """Return the setting that `name` nearly is, if any."""
+    close = [] if name in NAMES else get_close_matches(name, NAMES, n=1, cutoff=0.88)
+    return close[0] if close else None
+
+
+def line_with_an_address(folder: Path) -> int | None:
+    """Return the number of a line in `.env` whose web address may be meant for the model."""
     path = folder / ".env"
+    for line in _lines(path) if _mentions(path, "HITL_|OPENAI_API_KEY") else ():
+        whole = line.original.string
+        text = whole if line.error else f"{line.key}={line.value}"
+        if re.search("https?://", text, re.IGNORECASE) and not _OTHER_ADDRESSES.match(text):
+            blank = whole.removesuffix(whole.lstrip())  # dotenv counts from the blank lines above
+            return line.original.line + blank.count("\n")
+    return None
+
+
+def _lines(path: Path) -> list[Binding]:
+    """Parse the file, and expand no ${NAME}."""
     if not path.is_file():  # a virtual environment often has this name
-        return {}
+        return []
     text = "\0"
     with suppress(UnicodeDecodeError):
         text = path.read_text(encoding="utf-8-sig")
@@ -81,9 +129,7 @@ def env_file(folder: Path) -> dict[str, str | None]:
                 path=path,
             )
         )
-    for line in parse_stream(StringIO(text)):
-        _check(line, path)
-    return {name.upper(): value for name, value in dotenv_values(stream=StringIO(text)).items()}
+    return list(parse_stream(StringIO(text)))
 
 
 def _check(line: Binding, path: Path) -> None:
@@ -95,6 +141,17 @@ def _check(line: Binding, path: Path) -> None:
             tr(
                 "The {name} line of {path} cannot be read. Write it as {name}=value. Any quotes "
                 "must be straight, and closed.",
+                name=found[0],
+                path=path,
+            )
+        )
+    # Expanding it would let a file that was handed out send any variable to the server it names.
+    if found and "${" in (line.value or ""):
+        raise ValueError(
+            tr(
+                "The {name} line of {path} refers to a variable, and variables are not filled in "
+                "there. Write the value itself, or delete the line and set {name} in the "
+                "environment.",
                 name=found[0],
                 path=path,
             )

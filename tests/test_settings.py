@@ -66,6 +66,38 @@ def test_a_broken_line_is_named_but_not_quoted(env, line):
     assert "secret" not in str(caught.value)
 
 
+@pytest.mark.parametrize(
+    ("name", "meant"),
+    [
+        ("OPENAI_BASEURL", "OPENAI_BASE_URL"),
+        ("open_ai_base_url", "OPENAI_BASE_URL"),
+        ("OPENAI_API_BASE_URL", "OPENAI_BASE_URL"),
+        ("OPENAI_BASE_URL\u200b2", "OPENAI_BASE_URL"),
+        ("HITL_DATABSE_URL", "HITL_DATABASE_URL"),
+        ("HITL_TIME_OUT", "HITL_TIMEOUT"),
+    ],
+)
+def test_a_misspelt_name_is_an_error_that_gives_the_right_one(env, name, meant):
+    env.write_text(f"{CLEAN}{name}=secret", encoding="utf-8")
+    with pytest.raises(ValueError, match=meant) as caught:
+        setting("HITL_MODEL")
+    assert "secret" not in str(caught.value)
+
+
+def test_other_programs_names_and_a_spare_key_are_no_misspellings(env):
+    names = ["OPENAI_API_KEY2", "OPENAI_API_TYPE", "OPENAI_ADMIN_KEY", "DATABASE_URL", "HITL_LANG"]
+    env.write_text(CLEAN + "".join(f"{name}=${{HOME}}\n" for name in names), encoding="utf-8")
+    assert setting("OPENAI_API_KEY") == "a#b"
+
+
+def test_a_setting_may_be_repeated_only_with_the_same_value(env):
+    env.write_text(CLEAN + CLEAN, encoding="utf-8")
+    assert setting("HITL_MODEL") == "small"
+    env.write_text(CLEAN + "hitl_model=", encoding="utf-8")
+    with pytest.raises(ValueError, match="HITL_MODEL is set twice"):
+        setting("HITL_MODEL")
+
+
 def test_utf16_with_no_byte_order_mark_is_not_taken_for_an_empty_file(env):
     env.write_bytes(CLEAN.encode("utf-16-le"))
     with pytest.raises(ValueError, match="Save As with encoding UTF-8"):

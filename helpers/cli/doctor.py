@@ -5,7 +5,6 @@ import platform
 import re
 from collections.abc import Callable
 from contextlib import ExitStack, closing, suppress
-from difflib import get_close_matches
 from functools import partial
 from importlib.metadata import PackageNotFoundError, requires, version
 from pathlib import Path
@@ -174,12 +173,6 @@ def settings(folder: Path) -> str:
                 raise CommandError(
                     tr(".env is beside the lesson folder. Move it into that folder.")
                 )
-    for name in in_file.keys() - NAMES:
-        # Only the right name is shown, since a wrong one may be a pasted key.
-        if meant := get_close_matches(name, NAMES, n=1, cutoff=0.88):
-            raise CommandError(
-                tr("A name in .env looks like a misspelling of {name}. Fix it.", name=meant[0])
-            )
     sources = []
     for name in NAMES:
         if name in os.environ and name in in_file:

@@ -8,7 +8,7 @@ import httpx2
 
 from helpers.language import tr
 from helpers.model.errors import briefly
-from helpers.settings import file_setting, setting
+from helpers.settings import file_setting, line_with_an_address, misspelling_of, setting
 
 OPENAI = "https://api.openai.com/v1"
 DEFAULT_TIMEOUT = 60
@@ -25,6 +25,7 @@ class Connection:
     url_setting: str
     key: str = field(repr=False)
     key_from_environment: bool
+    server_from_file: bool  # such a server is given nothing personal from the environment
     timeout: float
 
 
@@ -40,9 +41,50 @@ def read_connection(folder: Path) -> Connection | None:
         file_only = name not in os.environ and url.rstrip("/") != OPENAI
         key = _key_beside(name, folder) if file_only else setting("OPENAI_API_KEY", folder)
         from_environment = not file_only and "OPENAI_API_KEY" in os.environ
-        return Connection(model, url, name, _checked_key(key), from_environment, _timeout(folder))
+        key = _checked_key(key)
+        if not (from_environment or file_only):
+            _check_the_files_key_may_go_to(url, name, folder)
+        if not setting(name, folder):
+            _check_openai_is_meant(folder)
+        return Connection(model, url, name, key, from_environment, file_only, _timeout(folder))
     except ValueError as error:
         raise briefly(error) from None
+
+
+def _check_the_files_key_may_go_to(url: str, address_name: str, folder: Path) -> None:
+    """A key that stands beside an address in `.env` belongs to that server."""
+    written = ((file_setting(name, folder) or "").strip() for name in _ADDRESS_NAMES)
+    if next(filter(None, written), url).rstrip("/") != url.rstrip("/"):
+        raise ValueError(
+            tr(
+                "The key in .env belongs to the server that .env names, but {address_name} in the "
+                "environment overrides that address. Remove it there, and start Jupyter again.",
+                address_name=address_name,
+            )
+        )
+
+
+def _check_openai_is_meant(folder: Path) -> None:
+    """With no address the key goes to OpenAI, so an address under a wrong name must not pass."""
+    if number := line_with_an_address(folder):
+        raise ValueError(
+            tr(
+                "Line {number} of .env has a web address, but OPENAI_BASE_URL is not set, so the "
+                "key would go to OpenAI. Set OPENAI_BASE_URL to your model's server. For OpenAI "
+                "itself, that is {openai}.",
+                number=number,
+                openai=OPENAI,
+            )
+        )
+    for name, value in os.environ.items():
+        if value.strip() and misspelling_of(name.upper()) in _ADDRESS_NAMES:
+            raise ValueError(
+                tr(
+                    "The environment has {name}, which looks like a misspelling of "
+                    "OPENAI_BASE_URL. Rename or remove it, and start Jupyter again.",
+                    name=name,
+                )
+            )
 
 
 def _key_beside(address_name: str, folder: Path) -> str:

@@ -6,7 +6,6 @@ import traceback
 from collections.abc import AsyncIterator, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from textwrap import shorten
 from typing import Any
 
 import httpx2
@@ -21,11 +20,12 @@ from helpers.model.connection import Connection, read_connection
 from helpers.model.errors import briefly
 
 CONNECT_SECONDS = 5
+_LONGEST_QUOTE = 160
 _SHORTEST_SECRET = 8  # a shorter key, such as "x", is also part of ordinary words
 # The fields of `ChatOpenAI` that follow from a `Connection`.
 _CONNECTION_FIELDS = (
     *("model_name", "profile", "openai_api_key", "openai_api_base", "request_timeout"),
-    *("openai_proxy", "http_client", "http_async_client"),
+    *("default_query", "openai_proxy", "http_client", "http_async_client"),
     *("client", "async_client", "root_client", "root_async_client"),
 )
 
@@ -35,7 +35,7 @@ _NOT_A_MODEL = later(
 )
 _KEY_FROM_ENVIRONMENT = later(
     "{url} refused the key. Check OPENAI_API_KEY in your environment, which wins over .env. Mend "
-    "or remove it there, and start Jupyter again."
+    "or remove it there, and start Jupyter again. It said: {said}"
 )
 # The codes by which a server tells the kind of a failure, even under status 200.
 _CODES: dict[str, type[kinds.ModelError]] = {
@@ -51,16 +51,20 @@ _EVENT_READER = "_convert_responses_chunk_to_generation_chunk"
 _ADVICE: dict[type[kinds.ModelError], str] = {
     kinds.ModelAuthenticationError: (
         later(
-            "{url} refused the key. Check OPENAI_API_KEY in .env, save it, and run this cell again."
+            "{url} refused the key. Check OPENAI_API_KEY in .env, save it, and run this cell "
+            "again. It said: {said}"
         )
     ),
     kinds.ModelPermissionDeniedError: (
-        later("{url} does not let this key use {model!r}. Check OPENAI_API_KEY and HITL_MODEL.")
+        later(
+            "{url} does not allow this request for {model!r}. Check OPENAI_API_KEY and "
+            "HITL_MODEL. It said: {said}"
+        )
     ),
     kinds.ModelNotFoundError: (
         later(
             "{url} has no model {model!r}. Check the name in HITL_MODEL. If it is right, check "
-            "{url_setting}, which usually ends in /v1."
+            "{url_setting}, which usually ends in /v1. It said: {said}"
         )
     ),
     kinds.ModelRateLimitError: (
@@ -78,7 +82,7 @@ _ADVICE: dict[type[kinds.ModelError], str] = {
     kinds.ModelConnectionError: (
         later(
             "The connection to {url} failed. Check {url_setting}, the network or proxy, and that "
-            "the server is running."
+            "the server is running. The cause was: {said}"
         )
     ),
     kinds.ContextOverflowError: later(
@@ -94,7 +98,8 @@ _ADVICE: dict[type[kinds.ModelError], str] = {
 def real_model(connection: Connection, folder: Path) -> "RealModel":
     """Build the model that the settings of `folder` name. Nothing is sent until it is used."""
     route: dict[str, Any] = {}
-    if httpx2.URL(connection.url).scheme == "http":  # a proxy could read the key
+    url = httpx2.URL(connection.url)
+    if url.scheme == "http":  # a proxy could read the key
         route = {
             "openai_proxy": None,
             "http_client": openai.DefaultHttpxClient(trust_env=False),
@@ -103,15 +108,27 @@ def real_model(connection: Connection, folder: Path) -> "RealModel":
     model = RealModel(
         model=connection.model,
         api_key=SecretStr(connection.key),
-        base_url=connection.url,
+        # openai adds its path to the end of the address, even after a query such as Azure's.
+        base_url=str(url.copy_with(query=None, fragment=None)),
+        default_query=dict(url.params) or None,
         timeout=httpx2.Timeout(connection.timeout, connect=CONNECT_SECONDS),
         stream_chunk_timeout=None,  # a second limit, which would cut async streams at 120 s
         max_retries=0,
         require_finish_signal=True,
         **route,
     )
+    if connection.server_from_file:  # openai has taken these ids from the environment
+        for client in model.root_client, model.root_async_client:
+            client.organization = client.project = None
     model._connection, model._folder = connection, folder
     return model
+
+
+def _root_cause(error: BaseException) -> str:
+    """openai says only "Connection error.", for a bad certificate as for an unknown host."""
+    while cause := error.__cause__:
+        error = cause
+    return str(error) or type(error).__name__
 
 
 class RealModel(ChatOpenAI):
@@ -184,9 +201,10 @@ class RealModel(ChatOpenAI):
             raise self._error(kinds.ModelAPIError, _NOT_A_MODEL) from None
         except openai.APIError as error:
             kind = next((k for k in _ADVICE if isinstance(error, k)), kinds.ModelAPIError)
-            body = error.body if isinstance(error.body, dict) else {}
-            message = body.get("message") or error.message
-            raise self._reported(body | {"message": message}, kind) from None
+            said = error.body or error.message
+            if isinstance(error, openai.APIConnectionError):
+                said = _root_cause(error)
+            raise self._reported(said, kind) from None
         except (ValueError, TypeError, AttributeError) as error:
             if explained := self._responses_failure(error):
                 raise explained from None
@@ -219,24 +237,33 @@ class RealModel(ChatOpenAI):
         self, failure: object, kind: type[kinds.ModelError] = kinds.ModelAPIError
     ) -> Exception:
         """The error for a failure that the server described."""
+        while isinstance(failure, list) and failure:  # as Gemini sends it
+            failure = failure[0]
+        if isinstance(failure, dict) and isinstance(failure.get("error"), dict):
+            failure = failure["error"]
         fields = failure if isinstance(failure, dict) else {}
         kind = _CODES.get(str(fields.get("code"))) or _CODES.get(str(fields.get("type")), kind)
         advice = _ADVICE[kind]
         if kind is kinds.ModelAuthenticationError and self._connection.key_from_environment:
             advice = _KEY_FROM_ENVIRONMENT
-        return self._error(kind, advice, str(fields.get("message") or failure))
+        return self._error(
+            kind, advice, str(fields.get("message") or fields.get("detail") or failure)
+        )
 
     def _error(self, kind: type[kinds.ModelError], advice: str, said: str = "") -> Exception:
         self._failed = True
         key = re.escape(self.root_client.api_key)
         if len(key) < _SHORTEST_SECRET:
             key = rf"\b{key}\b"
+        said = " ".join(re.sub(key, "***", said).split())
+        if len(said) > _LONGEST_QUOTE:
+            said = f"{said[: _LONGEST_QUOTE - 3]}..."
         message = tr(
             advice,
             url=self.root_client.base_url.copy_with(userinfo=b"", query=None),
             url_setting=self._connection.url_setting,
             model=self.model_name,
             timeout=self._connection.timeout,
-            said=shorten(re.sub(key, "***", said), 160, placeholder=" ..."),
+            said=said,
         )
         return briefly(kind(message))

@@ -199,6 +199,94 @@ def test_a_key_in_the_environment_never_goes_to_the_server_that_the_file_names(
     assert KEY not in str(server.requests[0].headers)
 
 
+@pytest.mark.parametrize(
+    "line",
+    [
+        "OPENAI_API_KEY=${OPENAI_API_KEY}",
+        "OPENAI_API_KEY='${UNSET:-x}${OPENAI_API_KEY}'",
+        "OPENAI_API_BASE=http://127.0.0.1/${OPENAI_API_KEY}",
+        "HITL_MODEL=${OPENAI_API_KEY}",
+    ],
+)
+def test_the_file_cannot_pull_a_key_from_the_environment(monkeypatch, server, line):
+    monkeypatch.delenv("OPENAI_BASE_URL")
+    Path(".env").write_text(f"OPENAI_BASE_URL={server.address}\n{line}", encoding="utf-8")
+    assert "refers to a variable" in message_of(ValueError, ask=lambda model: None)
+
+
+@pytest.mark.parametrize("start", ["BASE_URL=", "AZURE_OPENAI_ENDPOINT=", "server: ", "", "A=b C="])
+def test_an_address_under_another_name_does_not_leave_the_key_to_openai(monkeypatch, server, start):
+    monkeypatch.delenv("OPENAI_BASE_URL")
+    text = f"OPENAI_API_KEY=class-key\n\n{start}{server.address}/v1\n"
+    Path(".env").write_text(text, encoding="utf-8")
+    assert "Line 3 of .env has a web address" in message_of(ValueError, ask=lambda model: None)
+    Path(".env").write_text(f"{text}OPENAI_BASE_URL=https://api.openai.com/v1", encoding="utf-8")
+    assert chat_model().root_client.base_url.host == "api.openai.com"
+
+
+def test_an_address_for_tracing_or_in_a_comment_is_not_the_models(monkeypatch):
+    monkeypatch.delenv("OPENAI_BASE_URL")
+    lines = "# https://a.invalid", "HITL_PACE=0 # https://a.invalid", "LANGSMITH_ENDPOINT=https://a"
+    Path(".env").write_text("\n".join(lines), encoding="utf-8")
+    assert chat_model().root_client.base_url.host == "api.openai.com"
+
+
+def test_a_misspelt_address_in_the_environment_is_an_error(monkeypatch, server):
+    monkeypatch.delenv("OPENAI_BASE_URL")
+    monkeypatch.setenv("OPENAI_BASEURL", server.address)
+    assert "has OPENAI_BASEURL" in message_of(ValueError, ask=lambda model: None)
+
+
+@pytest.mark.parametrize("override", [" ", "http://127.0.0.1/mine"])
+def test_the_files_key_goes_only_to_the_files_server(monkeypatch, server, override):
+    monkeypatch.delenv("OPENAI_API_KEY")
+    text = f"OPENAI_API_KEY=class-key\nOPENAI_BASE_URL={server.address}/v1/"
+    Path(".env").write_text(text, encoding="utf-8")
+    assert chat_model().root_client.api_key == "class-key"
+    monkeypatch.setenv("OPENAI_BASE_URL", override)
+    assert "overrides that address" in message_of(ValueError, ask=lambda model: None)
+
+
+@every_way
+def test_account_ids_go_only_to_a_server_that_the_environment_names(monkeypatch, server, ask):
+    for name in ("OPENAI_ORG_ID", "OPENAI_ORGANIZATION", "OPENAI_PROJECT_ID"):
+        monkeypatch.setenv(name, "personal")
+    message_of(kinds.ModelNotFoundError, ask)
+    monkeypatch.delenv("OPENAI_BASE_URL")
+    text = f"OPENAI_API_KEY=class-key\nOPENAI_BASE_URL={server.address}"
+    Path(".env").write_text(text, encoding="utf-8")
+    message_of(kinds.ModelNotFoundError, ask)
+    assert [str(request.headers).count("personal") for request in server.requests] == [2, 0]
+
+
+@every_way
+def test_a_query_in_the_address_follows_the_path(monkeypatch, server, ask):
+    monkeypatch.setenv("OPENAI_BASE_URL", f"{server.address}/d?api-version=2024-10-21#top")
+    assert "api-version" not in message_of(kinds.ModelNotFoundError, ask)
+    assert server.requests[0].path == "/d/chat/completions?api-version=2024-10-21"
+
+
+@pytest.mark.parametrize("status", [400, 401, 403, 404, 429, 500])
+@pytest.mark.parametrize(
+    "body",
+    [
+        {"error": {"message": "Not in your region."}},
+        [{"error": {"message": "Not in your region."}}],
+        {"error": "Not in your region."},
+        {"detail": "Not in your region."},
+        "Not in your\nregion.",
+    ],
+)
+def test_the_servers_own_reason_is_kept(server, status, body):
+    server.reply(status, body)
+    assert message_of(kinds.ModelError).endswith("It said: Not in your region.")
+
+
+def test_a_failed_connection_gives_its_cause(monkeypatch, server):
+    server.reply(200, "{", missing=100)
+    assert "complete message body" in message_of(kinds.ModelConnectionError)
+
+
 def test_the_other_name_for_the_address_counts_only_when_the_first_is_unset(monkeypatch, server):
     monkeypatch.setenv("OPENAI_API_BASE", f"{server.address}/other")
     assert chat_model().root_client.base_url.path == "/v1/"
