@@ -73,7 +73,13 @@ class Run:
     def take(self) -> Steps[Thread]:
         """Lock the thread and read it. Call `release` afterwards, even if this raises."""
         yield from self.lock.acquire()
-        return self.read()
+        thread = self.read()
+        with self.trail.explained():
+            # Unfinished work may still be running in a process that has only lost its connection.
+            while self.lock.seconds_in_doubt() and thread.has_work(self.decided(thread.listed)):
+                yield from self.lock.step_aside()
+                thread = self.read()
+        return thread
 
     def release(self) -> None:
         if self.loop and self._is_loop_ending:
@@ -95,7 +101,7 @@ class Run:
         answers = {decision.interrupt_id: decision.answer for decision in decisions}
         config = yield from thread.make_ready(self.context)
         if not isinstance(thread, LocalThread):
-            yield from self._send_to_server(config, decisions)
+            yield from self._send_to_server(thread, config, decisions)
             return
         delivery = Delivery(thread, answers, self._proposals)
         config = watched(*fenced(config, self.graph.checkpointer, self.lock), delivery)
@@ -116,10 +122,11 @@ class Run:
                 self._void(key, refusal)
         if delivery.met_breakpoint:
             LocalThread(self.graph, self.config, self.loop).note_breakpoints()
-        for key in answers.keys() - delivery.refusals.keys():
-            thread.check_used(key)
+        thread.check_run(answers.keys() - delivery.refusals.keys())
 
-    def _send_to_server(self, config: RunnableConfig, decisions: list[Decision]) -> Steps[None]:
+    def _send_to_server(
+        self, thread: Thread, config: RunnableConfig, decisions: list[Decision]
+    ) -> Steps[None]:
         answers = {decision.interrupt_id: decision.answer for decision in decisions}
         config, options = for_the_server(config, self.context)
         run = Command[Any](resume=answers) if answers else None, config, options
@@ -138,6 +145,8 @@ class Run:
                 return
             for decision in unused:  # one at a time, to tell whose it was
                 yield from self.send(self.read(), [decision])
+        else:
+            thread.check_run(answers)
 
     def send_recorded(self) -> Steps[None]:
         """Send each recorded decision whose question the graph has just asked again.

@@ -1,6 +1,6 @@
 """A thread on a checkpointer, read from its checkpoints."""
 
-from collections.abc import Container, Iterator
+from collections.abc import Collection, Container, Iterator
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
@@ -228,8 +228,11 @@ class LocalThread(Thread):
         # A cache on a subgraph's node or on an `@task` cannot be seen, and may hold an old answer.
         return merge_configs(self.config, {"configurable": internals.WITHOUT_CACHE})
 
-    def check_used(self, interrupt_id: str) -> None:
-        asker = self._askers[interrupt_id]
+    def check_run(self, answered: Collection[str]) -> None:
+        for interrupt_id in answered:
+            self._check_edges_followed(self._askers[interrupt_id])
+
+    def _check_edges_followed(self, asker: Task) -> None:
         if not any(task.is_retried or not task.is_subgraph for task in asker.path[:-1]):
             return
         step = asker.step.read_again()

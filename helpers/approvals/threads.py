@@ -81,8 +81,8 @@ class Thread(ABC):
         """Mend what would send a run wrong, and return the config for it."""
 
     @abstractmethod
-    def check_used(self, interrupt_id: str) -> None:
-        """After a run that did not fail: raise `AnswerLost` if this answer came to nothing."""
+    def check_run(self, answered: Collection[str]) -> None:
+        """After a run that raised nothing: raise if it did not get through all the same."""
 
     @abstractmethod
     def add_notes(self, notes: Notes) -> None: ...
