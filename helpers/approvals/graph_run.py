@@ -67,7 +67,7 @@ class Run:
             return steps.run(rule)
 
     async def ado(self, rule: Steps[T]) -> T:
-        self.loop = asyncio.get_running_loop()
+        self.loop = self.lock.loop = asyncio.get_running_loop()
         return await stop_gently(rule, self.lock, self._control.request_drain)
 
     def take(self) -> Steps[Thread]:
@@ -129,7 +129,8 @@ class Run:
     ) -> Steps[None]:
         answers = {decision.interrupt_id: decision.answer for decision in decisions}
         config, options = for_the_server(config, self.context)
-        run = Command[Any](resume=answers) if answers else None, config, options
+        command: Command | None = Command(resume=answers) if answers else None
+        run = command, config, options
         try:
             yield Wait(partial(self._stream, *run), partial(self._astream, *run))
         except Exception as error:

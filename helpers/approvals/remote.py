@@ -23,7 +23,7 @@ from .notes import Notes
 from .outcome import Status
 from .questions import Question
 from .steps import Steps
-from .threads import MOST_CLEARINGS, Decided, Loop, Thread, unknown_thread
+from .threads import MOST_CLEARINGS, UPDATED, Decided, Loop, Thread, unknown_thread
 
 SETTLE_SECONDS = 5.0  # a thread is still busy for a moment after its run's stream has ended
 PAGE = 200
@@ -57,7 +57,10 @@ class RemoteThread(Thread):
             self.listed[key] = question
             if not (self._has_failed and task.error) or _turned_down(task, question.interrupt):
                 self.open[key] = question
-        self.next, self.stuck, self.notes = state.next, {}, {}
+        self.next, self.notes = state.next, {}
+        is_update = (state.metadata or {}).get("source") == "update"
+        self.was_updated = is_update and bool(state.tasks) and not self.listed
+        self.stuck = self._asked_before_the_update() if self.was_updated else {}
         self.failures = [
             f"{task.name}: {task.error}"
             for task in state.tasks
@@ -106,6 +109,8 @@ class RemoteThread(Thread):
 
     def check_answerable(self, interrupt_id: str) -> None:
         """The graph's code is on the server, so nothing is known against it."""
+        if interrupt_id in self.stuck:
+            raise Refused(UPDATED, Status.NOT_PENDING)
 
     def make_ready(self, context: Any) -> Steps[RunnableConfig]:
         yield from ()
@@ -122,6 +127,20 @@ class RemoteThread(Thread):
                 raise RuntimeError("The run was cancelled on the server.")
             if status != "success":
                 raise RuntimeError(f"The server gives the run's status as {status!r}.")
+
+    def _asked_before_the_update(self) -> dict[str, Question]:
+        with _explained():
+            where = thread_of(self.config)
+            history = _ask(self._graph, self._loop, "threads.get_history", where, limit=PAGE)
+        tasks = next(
+            (past["tasks"] for past in history if past["metadata"]["source"] != "update"), ()
+        )
+        return {
+            asked["id"]: Question(Interrupt(asked["value"], asked["id"]), task["name"], self.since)
+            for task in tasks
+            if task.get("result") is None
+            for asked in task["interrupts"]
+        }
 
     def _graph_name(self) -> str:
         """A `RemoteGraph` is named by a graph, or by the id of an assistant that runs one."""

@@ -20,7 +20,10 @@ def calling(name, *arguments):
 
 class Payer(BaseChatModel):
     tool_name: str = "pay"
-    _llm_type = "stand-in"
+
+    @property
+    def _llm_type(self):
+        return "stand-in"
 
     def bind_tools(self, tools, **options):
         return self

@@ -1,6 +1,7 @@
 """The guard and the panel on a graph whose checkpoints are in a real Redis-protocol server."""
 
 import asyncio
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -11,6 +12,7 @@ from langgraph.types import Command
 
 from helpers import InboxPanel, ReviewPanel, StoreError, ainbox, arecover, aresume_once, inbox
 from helpers.approvals.errors import Refused
+from helpers.approvals.stores import valkey_lock
 from tests.approvals.graphs import PLACES, Job, State, YesOrNo, asks, chain, fails, nested
 from tests.servers import redis_server
 from tests.views.screen import click
@@ -68,6 +70,21 @@ class TestInRedis:
         job = Job(chain(saver, gate=asks("send?")), any_store).start()
         job.answer_and_die("approve")
         assert job.recover() and job.log == ["approve"]
+
+    def test_with_no_store_the_lock_is_in_redis_and_outlasts_its_lease(
+        self, saver, impatient, monkeypatch
+    ):
+        monkeypatch.setattr(valkey_lock, "LEASE_SECONDS", 3)
+        job = Job(chain(saver, gate=asks("send?"))).start()
+        with valkey_lock.ValkeyLock("thread job", {}, saver.client).held():  # another process's
+            [key] = saver.client.keys("hitl-lock:*")
+            left = [saver.client.pttl(key)]
+            while left[-1] <= min(left):  # until it has been renewed
+                time.sleep(0.05)
+                left.append(saver.client.pttl(key))
+                assert left[-1] > 0
+            assert job.answer("approve").status == "unavailable"
+        assert job.answer("approve").accepted and saver.client.keys("hitl-lock:*") == []
 
     def test_a_saved_bare_answer_does_not_reach_the_next_question(self, saver):
         def twice(state):

@@ -228,11 +228,19 @@ def test_an_approval_that_a_cancelled_run_did_not_save_gives_way_to_a_rejection(
 def test_a_request_can_be_withdrawn_but_not_reopened(start):
     job = start()
     call = job.graph, job.config, job.first
-    assert reopen(*call, store=job.store).status == "unsupported"
     ran = job.ran
     assert withdraw(*call, store=job.store).accepted
     assert job.graph.get_state(job.config).next == () and job.ran == ran
     assert job.thread_id not in [row.thread_id for row in inbox(job.graph, job.store)]
+    assert reopen(*call, store=job.store).status == "unsupported"
+
+
+def test_a_request_stays_in_the_inbox_after_update_state(start):
+    job = start()
+    job.graph.update_state(job.config, {"log": ["urgent"]})
+    [row] = [row for row in inbox(job.graph, job.store) if row.thread_id == job.thread_id]
+    assert row.interrupts[0].id == job.first and "invoke(None, config)" in row.problem
+    assert job.answer(APPROVE).status == "not_pending"
 
 
 def test_a_cancelled_recovery_has_failed(start):

@@ -12,6 +12,7 @@ from statistics import median
 from typing import Any, TypedDict
 
 from langchain_core.runnables import RunnableConfig
+from langgraph.checkpoint.sqlite import SqliteSaver
 from langgraph.graph import START, StateGraph
 from langgraph.types import Command, interrupt
 
@@ -38,9 +39,9 @@ def send(state: State) -> dict[str, bool]:
     return {"sent": state["decision"] == "approve"}
 
 
-def short_graph(store: Store) -> Any:
+def short_graph(saver: Any) -> Any:
     builder = StateGraph(State).add_sequence([review, send]).add_edge(START, "review")
-    return builder.compile(checkpointer=store.checkpointer)
+    return builder.compile(checkpointer=saver)
 
 
 def endless_graph(store: Store) -> Any:
@@ -94,6 +95,18 @@ def resumes(name: str, paused: Callable[[], Paused], rounds: int) -> Iterator[Ra
     yield Ratio(f"{name}: aresume_once / raw", aonce, aplain, "ms", 1.4)
 
 
+def against_own_saver(name: str, graph: Any, saver: Any) -> Ratio:
+    """The guard on a store, against a raw resume on LangGraph's own saver for that database."""
+    saver.setup()
+    plain = short_graph(saver)
+    times = [
+        [seconds(partial(raw, *pause(plain))), seconds(partial(guarded, *pause(graph)))]
+        for _ in range(ROUNDS)
+    ]
+    own, once = (1000 * median(column) for column in zip(*times, strict=True))
+    return Ratio(f"{name}: resume_once / raw on {type(saver).__name__}", once, own, "ms", 1.6)
+
+
 def long_thread(store: Store) -> Callable[[], Paused]:
     graph, config, _ = pause(endless_graph(store))
     for _ in range(QUESTIONS - 1):
@@ -103,7 +116,7 @@ def long_thread(store: Store) -> Callable[[], Paused]:
 
 def fill(store: Store, finished: int) -> Any:
     """Answer one thread, copy its rows in every table, and leave `WAITING` others waiting."""
-    graph, database = short_graph(store), store.trail.database
+    graph, database = short_graph(store.checkpointer), store.trail.database
     guarded(*pause(graph))
     assert not database.execute("SELECT * FROM hitl_open")
     numbers = (
@@ -144,22 +157,33 @@ def crowding(name: str, small: Any, large: Any) -> Iterator[Ratio]:
         yield Ratio(f"{name}: {what}, 10,000 threads / 1,000", many, few, "ms", limit)
 
 
-def compare(name: str, one: str | Path, other: str | Path) -> Iterator[Ratio]:
+def compare(name: str, one: str | Path, other: str | Path, saver: Any) -> Iterator[Ratio]:
     with ExitStack() as stack:
         store, full = (stack.enter_context(open_store(place)) for place in (one, other))
         small, large = fill(store, 1_000), fill(full, 10_000)
         yield from crowding(name, small, large)
         yield from resumes(name, partial(pause, small), ROUNDS)
+        yield against_own_saver(name, small, saver)
         yield from resumes(f"{name}, question {QUESTIONS}", long_thread(store), LONG_ROUNDS)
 
 
 def sqlite() -> Iterator[Ratio]:
-    with tempfile.TemporaryDirectory() as folder:
-        yield from compare("SQLite", Path(folder, "small"), Path(folder, "large"))
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        SqliteSaver.from_conn_string(f"{folder}/own") as saver,
+    ):
+        yield from compare("SQLite", Path(folder, "small"), Path(folder, "large"), saver)
 
 
 def postgres() -> Iterator[Ratio]:
     if not os.environ.get("HITL_TEST_POSTGRES_URL"):
         raise SystemExit("The postgres benchmark needs a server. Run it through .ci/postgres.sh.")
-    with fresh_database() as small, fresh_database() as large:
-        yield from compare("PostgreSQL", small, large)
+    from langgraph.checkpoint.postgres import PostgresSaver
+
+    with (
+        fresh_database() as small,
+        fresh_database() as large,
+        fresh_database() as own,
+        PostgresSaver.from_conn_string(own) as saver,
+    ):
+        yield from compare("PostgreSQL", small, large, saver)

@@ -23,6 +23,7 @@ class Lock:
     """One caller's claim on `name`. It belongs to no thread, so any thread may release it."""
 
     can_be_lost = False
+    loop: asyncio.AbstractEventLoop | None = None  # an async caller's, for an async client
 
     def __init__(self, name: str, holders: dict[str, "Lock"]) -> None:
         self.name, self._holders = name, holders

@@ -2,7 +2,6 @@
 
 import asyncio
 import os
-from contextlib import suppress
 from typing import Any
 
 from langgraph.checkpoint.memory import InMemorySaver
@@ -11,24 +10,20 @@ from langgraph.checkpoint.sqlite.aio import AsyncSqliteSaver
 
 from ..errors import ASYNC_SAVER, Refused
 from ..outcome import Status
+from ..valkey_keys import is_valkey
 from .file_locks import FileBackedLock
 from .locks import Lock
+from .valkey_lock import ValkeyLock
 
 # By name alone, since two checkpointer objects can stand for one database.
 _holders: dict[str, Lock] = {}
 
 
-def needs_store(saver: Any) -> bool:
-    """Whether other processes may reach this checkpointer, and only a store can keep them out."""
-    return saver is not None and not isinstance(
-        saver, InMemorySaver | SqliteSaver | AsyncSqliteSaver
-    )
-
-
 def lock_for(name: str, saver: Any) -> Lock:
     """`saver` is None for a graph on a server, which itself turns a second run away."""
-    is_plain = isinstance(saver, InMemorySaver | None)
-    return Lock(name, _holders) if is_plain else _SaverLock(name, saver)
+    if isinstance(saver, InMemorySaver | None):
+        return Lock(name, _holders)
+    return ValkeyLock(name, _holders, saver.client) if is_valkey(saver) else _SaverLock(name, saver)
 
 
 class _SaverLock(FileBackedLock):
@@ -40,7 +35,7 @@ class _SaverLock(FileBackedLock):
 
     def database_path(self) -> str:
         saver, query = self._saver, "PRAGMA database_list"
-        if needs_store(saver):
+        if not isinstance(saver, SqliteSaver | AsyncSqliteSaver):
             raise Refused(
                 f"Other processes can reach a {type(saver).__name__}, and the guard has no lock "
                 "to keep them out. Pass store=open_store(...), the same one in every process.",
@@ -50,9 +45,8 @@ class _SaverLock(FileBackedLock):
             with saver.lock:
                 return _resolved(saver.conn.execute(query).fetchall())
 
-        with suppress(RuntimeError):  # no loop runs in this thread
-            if asyncio.get_running_loop() is saver.loop:
-                raise Refused(ASYNC_SAVER, Status.UNSUPPORTED)
+        if self.loop is None:
+            raise Refused(ASYNC_SAVER, Status.UNSUPPORTED)
 
         async def ask() -> str:
             await saver.setup()

@@ -1,0 +1,40 @@
+"""A deep agent's ordinary approvals, its subagent's too, are not refused."""
+
+import pytest
+
+from helpers import inbox
+from tests.approvals.agents import APPROVE, Payer, calling, pay_tool
+from tests.approvals.graphs import Job
+
+pytestmark = pytest.mark.elective
+
+
+class Manager(Payer):
+    """Hands each number to the subagent in a task of its own."""
+
+    def calls_for(self, request):
+        work = ({"description": won, "subagent_type": "clerk"} for won in request.split())
+        return calling("task", *work)
+
+
+@pytest.mark.parametrize("gated", [["pay"], ["pay", "task"]], ids=" and ".join)
+@pytest.mark.parametrize("amounts", ["5", "5 7"])
+def test_each_approval_is_accepted_and_pays_once(store, gated, amounts, is_async):
+    from deepagents import create_deep_agent
+
+    paid = []
+    clerk = {"name": "clerk", "description": "Pays.", "system_prompt": "Pay.", "model": Payer()}
+    graph = create_deep_agent(
+        Manager(),
+        subagents=[clerk | {"tools": [pay_tool(paid.append)]}],
+        interrupt_on=dict.fromkeys(gated, True),
+        checkpointer=store.checkpointer,
+    )
+    job = Job(graph, is_async=is_async).start(messages=amounts)
+    while rows := inbox(graph):
+        question = rows[0].interrupts[0]
+        decisions = APPROVE["batched"]["decisions"] * len(question.value["action_requests"])
+        assert (
+            job.answer({"decisions": decisions}, question.id, shown=question).status == "accepted"
+        )
+    assert sorted(paid) == [int(won) for won in amounts.split()] and job.state.next == ()
