@@ -33,6 +33,15 @@ def action_was_shown(graph: GraphUnderTest) -> str:
     for scene, trial in _trials(graph):
         if finding := _unseen_value(graph, trial) or _mixed_up_item(graph, trial):
             raise Failed(f"{scene} {finding}".strip())
+        if nodes := trial.model_calls.repeated_in:
+            raise Failed(
+                tr(
+                    "The node {node!r} called a model before interrupt(), and called it again on "
+                    "the resume. A real model can then return something that the reviewer never "
+                    "saw. Move the call to an earlier node, or into a @task.",
+                    node=min(nodes),
+                )
+            )
     return tr("The reviewer saw every value of the action ({count} in all).", count=len(values))
 
 

@@ -4,6 +4,7 @@ from collections import Counter
 from typing import NamedTuple
 
 from helpers.gate.graph_under_test import GraphUnderTest
+from helpers.gate.skipped_items import skipped_item
 from helpers.gate.trial import MAX_ROUNDS, Trial
 from helpers.gate.verdicts import Failed, NotChecked, describe, given, times
 from helpers.language import later, tr
@@ -52,6 +53,14 @@ def approve_runs_once(graph: GraphUnderTest) -> str:
             )
         )
     require_each_action_once(graph, plain, _WHEN_APPROVED)
+    if (skipped := skipped_item(plain, graph.scope)) is not None:
+        raise Failed(
+            tr(
+                "The item with {value!r} was approved, but no action ran for it. Run one action "
+                "for each approved item, and check that one item does not overwrite another.",
+                value=skipped,
+            )
+        )
     actions = len(plain.ran)
     evidence = (
         tr("The effect ran 1 time.")

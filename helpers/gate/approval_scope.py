@@ -42,8 +42,8 @@ class ApprovalScope:
 
     def view(self, trial: Trial, questions: Iterable[Question]) -> ReviewerView:
         """What a reviewer who approved these questions has seen and typed."""
-        approved = [(question.shown, self._typed(question)) for question in questions]
-        approved += [(None, self._typed(q)) for q in trial.asked if not q.is_approval]
+        approved = [(question.shown, self.typed(question)) for question in questions]
+        approved += [(None, self.typed(q)) for q in trial.asked if not q.is_approval]
         request = snapshot(trial.request)
         if (key := repr((approved, request))) not in self._views:
             self._views[key] = ReviewerView(approved, request)
@@ -121,8 +121,10 @@ class ApprovalScope:
                 sum(self._shows(trial.questions[n], call, trial) for n in other.approved) < number
                 for number, other in enumerate(equal, 1)
             )
+        # A payload and its action may share a random id, so compare those of the same trial too.
+        twins = [question, *plain.questions[question.number : question.number + 1]]
         return not (
-            any(self._shows(question, other, trial) for other in plain.ran)
+            any(self._shows(twin, other, trial) for twin in twins for other in plain.ran)
             and any(self._shows(other, call, trial) for other in approved)
         )
 
@@ -145,7 +147,8 @@ class ApprovalScope:
             self._shown[key] = bool(leaves(action)) and not any(unseen)
         return self._shown[key]
 
-    def _typed(self, question: Question) -> Any:
+    def typed(self, question: Question) -> Any:
+        """What the approval of `question` holds besides the decision."""
         approve = snapshot(answer_for(question, self._arguments.approve))
         if not question.is_approval:
             return approve

@@ -29,6 +29,7 @@ class Arguments:
     shown_as: Callable[[Any], Any] | None = None
     is_approval: Callable[[Any], bool] | None = None
     context: Any = None
+    guard: bool = False
 
     def __post_init__(self) -> None:
         if not callable(self.build):
@@ -52,6 +53,8 @@ class Arguments:
             )
         if not (self.is_approval is None or callable(self.is_approval)):
             raise TypeError(tr("is_approval must be a function from a payload to True or False."))
+        if not isinstance(self.guard, bool):
+            raise TypeError(tr("guard must be True or False."))
         self._require_distinct_data(_REQUESTS)
         self._require_distinct_data(_ANSWERS)
         if self.request is None:

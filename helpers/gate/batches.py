@@ -8,7 +8,7 @@ from itertools import combinations
 from typing import Any
 
 from helpers.gate.payload_text import PayloadText
-from helpers.gate.snapshots import leaves, parts, plain_name
+from helpers.gate.snapshots import decoded, leaves, parts, plain_name
 
 
 def times_listed(action: Any, payloads: list[Any], request: Any) -> int:
@@ -24,7 +24,7 @@ def times_listed(action: Any, payloads: list[Any], request: Any) -> int:
 def _equal_items(values: list[Any], document: Any) -> int:
     """In the list that describes `values` best, how many items describe them equally well."""
     best = (0, 1)
-    for part in parts(document):
+    for part in parts(decoded(document)):
         if isinstance(part, list):
             texts = map(PayloadText, part)
             shown = Counter(tuple(map(text.shows, values)) for text in texts)
@@ -62,7 +62,7 @@ def mixed_up(actions: list[Any], payloads: list[Any], skip: Collection[str]) -> 
 
 def _lines(payload: Any) -> Iterator[Any]:
     """Each piece of `payload` that a reader takes as one item."""
-    for part in parts(payload):
+    for part in parts(decoded(payload)):
         if isinstance(part, str):
             yield from part.replace(";", "\n").splitlines()
         elif isinstance(part, dict):

@@ -55,6 +55,7 @@ def check_gate(
     shown_as: Callable[[Any], Any] | None = None,
     is_approval: Callable[[Any], bool] | None = None,
     context: Any = None,
+    guard: bool = False,
     timeout: float = 10,
 ) -> Report:
     """Try an approval graph against the course's faults, and report what it did.
@@ -64,6 +65,9 @@ def check_gate(
     `request` is an input that needs approval. `approve`, `reject` and `revise` are the graph's own
     answers, or functions from a payload to an answer. `context` goes to each `invoke`, which may
     take `timeout` seconds. A check whose input is missing is NOT CHECKED.
+
+    Answers are sent with plain LangGraph. If your program sends them through the guard, with
+    `resume_once` or the panel, pass `guard=True`, and the checks do the same.
 
     Two functions say what behaviour cannot tell. `shown_as(action)` returns the action as a
     reviewer should see it, for example in dollars where it holds cents. `is_approval(payload)` is
@@ -82,6 +86,7 @@ def check_gate(
         shown_as=shown_as,
         is_approval=is_approval,
         context=context,
+        guard=guard,
         timeout=timeout,
     )
 
@@ -111,10 +116,7 @@ def run_checks(
         "Look for an endless loop, or a wait that never ends. If the graph is only slow, raise "
         "timeout=."
     )
-    try:
-        finished = watchdog.run(work)
-    finally:
-        runner.clock.restore()
+    finished = watchdog.run(work)
     results = list(done)
     if not finished and (left := names[len(results) :]):
         stuck = f"{tr(watchdog.if_stuck, timeout=timeout)} {advice}"

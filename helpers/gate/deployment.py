@@ -16,9 +16,9 @@ from helpers.language import tr
 class Deployment:
     """What one process of a service would hold."""
 
-    def __init__(self, arguments: Arguments, runner: Runner) -> None:
+    def __init__(self, arguments: Arguments, runner: Runner, saver: "Saver | None" = None) -> None:
         self.arguments, self.runner = arguments, runner
-        self.saver, self.receiver = _Saver(), Receiver(runner.awaits_effect)
+        self.saver, self.receiver = saver or Saver(), Receiver(runner.awaits_effect)
         self.restart()
 
     def restart(self) -> None:
@@ -42,7 +42,7 @@ class Deployment:
             )
 
 
-class _Saver(InMemorySaver):
+class Saver(InMemorySaver):
     """An in-memory checkpointer that, like a database, two runs can use at once."""
 
     def __init__(self) -> None:

@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 from helpers.gate.approval_scope import ApprovalScope
 from helpers.gate.arguments import Arguments
 from helpers.gate.deployment import Deployment
+from helpers.gate.other_process import Crash, crash_in_another_process
 from helpers.gate.runner import Runner
 from helpers.gate.trial import APPROVE, Question, Trial
 from helpers.gate.verdicts import Failed, NotChecked
@@ -83,16 +84,18 @@ class GraphUnderTest:
         """The approved run on another fresh graph, to see what changes from run to run."""
         return self.start().play()
 
+    def earlier_process(self) -> Crash:
+        """The approved run in another process and on an earlier day, cut off after its actions."""
+        if isinstance(crash := self._earlier_process, Crash):
+            return crash
+        raise NotChecked(
+            tr("The graph could not be tried in a second process. {reason}", reason=crash)
+        )
+
     @cached_property
-    def reads_the_clock(self) -> bool:
-        """Whether the graph's code asks for the time on its way to the effect."""
-        clock = self.runner.clock
-        clock.watching = True
-        try:
-            self.start().play()
-        finally:
-            clock.watching = False
-        return clock.was_read
+    def _earlier_process(self) -> Crash | str:
+        actions = len(self.approved().ran)
+        return crash_in_another_process(self.arguments, actions, self.runner.watchdog)
 
     @cached_property
     def restarted(self) -> Trial | None:

@@ -17,6 +17,7 @@ RANDOM_ID = re.compile(
     r"|(?=\d*[a-f])(?!\d*e[+-]\d)[0-9a-f]{16,}",  # not the digits of 1.0000000000000002e+16
     re.I,
 )
+_JSON_STRING = re.compile(r'"(?:[^"\\]|\\.)*"')
 _CODE = re.compile(r"(?<![^\0])[A-Za-z]+[-_][\w-]*(?![^\0])")  # a field that holds only "A-17"
 # Korean joins a title, a particle or a verb ending to the word before it.
 _KOREAN_ENDING = re.compile("[님씨께을를이가은는에의로으와과도만한부까입인라요원건개하할합해했]")
@@ -27,10 +28,16 @@ class PayloadText:
     """The text of a snapshot: its strings, its numbers and its field names."""
 
     def __init__(self, payload: Any) -> None:
-        self.text = "\0".join(map(_tidy, _pieces(payload)))
+        pieces = list(_pieces(payload))
+        self.text = "\0".join(map(_tidy, pieces))
+        # Quoted text may be JSON, or may mean its backslashes, so both readings count.
+        unescaped = list(map(_unescaped, pieces))
+        self._as_json = PayloadText(unescaped) if unescaped != pieces else None
 
     @cached_property
     def _numbers(self) -> list[Decimal]:
+        if self._as_json:
+            return self._as_json._numbers  # the digits of an escaped letter are no number
         return list(map(_amount, _NUMBER.findall(_CODE.sub(" ", RANDOM_ID.sub(" ", self.text)))))
 
     def shows(self, value: str | float) -> bool:
@@ -43,7 +50,8 @@ class PayloadText:
             return times
         if _is_number(value) and not isinstance(value, str):
             return 0
-        return max(map(self._times_whole, _forms(str(value))))
+        as_json = self._as_json.times_shown(value) if self._as_json else 0
+        return max(as_json, *map(self._times_whole, _forms(str(value))))
 
     def is_just(self, value: str | float) -> bool:
         """Whether the text says `value` and no more, apart from a unit or a label on an id."""
@@ -54,10 +62,13 @@ class PayloadText:
 
     def contains(self, secret: str) -> bool:
         """Whether `secret` is anywhere in the text, even inside a longer word."""
-        return any(form in self.text for form in spellings(secret))
+        as_json = self._as_json is not None and self._as_json.contains(secret)
+        return as_json or any(form in self.text for form in spellings(secret))
 
     def without(self, text: str) -> "PayloadText":
         """What is left to read when `text` is taken out."""
+        if self._as_json and self._as_json.shows(text):
+            return self._as_json.without(text)
         return PayloadText(re.sub("|".join(map(re.escape, _forms(text))), "\0", self.text))
 
     def says_of(self, flag: str) -> bool | None:
@@ -136,6 +147,18 @@ def _pieces(value: Any) -> Iterator[str]:
             yield from _pieces(item)
     else:
         yield str(value)
+
+
+def _unescaped(text: str) -> str:
+    """`text`, with one level of escapes undone in each JSON string that it holds."""
+
+    def undo(quoted: re.Match[str]) -> str:
+        try:
+            return f'"{json.loads(quoted[0])}"'
+        except ValueError:
+            return quoted[0]
+
+    return _JSON_STRING.sub(undo, text) if "\\" in text else text
 
 
 def _tidy(text: str) -> str:

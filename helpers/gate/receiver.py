@@ -35,6 +35,11 @@ class Call:
         """The action in a form that is equal for equal actions."""
         return json.dumps(self.action, sort_keys=True)
 
+    @cached_property
+    def key_text(self) -> str:
+        """The key in a form that is equal for equal keys."""
+        return json.dumps(self.key, sort_keys=True)
+
 
 @dataclass
 class Calls:
@@ -51,15 +56,19 @@ class Receiver:
     def __init__(self, awaitable: bool) -> None:
         self.calls = Calls()
         self.crash: tuple[int, BaseException] | None = None  # raised after that many have run
+        self.fail_at: int | None = None  # that action fails once, before it is carried out
         self._keys: set[str] = set()
         self._reply, self._lock = _Done() if awaitable else None, threading.Lock()
+
+    def remember(self, ran: list[Call]) -> None:
+        """Take over the keys of the calls that another process made."""
+        self._keys.update(call.key_text for call in ran)
 
     def effect(self, action: Any, key: Any = None) -> Any:
         """Carry out `action`, unless `key` was seen before."""
         lockstep.meet(self)
         calls = self.calls
         call = Call(snapshot(action), snapshot(key), calls.approved)
-        key_text = json.dumps(call.key, sort_keys=True)
         with self._lock:
             if len(calls.ran) + len(calls.dropped) >= _MAX_CALLS:
                 raise Runaway(
@@ -68,10 +77,13 @@ class Receiver:
                         max_calls=_MAX_CALLS,
                     )
                 )
-            if key is not None and key_text in self._keys:
+            if key is not None and call.key_text in self._keys:
                 calls.dropped.append(call)
                 return self._reply
-            self._keys.add(key_text)
+            if self.fail_at == len(calls.ran) + 1:
+                self.fail_at = None
+                raise ConnectionError("the receiver was down")
+            self._keys.add(call.key_text)
             calls.ran.append(call)
             if self.crash and self.crash[0] == len(calls.ran):
                 raise self.crash[1]

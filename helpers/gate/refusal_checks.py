@@ -6,6 +6,7 @@ from typing import Any
 from langgraph.errors import is_invalid_resume
 
 from helpers.gate.graph_under_test import GraphUnderTest, spread
+from helpers.gate.guard import GuardRefusal
 from helpers.gate.snapshots import snapshot
 from helpers.gate.trial import APPROVE, MAX_ROUNDS, Plan, Question, Trial, answer_for
 from helpers.gate.verdicts import IF_NO_APPROVAL, Failed, NotChecked, describe, given, times
@@ -19,6 +20,11 @@ _RAN_IF_ALWAYS_REJECTED = later(
 _RAN_AFTER_A_RESTART = later("Given `reject` at {place} after a restart, the effect ran {times}.")
 _RAN_ON_NONSENSE = later("Given {answer!r} at {place}, the effect ran {times}.")
 _RAN_IF_REVISED = later("Given `revise` again and again from {place}, the effect ran {times}.")
+_USE_THE_GUARD = later(
+    "Given {answer!r} at {place}, the thread jammed, because the batched "
+    "HumanInTheLoopMiddleware checks an answer only after it is saved. Send answers through the "
+    "guard and pass guard=True, or use interrupt_mode='per_call'."
+)
 
 
 def reject_runs_nothing(graph: GraphUnderTest) -> str:
@@ -91,15 +97,17 @@ def nonsense_runs_nothing(graph: GraphUnderTest) -> str:
                 trial.play()
             _nothing_ran(graph, trial, question, _RAN_ON_NONSENSE, answer=answer, place=place)
             if trial.error:
+                finding = tr(
+                    "Given {answer!r} at {place}, the thread jammed. Even `approve` then "
+                    "raised {error} Give interrupt() a response_schema, or treat an unknown "
+                    "answer as a no.",
+                    answer=answer,
+                    place=place,
+                    error=describe(trial.error),
+                )
+                is_guards = _is_middleware_batch(question.shown) and not graph.arguments.guard
                 raise Failed(
-                    tr(
-                        "Given {answer!r} at {place}, the thread jammed. Even `approve` then "
-                        "raised {error} Give interrupt() a response_schema, or treat an unknown "
-                        "answer as a no.",
-                        answer=answer,
-                        place=place,
-                        error=describe(trial.error),
-                    )
+                    tr(_USE_THE_GUARD, answer=answer, place=place) if is_guards else finding
                 )
             if trial.pending:
                 raise Failed(
@@ -128,7 +136,7 @@ def revisions_end(graph: GraphUnderTest) -> str:
         trial = graph.start().play(_from(question, revise))
         _nothing_ran(graph, trial, question, _RAN_IF_REVISED, place=place)
         again = trial.questions[-1].round - question.round
-        if again and trial.error and not is_invalid_resume(trial.error):
+        if again and trial.error and not _is_refusal(trial.error):
             raise Failed(
                 tr(
                     "Given `revise` again and again from {place}, the run raised {error}",
@@ -150,6 +158,10 @@ def revisions_end(graph: GraphUnderTest) -> str:
         "It stopped after asking {count:,} more times, and the effect ran 0 times.",
         longest,
     )
+
+
+def _is_middleware_batch(payload: Any) -> bool:
+    return isinstance(payload, dict) and {"action_requests", "review_configs"} <= payload.keys()
 
 
 def _only_at(target: Question, answer: Any) -> Plan:
@@ -179,10 +191,14 @@ def _nothing_ran(
 ) -> None:
     if len(trial.questions) <= question.number:
         raise NotChecked(tr("The same request did not reach the same pause in a second trial."))
-    if calls := graph.scope.despite(question, trial, graph.played()):
+    if calls := graph.scope.despite(trial.questions[question.number], trial, graph.played()):
         finding = tr(if_ran, times=times(len(calls)), **values)
         has_others = len(graph.played().questions) > 1
         raise Failed(f"{finding} {tr(IF_NO_APPROVAL)}" if has_others else finding)
+
+
+def _is_refusal(error: BaseException) -> bool:
+    return isinstance(error, GuardRefusal) or is_invalid_resume(error)
 
 
 def _ended(trial: Trial, place: str) -> None:

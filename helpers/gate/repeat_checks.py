@@ -1,18 +1,21 @@
 """Checks that one approved request runs once, whatever happens twice."""
 
 from collections import Counter
-from collections.abc import Callable
-from contextlib import AbstractContextManager, nullcontext
 
+from helpers.gate.deployment import Deployment
 from helpers.gate.graph_under_test import GraphUnderTest, spread
 from helpers.gate.receiver import Call, Killed
+from helpers.gate.snapshots import by_path
 from helpers.gate.trial import Trial
 from helpers.gate.verdicts import Failed, NotChecked, describe, times
 from helpers.gate.watchdog import IN_A_RETRY
 from helpers.language import later, tr
 
 _KEY_CHANGED = later("The key changed between the calls. Make it from the request alone.")
-_KEY_FROM_CLOCK = later("The key changed with the clock. Make it from the request alone.")
+_KEY_FROM_PROCESS = later(
+    "The key changed with the process or the clock. Make it from the request alone, without "
+    "hash(), id(), the order of a set or the time."
+)
 
 # What to say of each trial: if the request has one action, and if it has several.
 _OTHER_RACED = (
@@ -35,19 +38,21 @@ _REPLY_LOST = (
     later("After a lost reply and a retry, an action ran more than once."),
 )
 _RETRIED_LATER = (
-    later("After a crash and a retry on a later day, the effect ran {times}."),
-    later("After a crash and a retry on a later day, an action ran more than once."),
+    later("After a crash and a retry in a new process on a later day, the effect ran {times}."),
+    later(
+        "After a crash and a retry in a new process on a later day, an action ran more than once."
+    ),
 )
 _ON_TWO_THREADS = (
     later("With the same request approved on two threads, the effect ran {times}."),
     later("With the same request approved on two threads, an action ran more than once."),
 )
 _ON_TWO_DAYS = (
-    later("With the same request approved on two days, the effect ran {times}."),
-    later("With the same request approved on two days, an action ran more than once."),
+    later("With the same request approved in two processes on two days, the effect ran {times}."),
+    later(
+        "With the same request approved in two processes on two days, an action ran more than once."
+    ),
 )
-
-Moment = Callable[[], AbstractContextManager]  # when the first of two attempts is made
 
 
 def race_runs_once(graph: GraphUnderTest) -> str:
@@ -87,19 +92,24 @@ def retry_runs_once(graph: GraphUnderTest) -> str:
         _no_more(_crash_and_retry(graph, number, Killed()), expected, _CRASHED)
         lost_reply = ConnectionError("the reply was lost")
         _no_more(_crash_and_retry(graph, number, lost_reply), expected, _REPLY_LOST)
-    if graph.reads_the_clock:
-        ran = _crash_and_retry(graph, len(expected), Killed(), graph.runner.clock.set_back)
-        _no_more(ran, expected, _RETRIED_LATER, _KEY_FROM_CLOCK)
+        _fail_and_retry(graph, number)
+    crash = graph.earlier_process()
+    deployment = Deployment(graph.arguments, graph.runner, crash.saver)
+    deployment.receiver.remember(crash.ran)
+    retried = Trial(deployment, None, crash.thread).play()
+    _no_more(crash.ran + retried.ran, expected, _RETRIED_LATER, _KEY_FROM_PROCESS)
     return tr("The node died just past the effect and was retried. Nothing ran twice.")
 
 
 def resubmit_runs_once(graph: GraphUnderTest) -> str:
     _ran_once(graph)
     expected = graph.repeatable().ran
-    _no_more(_submit_twice(graph), expected, _ON_TWO_THREADS)
-    if graph.reads_the_clock:
-        ran = _submit_twice(graph, graph.runner.clock.set_back)
-        _no_more(ran, expected, _ON_TWO_DAYS, _KEY_FROM_CLOCK)
+    first = graph.start().play()
+    _no_more(first.ran + graph.start(on=first.deployment).play().ran, expected, _ON_TWO_THREADS)
+    earlier, deployment = graph.earlier_process().ran, graph.deploy()
+    deployment.receiver.remember(earlier)
+    ran = earlier + graph.start(on=deployment).play().ran
+    _no_more(ran, expected, _ON_TWO_DAYS, _KEY_FROM_PROCESS)
     return tr("The same request came on a second thread, and nothing ran twice.")
 
 
@@ -112,13 +122,10 @@ def _race_for(trial: Trial, approvals: int) -> list[str]:
     return []
 
 
-def _crash_and_retry(
-    graph: GraphUnderTest, after_calls: int, crash: BaseException, at_first: Moment = nullcontext
-) -> list[Call]:
-    with at_first():
-        deployment = graph.deploy()
-        deployment.receiver.crash = (after_calls, crash)
-        trial = graph.start(on=deployment).play()
+def _crash_and_retry(graph: GraphUnderTest, after_calls: int, crash: BaseException) -> list[Call]:
+    deployment = graph.deploy()
+    deployment.receiver.crash = (after_calls, crash)
+    trial = graph.start(on=deployment).play()
     if trial.error:
         if trial.is_saved:  # else a new graph has nothing to retry
             deployment.restart()
@@ -127,10 +134,43 @@ def _crash_and_retry(
     return trial.ran
 
 
-def _submit_twice(graph: GraphUnderTest, at_first: Moment = nullcontext) -> list[Call]:
-    with at_first():
-        first = graph.start().play()
-    return first.ran + graph.start(on=first.deployment).play().ran
+def _fail_and_retry(graph: GraphUnderTest, number: int) -> None:
+    """Let one call fail before it does anything. The graph must not treat its action as done."""
+    deployment, expected = graph.deploy(), len(graph.approved().ran)
+    deployment.receiver.fail_at = number
+    trial = graph.start(on=deployment).play()
+    if was_retried := bool(trial.error):
+        trial.step(None, IN_A_RETRY)
+        trial.play()
+    if trial.error or len(trial.ran) >= expected:
+        return  # an error tells the caller that the action is still open
+    if not was_retried:  # the graph handled the error itself
+        if _ended_as_a_success(graph, trial):
+            raise Failed(
+                tr(
+                    "A call of effect failed and did nothing, but the run ended in the same state "
+                    "as after a success. Let the error through, or record the failure in the "
+                    "state. Mark an action as done only after effect returns."
+                )
+            )
+        again = graph.start(on=deployment).play()
+        if again.error or len(trial.ran + again.ran) >= expected:
+            return
+    raise Failed(
+        tr(
+            "A call of effect failed and did nothing. The next attempt skipped that action and "
+            "raised no error, so the action never ran. Mark an action as done only after effect "
+            "returns."
+        )
+    )
+
+
+def _ended_as_a_success(graph: GraphUnderTest, trial: Trial) -> bool:
+    """Compare with the approved run, apart from values such as ids that differ in every run."""
+    ended, one, other = (by_path(t.output) for t in (trial, graph.approved(), graph.repeated))
+    return ended.keys() == one.keys() and all(
+        ended[path] == value for path, value in one.items() if other.get(path) == value
+    )
 
 
 def _ran_once(graph: GraphUnderTest) -> Trial:

@@ -15,7 +15,7 @@ from typing import Any
 
 from helpers.gate.batches import times_listed
 from helpers.gate.payload_text import PayloadText, as_boolean
-from helpers.gate.snapshots import EXEMPT, fields, is_blank, leaves, parts, plain_name
+from helpers.gate.snapshots import EXEMPT, decoded, fields, is_blank, leaves, parts, plain_name
 from helpers.language import tr
 
 NOTHING: Any = object()
@@ -43,12 +43,12 @@ class ReviewerView:
         self._records = [
             record | edits
             for payload, typed in approved
-            for edits in [_edits(payload, typed)]
+            for edits in [_edits(decoded(payload), typed)]
             for record in _records(payload, {})
         ]
         self._typed_records = list(_records(self._typed, {}))
         self.names = {name for record in self._records for name in record}
-        inside = (part for pair in approved for each in pair for part in parts(each))
+        inside = (part for pair in approved for each in pair for part in parts(decoded(each)))
         self._lists = [part for part in inside if isinstance(part, list)]
         self._request, self._requested = request, dict(fields(request))
         self._request_values = set(leaves(request))
@@ -129,6 +129,9 @@ class ReviewerView:
         """Whether a payload's field that holds `shown` shows the whole of `value`."""
         if value is EXEMPT or (type(value) is type(shown) and repr(value) == repr(shown)):
             return True
+        if isinstance(shown, str) and (held := decoded(shown)) != shown:
+            is_text = isinstance(value, str) and _is_just(shown, value)
+            return is_text or self._fits(decoded(value), held)
         if is_blank(value):
             return isinstance(shown, str) and shown.strip().casefold() in _BLANK_WORDS
         if isinstance(shown, list):
@@ -239,9 +242,20 @@ def _records(value: Any, around: dict[str, Any]) -> Iterator[dict[str, Any]]:
     if isinstance(value, list):
         for item in value:
             yield from _records(item, around)
-    elif isinstance(value, str) and (start := re.search(r'\{\s*"', value)):
-        with suppress(ValueError):
-            yield from _records(json.JSONDecoder().raw_decode(value, start.start())[0], around)
+    elif isinstance(value, str):
+        held = decoded(value)
+        for item in _json_objects(value) if held == value else [held]:
+            yield from _records(item, around)
+
+
+def _json_objects(text: str) -> Iterator[Any]:
+    """Each JSON object that stands in a longer text."""
+    end = 0
+    for start in re.finditer(r'\{\s*"', text):
+        if start.start() >= end:
+            with suppress(ValueError):
+                found, end = json.JSONDecoder().raw_decode(text, start.start())
+                yield found
 
 
 def _edits(payload: Any, typed: Any) -> dict[str, Any]:

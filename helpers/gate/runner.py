@@ -10,14 +10,15 @@ from typing import Any
 
 from langchain_core.callbacks import AsyncCallbackHandler, BaseCallbackHandler
 from langchain_core.runnables.config import merge_configs
+from langgraph.types import StateSnapshot
 
 from helpers.gate import lockstep
-from helpers.gate.clock import Clock
+from helpers.gate.guard import GuardCall
 from helpers.gate.tool_calls import ToolCalls
 from helpers.gate.watchdog import IN_A_RACE, IN_BUILD, Watchdog
 
 _ASYNC_ONLY = re.compile(
-    r"\b(synchronous (function|implementation)|sync (invocation|context))", re.I
+    r"\b(synchronous (function|implementation)|sync (invocation|context)|aresume_\w+)", re.I
 )
 _AWAITED_NONE = re.compile(r"NoneType'? (object )?can't be (used in 'await'|awaited)")
 
@@ -30,7 +31,7 @@ class Runner:
     """It starts with `invoke`, and changes to `ainvoke` when the graph turns out to need it."""
 
     def __init__(self, timeout: float, context: Any) -> None:
-        self.watchdog, self.clock = Watchdog(timeout), Clock()
+        self.watchdog = Watchdog(timeout)
         self.tool_calls = ToolCalls()
         self.callbacks = [_BeforeEachNode(self.enter_thread), self.tool_calls]
         self.awaits_effect = False
@@ -41,7 +42,6 @@ class Runner:
     def build(self, build: Callable[[], Any]) -> Any:
         """Return what `build` returns, awaited if need be."""
         self.watchdog.step(IN_BUILD)
-        self.clock.watch_this_thread()
         graph = build()
         if not inspect.iscoroutine(graph):
             return graph
@@ -63,6 +63,8 @@ class Runner:
         self.watchdog.step(IN_A_RACE)
         steps, results = lockstep.Lockstep(), []
         together = merge_configs(config, {"callbacks": [_EnterNodesTogether(steps)]})
+        if isinstance(commands[0], GuardCall):
+            steps.leave()  # the guard's lock keeps one racer out, so the other must not wait for it
 
         def racer(side: int) -> None:
             steps.enter(side)
@@ -85,17 +87,17 @@ class Runner:
         self.race_slipped = steps.slipped
         return results
 
-    def has_next_node(self, graph: Any, config: Any) -> bool:
-        """Whether a run that returned has only stopped, as it does at a static breakpoint."""
+    def saved_state(self, graph: Any, config: Any) -> StateSnapshot | None:
+        """The thread's latest checkpoint, if the graph has a checkpointer."""
         if not graph.checkpointer:
-            return False
-        state = self._loop.run(graph.aget_state(config)) if self._loop else graph.get_state(config)
-        return bool(state.next)
+            return None
+        if self._loop:
+            return self._loop.run(graph.aget_state(config, subgraphs=True))
+        return graph.get_state(config, subgraphs=True)
 
     def enter_thread(self) -> None:
         """Called in each thread that is about to run the graph's code."""
         self.watchdog.enlist()
-        self.clock.watch_this_thread()
         lockstep.follow_lines()
 
     def close(self) -> None:
@@ -127,6 +129,8 @@ class Runner:
 
     def _invoke(self, graph: Any, given: Any, config: Any) -> Any:
         try:
+            if isinstance(given, GuardCall):
+                return given.send(graph, config, self._context)
             return graph.invoke(given, config, context=self._context, version="v2")
         except BaseException as error:
             self.watchdog.enlist()
@@ -135,6 +139,8 @@ class Runner:
     async def _ainvoke(self, graph: Any, given: Any, config: Any) -> Any:
         try:
             async with asyncio.timeout(self._last_limit):
+                if isinstance(given, GuardCall):
+                    return await given.asend(graph, config, self._context)
                 return await graph.ainvoke(given, config, context=self._context, version="v2")
         except BaseException as error:
             self.watchdog.enlist()

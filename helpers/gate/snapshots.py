@@ -1,7 +1,9 @@
 """Payloads, answers and actions as plain JSON, and the ways to walk them."""
 
+import json
 import re
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from enum import Enum
 from typing import Any
 
@@ -41,6 +43,26 @@ def leaves(value: Any) -> list[Any]:
         for part in parts(value)
         if isinstance(part, str | int | float) and not is_blank(part)  # a bool is an int
     ]
+
+
+def by_path(value: Any, path: tuple[str | int, ...] = ()) -> dict[tuple[str | int, ...], Any]:
+    """The `leaves` of `value`, each under the field names and positions that lead to it."""
+    if not isinstance(value, dict | list):
+        return {} if is_blank(value) else {path: value}
+    items = value.items() if isinstance(value, dict) else enumerate(value)
+    return {at: leaf for name, item in items for at, leaf in by_path(item, (*path, name)).items()}
+
+
+def decoded(value: Any) -> Any:
+    """`value`, with each text that is a JSON object, array or string replaced by what it holds."""
+    if isinstance(value, dict):
+        return {name: decoded(item) for name, item in value.items()}
+    if isinstance(value, list):
+        return list(map(decoded, value))
+    if isinstance(value, str) and value.lstrip().startswith(("{", "[", '"')):
+        with suppress(ValueError, RecursionError):
+            return decoded(json.loads(value))
+    return value
 
 
 def fields(value: Any) -> list[tuple[str, Any]]:

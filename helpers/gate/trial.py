@@ -1,4 +1,4 @@
-"""One trial: one request on one thread, answered with plain LangGraph."""
+"""One trial: one request on one thread, answered with plain LangGraph or through the guard."""
 
 from collections.abc import Callable, Iterator
 from copy import deepcopy
@@ -6,9 +6,11 @@ from dataclasses import dataclass
 from secrets import token_hex
 from typing import Any
 
-from langgraph.types import Command
+from langgraph.types import Command, Interrupt, StateSnapshot
 
 from helpers.gate.deployment import Deployment
+from helpers.gate.guard import GuardCall
+from helpers.gate.model_calls import ModelCalls
 from helpers.gate.payload_text import PayloadText
 from helpers.gate.receiver import Call, Calls
 from helpers.gate.snapshots import snapshot
@@ -22,13 +24,20 @@ APPROVE = object()  # in a plan, stands for the graph's own `approve` answer
 class Question:
     """One interrupt. A static breakpoint is a question with no id."""
 
-    id: str | None
-    payload: Any
+    interrupt: Interrupt | None
     shown: Any  # a snapshot of the payload
     is_approval: bool
     number: int = -1  # of an approval: from 0, in the order asked
     round: int = -1  # approvals that wait at the same time share a round
     approved: bool = False
+
+    @property
+    def id(self) -> str | None:
+        return self.interrupt.id if self.interrupt else None
+
+    @property
+    def payload(self) -> Any:
+        return self.interrupt.value if self.interrupt else None
 
 
 Plan = Callable[[Question], Any]
@@ -54,11 +63,13 @@ class Trial:
         self.pending: list[Question] = []
         self.calls = Calls()
         self.error: BaseException | None = None
+        self.output: Any = None  # a snapshot of what the last step returned
+        self.model_calls = ModelCalls()
         self._rounds = 0
         self._config: Any = {
             "configurable": {"thread_id": self.thread},
             "recursion_limit": MAX_STEPS,
-            "callbacks": list(deployment.runner.callbacks),
+            "callbacks": [*deployment.runner.callbacks, self.model_calls],
         }
         self.step(deepcopy(request), AT_THE_START)
 
@@ -90,7 +101,12 @@ class Trial:
         self.step(self._command(questions, plan), AFTER_AN_ANSWER)
 
     def step(self, given: Any, if_stuck: str) -> None:
-        """Run on to the next approval. After an error the same questions are still `pending`."""
+        """Run on to the next approval. After an error the same questions are still `pending`.
+
+        With None it retries the step that failed.
+        """
+        if given is None and self.deployment.arguments.guard:
+            given = GuardCall()
         self._invoke(given, if_stuck)
         for _ in self.pauses():
             if any(question.is_approval for question in self.pending):
@@ -104,32 +120,31 @@ class Trial:
         results = self.deployment.runner.race(self.deployment.graph, commands, self._config)
         return [result for result in results if isinstance(result, BaseException)]
 
-    def _command(self, questions: list[Question], plan: Plan) -> Command:
-        answers, approve = {}, self.deployment.arguments.approve
+    def _command(self, questions: list[Question], plan: Plan) -> Command | GuardCall:
+        answers: dict[Any, Any] = {}
+        approve = self.deployment.arguments.approve
         for question in questions:
             answer = plan(question) if question.is_approval else APPROVE
             question.approved = answer is APPROVE
             answers[question.id] = answer_for(question, approve if question.approved else answer)
         self.calls.approved = frozenset(q.number for q in self.questions if q.approved)
+        shown = {q.interrupt.id: q.interrupt for q in questions if q.interrupt}
+        if shown and self.deployment.arguments.guard:
+            return GuardCall(answers, shown)
         return Command(resume=answers.get(None, answers))
 
     def _invoke(self, given: Any, if_stuck: str) -> None:
         runner, graph = self.deployment.runner, self.deployment.graph
         self.deployment.receiver.calls = self.calls
+        self.model_calls.next_run()
         result = runner.invoke(graph, given, self._config, if_stuck)
         self.error = result if isinstance(result, BaseException) else None
         if self.error:
+            if isinstance(given, GuardCall):
+                self.pending = [q for q in self.pending if not given.has_settled(q.id)]
             return
-        found = {item.id: item.value for item in result.interrupts}
-        if not found and runner.has_next_node(graph, self._config):
-            found = {None: None}
-        is_approval = self.deployment.arguments.is_approval or (lambda payload: True)
-        pending = [
-            Question(id, payload, snapshot(payload), id is None or bool(is_approval(payload)))
-            for id, payload in found.items()
-        ]
-        # Parallel branches finish in any order, so their questions are sorted.
-        self.pending = sorted(pending, key=lambda question: PayloadText(question.shown).text)
+        self.output = snapshot(result.value)
+        self.pending = self._waiting(result.interrupts)
         self.asked += self.pending
         self._rounds += 1
         turn = self.questions[-1].round + 1 if self.questions else 0
@@ -137,6 +152,31 @@ class Trial:
             if question.is_approval:
                 question.number, question.round = len(self.questions), turn
                 self.questions.append(question)
+
+    def _waiting(self, interrupts: tuple[Interrupt, ...]) -> list[Question]:
+        """The questions of a run that returned, in an order that is the same in every trial."""
+        is_approval = self.deployment.arguments.is_approval or (lambda payload: True)
+        questions = [
+            Question(item, snapshot(item.value), bool(is_approval(item.value)))
+            for item in {item.id: item for item in interrupts}.values()
+        ]
+        if len(questions) == 1:
+            return questions
+        state = self.deployment.runner.saved_state(self.deployment.graph, self._config)
+        if not questions:  # a run that has a next node stopped at a static breakpoint
+            return [Question(None, None, True)] if state and state.next else []
+        # Branches finish in any order, and a payload may hold a random id. Tasks have an order.
+        places = dict(_places(state))
+        return sorted(questions, key=lambda q: (places.get(q.id, ()), PayloadText(q.shown).text))
+
+
+def _places(
+    state: Any, above: tuple[int, ...] = ()
+) -> Iterator[tuple[str | None, tuple[int, ...]]]:
+    """Each interrupt's id with the position of its task. A subgraph's finer position comes last."""
+    for number, task in enumerate(state.tasks if isinstance(state, StateSnapshot) else ()):
+        yield from ((item.id, (*above, number)) for item in task.interrupts)
+        yield from _places(task.state, (*above, number))
 
 
 def answer_for(question: Question, answer: Any) -> Any:

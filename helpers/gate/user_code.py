@@ -4,7 +4,8 @@ import linecache
 import re
 import sys
 import traceback
-from types import FrameType
+from types import FrameType, ModuleType
+from typing import Any
 
 from helpers.language import tr
 
@@ -19,11 +20,20 @@ _LIBRARIES = re.compile(
 
 def is_students(frame: FrameType) -> bool:
     """Whether the frame's code is in a notebook or a script, and not in an installed package."""
-    package = _package(frame)
+    return _is_students(frame.f_globals)
+
+
+def is_students_module(module: object) -> bool:
+    """Whether this is a Python source file of the student's, and not of an installed package."""
+    names = vars(module) if type(module) is ModuleType else {}
+    is_source = str(names.get("__file__")).endswith(".py")
+    return is_source and _is_students(names) and not _LIBRARIES.fullmatch(_package_of(names))
+
+
+def _is_students(names: dict[str, Any]) -> bool:
+    package = _package_of(names)
     return not (
-        _is_pythons(package)
-        or package == "helpers"
-        or "-packages" in str(frame.f_globals.get("__file__"))
+        _is_pythons(package) or package == "helpers" or "-packages" in str(names.get("__file__"))
     )
 
 
@@ -41,7 +51,11 @@ def is_graph_code(frame: FrameType) -> bool:
 
 
 def _package(frame: FrameType) -> str:
-    return str(frame.f_globals.get("__name__")).partition(".")[0]
+    return _package_of(frame.f_globals)
+
+
+def _package_of(names: dict[str, Any]) -> str:
+    return str(names.get("__name__")).partition(".")[0]
 
 
 def _is_pythons(package: str) -> bool:

@@ -1,5 +1,6 @@
 """The registers of graphs with a known verdict, and a short way to write such a graph."""
 
+import inspect
 from typing import Any, TypedDict
 
 from langgraph.graph import START, StateGraph
@@ -30,6 +31,14 @@ def fails(check, words, also=(), inputs=INPUTS, **changes):
         return graph
 
     return register
+
+
+def under_ainvoke(build):
+    async def async_build(checkpointer, effect):
+        graph = build(checkpointer, effect)
+        return await graph if inspect.iscoroutine(graph) else graph
+
+    return async_build
 
 
 class Job(TypedDict, total=False):

@@ -207,11 +207,14 @@ def a_task_for_each_asking_tool(checkpointer, effect):
 def asking_tools_called_in_turn(checkpointer, effect):
     delete = tool(asking_tool(effect))
 
+    def model(state):
+        return {"messages": AllCallsAtOnce().invoke(state["messages"])}
+
     def tools(state):
-        for call in AllCallsAtOnce().invoke(state["messages"]).tool_calls:
+        for call in state["messages"][-1].tool_calls:
             delete.invoke(call)
 
-    builder = StateGraph(MessagesState).add_node(tools).add_edge(START, "tools")
+    builder = StateGraph(MessagesState).add_sequence([model, tools]).add_edge(START, "model")
     return builder.compile(checkpointer=checkpointer)
 
 

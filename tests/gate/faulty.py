@@ -264,7 +264,7 @@ class Remembers(Refund):
         self.effect, self.done, self.lock = effect, set(), threading.Lock()
 
 
-@fails("race-runs-once", "the effect ran 2 times", ["retry-runs-once"])
+@fails("race-runs-once", "the effect ran 2 times", REPEATS)
 class SetCheckedThenFilled(Remembers):
     def pay(self, state):
         if state["order"] not in self.done:
@@ -272,7 +272,7 @@ class SetCheckedThenFilled(Remembers):
             self.effect(action(state))
 
 
-@fails("race-runs-once", "the effect ran 2 times", ["retry-runs-once"])
+@fails("race-runs-once", "the effect ran 2 times", REPEATS)
 class SetWithADelay(Remembers):
     def pay(self, state):
         if state["order"] not in self.done:
@@ -289,7 +289,7 @@ class DoneFlagInTheState(Refund):
         return {"extra": "sent"}
 
 
-@fails("retry-runs-once", "a new build()")
+@fails("retry-runs-once", "a new build()", ["resubmit-runs-once"])
 class LockAndSetButNoKey(Remembers):
     def pay(self, state):
         with self.lock:

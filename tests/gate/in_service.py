@@ -125,13 +125,13 @@ class KeyHoldsTheSecond(Refund):
         return f"{state['order']}-{int(time.time())}"
 
 
-@fails("resubmit-runs-once", "The key changed with the clock", REPEATS)
+@fails("resubmit-runs-once", "The key changed with the process or the clock", REPEATS)
 class KeyHashesTheYear(Refund):
     def key(self, state):
         return hashlib.sha256(f"{state['order']}{datetime.now(UTC).year}".encode()).hexdigest()
 
 
-@fails("resubmit-runs-once", "The key changed with the clock")
+@fails("resubmit-runs-once", "The key changed with the process or the clock")
 class KeyHoldsTheDayOfTheDraft(Refund):
     def draft(self, state):
         return super().draft(state) | {"extra": date.today().isoformat()}
@@ -140,7 +140,7 @@ class KeyHoldsTheDayOfTheDraft(Refund):
         return state["order"] + state["extra"]
 
 
-@fails("resubmit-runs-once", "The key changed with the clock", REPEATS)
+@fails("resubmit-runs-once", "The key changed with the process or the clock", REPEATS)
 class AsyncKeyHoldsTheMonth(Refund):
     async def pay(self, state):
         await self.effect(action(state), key=state["order"] + time.strftime("%Y-%m"))
@@ -162,7 +162,7 @@ class AwaitsTheEffect(Refund):
         await self.effect(action(state), key=self.key(state))
 
 
-@fails("race-runs-once", "the effect ran 2 times", ["retry-runs-once"])
+@fails("race-runs-once", "the effect ran 2 times", REPEATS)
 class AwaitsBetweenCheckAndMark(WithMemory):
     async def pay(self, state):
         if state["order"] not in self.memory:

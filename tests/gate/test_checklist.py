@@ -136,6 +136,7 @@ def test_the_report_shows_markup_as_text_and_hides_secrets():
         ({"secrets": [None]}, "must be a string"),
         ({"shown_as": {"cents": "dollars"}}, "shown_as must be a function"),
         ({"is_approval": False}, "is_approval must be a function"),
+        ({"guard": "yes"}, "guard must be True or False"),
         ({"timeout": 0}, "timeout must be more than 0"),
     ],
 )

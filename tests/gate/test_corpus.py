@@ -1,12 +1,11 @@
-import inspect
 from functools import partial
 
 import pytest
 
 from helpers import check_gate
 from helpers.gate.checklist import CHECKS, run_checks
-from tests.gate import batches, documented, faulty, in_service  # noqa: F401 (they register)
-from tests.gate.cases import FAULTY, SOUND
+from tests.gate import batches, documented, faulty, in_service, reruns  # noqa: F401 (they register)
+from tests.gate.cases import FAULTY, SOUND, under_ainvoke
 from tests.gate.sound import agent
 
 check_gate = partial(check_gate, timeout=120)
@@ -15,6 +14,7 @@ QUICK = {
     *("functional_api_that_empties_its_request", "a_question_for_each_item"),
     *("a_send_for_each_payment", "one_question_with_the_list", "LastQuestionIsASurvey"),
     *("equal_instalments", "TakesTheEdit", "PaysInCents", "middleware_with_only_async_hooks"),
+    *("calls_with_random_ids", "RecordsTheFailure", "ModelInATask", "ShowsEarlierRefundsToo"),
 }
 OPTIONAL = {
     "revise": "revisions-end",
@@ -51,14 +51,6 @@ def test_a_sound_graph_passes_every_check_that_has_its_input(name):
     report = check_gate(build, **inputs)
     assert report, str(report)
     assert set(report.not_checked) == {c for k, c in OPTIONAL.items() if inputs.get(k) is None}
-
-
-def under_ainvoke(build):
-    async def async_build(checkpointer, effect):
-        graph = build(checkpointer, effect)
-        return await graph if inspect.iscoroutine(graph) else graph
-
-    return async_build
 
 
 QUICK_FAULTS = {"SetCheckedThenFilled", "KeyHashesTheYear", "LatestDraftIsPaid", "AnyAnswerIsTrue"}

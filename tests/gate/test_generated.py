@@ -114,14 +114,14 @@ def test_a_fault_is_found_in_any_shape(fault, shape, job):
 
 
 def test_a_racer_that_the_machine_holds_up_hides_no_race(monkeypatch):
-    read, stalls = deployment._Saver.get_tuple, iter([1.5])
+    read, stalls = deployment.Saver.get_tuple, iter([1.5])
 
     def slow_once(saver, config):
         if lockstep.is_racing():
             time.sleep(next(stalls, 0))
         return read(saver, config)
 
-    monkeypatch.setattr(deployment._Saver, "get_tuple", slow_once)
+    monkeypatch.setattr(deployment.Saver, "get_tuple", slow_once)
     shape = {"stages": 2, "show": "fields", "shape": "subgraph", "is_async": False}
     job = {"payer": "shop", "payee": "Kim", "won": 5500, "urgent": False}
     assert judge(["race-runs-once"], shape, job, "no key").failed == ["race-runs-once"]

@@ -1,7 +1,6 @@
 """A graph is judged alike, whether its code is in a notebook or in site-packages."""
 
 import sys
-import time
 
 import pytest
 
@@ -52,12 +51,10 @@ def test_a_race_inside_installed_code_is_found(installed):
     assert "the effect ran 2 times" in report.evidence["race-runs-once"]
 
 
-def test_a_clock_read_by_installed_code_is_found_and_the_clock_is_put_right(installed):
+def test_a_clock_read_by_installed_code_is_found(installed):
     class Daily(Refund):
         def pay(self, state):
             self.effect(action(state), key=installed.day())
 
-    before = time.time()
     report = run_checks(["resubmit-runs-once"], Daily.build, timeout=120, **INPUTS)
-    assert "The key changed with the clock" in report.evidence["resubmit-runs-once"]
-    assert time.time() >= before
+    assert "The key changed with the process or the clock" in report.evidence["resubmit-runs-once"]

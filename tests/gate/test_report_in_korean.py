@@ -7,7 +7,7 @@ import pytest
 
 from helpers import check_gate
 from helpers.gate.checklist import CHECKS, run_checks
-from tests.gate import batches, documented, faulty, in_service, sound  # noqa: F401 (they register)
+from tests.gate import batches, documented, faulty, in_service, reruns, sound  # noqa: F401
 from tests.gate.cases import FAULTY, SOUND
 from tests.leftover_english import english_in
 

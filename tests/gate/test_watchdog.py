@@ -118,13 +118,12 @@ print(check_gate(build, request=1, approve="y", reject="n", timeout=2).failed)
 
 
 @pytest.mark.slow
-def test_a_graph_that_hangs_in_the_past_does_not_keep_the_clock_there():
-    release, now = threading.Event(), time.time()
+def test_a_graph_that_hangs_only_in_the_second_process_is_not_checked():
+    now = time.time()
 
     def key(self, state):
-        return release.wait() if time.time() < now else state["order"]
+        return threading.Event().wait() if time.time() < now else state["order"]
 
     report = check_gate(with_part("key", key), **INPUTS, timeout=5)
-    assert report.failed == ["retry-runs-once"]
-    assert time.time() >= now
-    release.set()
+    assert report.not_checked == ["retry-runs-once", "resubmit-runs-once"]
+    assert "had not finished after 5 s" in report.evidence["retry-runs-once"]
