@@ -24,9 +24,10 @@ def is_students(frame: FrameType) -> bool:
 
 
 def is_students_module(module: object) -> bool:
-    """Whether this is a Python source file of the student's, and not of an installed package."""
+    """Whether this is Python code of the student's, and not of an installed package."""
     names = vars(module) if type(module) is ModuleType else {}
-    is_source = str(names.get("__file__")).endswith(".py")
+    # A module that was made in memory has no file, but running code in it adds `__builtins__`.
+    is_source = "__builtins__" in names and str(names.get("__file__", ".py")).endswith(".py")
     return is_source and _is_students(names) and not _LIBRARIES.fullmatch(_package_of(names))
 
 
