@@ -8,6 +8,7 @@ from langgraph.types import interrupt
 
 from helpers import check_gate
 from helpers.gate.checklist import run_checks
+from tests.gate import in_service  # noqa: F401 (it registers graphs)
 from tests.gate.cases import FAULTY, SOUND, under_ainvoke
 from tests.gate.documented import FILES
 from tests.gate.refund import INPUTS, Refund, action
