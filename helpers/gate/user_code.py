@@ -14,7 +14,7 @@ _CALLS_NODES = {"langgraph", "langchain", "langchain_core"}
 _LIBRARIES = re.compile(
     r"lang(graph|chain|smith).*|pydantic.*|psycopg.*|http(x|core)\d*|helpers|hitl_guard|openai"
     r"|anthropic|requests|urllib3|aiohttp|anyio|sqlalchemy|redis|tenacity|typing_.*|uuid_utils"
-    r"|ipykernel|IPython|_pytest|coverage"
+    r"|ipykernel|IPython|_pytest|coverage|hypothesis"
 )
 
 

@@ -1,8 +1,11 @@
 """A graph is judged alike, whether its code is in a notebook or in site-packages."""
 
+import gc
 import sys
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from helpers.gate.checklist import run_checks
 from tests.gate.refund import INPUTS, Refund, action
@@ -49,6 +52,16 @@ def test_a_race_inside_installed_code_is_found(installed):
     inputs = {"request": {"job": "A-17"}, "approve": "approve", "reject": "reject"}
     report = run_checks(["race-runs-once"], installed.build, timeout=120, **inputs)
     assert "the effect ran 2 times" in report.evidence["race-runs-once"]
+
+
+def test_the_collector_callback_that_hypothesis_leaves_behind_hides_no_race(installed):
+    given(st.none())(lambda nothing: None)()
+    threshold = gc.get_threshold()
+    gc.set_threshold(100)
+    try:
+        test_a_race_inside_installed_code_is_found(installed)
+    finally:
+        gc.set_threshold(*threshold)
 
 
 def test_a_clock_read_by_installed_code_is_found(installed):
