@@ -4,7 +4,8 @@ import linecache
 import re
 import sys
 import traceback
-from types import FrameType
+from types import FrameType, ModuleType
+from typing import Any
 
 from helpers.language import tr
 
@@ -13,17 +14,27 @@ _CALLS_NODES = {"langgraph", "langchain", "langchain_core"}
 _LIBRARIES = re.compile(
     r"lang(graph|chain|smith).*|pydantic.*|psycopg.*|http(x|core)\d*|helpers|hitl_guard|openai"
     r"|anthropic|requests|urllib3|aiohttp|anyio|sqlalchemy|redis|tenacity|typing_.*|uuid_utils"
-    r"|ipykernel|IPython|_pytest|coverage"
+    r"|ipykernel|IPython|_pytest|coverage|hypothesis"
 )
 
 
 def is_students(frame: FrameType) -> bool:
     """Whether the frame's code is in a notebook or a script, and not in an installed package."""
-    package = _package(frame)
+    return _is_students(frame.f_globals)
+
+
+def is_students_module(module: object) -> bool:
+    """Whether this is Python code of the student's, and not of an installed package."""
+    names = vars(module) if type(module) is ModuleType else {}
+    # A module that was made in memory has no file, but running code in it adds `__builtins__`.
+    is_source = "__builtins__" in names and str(names.get("__file__", ".py")).endswith(".py")
+    return is_source and _is_students(names) and not _LIBRARIES.fullmatch(_package_of(names))
+
+
+def _is_students(names: dict[str, Any]) -> bool:
+    package = _package_of(names)
     return not (
-        _is_pythons(package)
-        or package == "helpers"
-        or "-packages" in str(frame.f_globals.get("__file__"))
+        _is_pythons(package) or package == "helpers" or "-packages" in str(names.get("__file__"))
     )
 
 
@@ -41,7 +52,11 @@ def is_graph_code(frame: FrameType) -> bool:
 
 
 def _package(frame: FrameType) -> str:
-    return str(frame.f_globals.get("__name__")).partition(".")[0]
+    return _package_of(frame.f_globals)
+
+
+def _package_of(names: dict[str, Any]) -> str:
+    return str(names.get("__name__")).partition(".")[0]
 
 
 def _is_pythons(package: str) -> bool:

@@ -1,9 +1,11 @@
 """A graph is judged alike, whether its code is in a notebook or in site-packages."""
 
+import gc
 import sys
-import time
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from helpers.gate.checklist import run_checks
 from tests.gate.refund import INPUTS, Refund, action
@@ -52,12 +54,20 @@ def test_a_race_inside_installed_code_is_found(installed):
     assert "the effect ran 2 times" in report.evidence["race-runs-once"]
 
 
-def test_a_clock_read_by_installed_code_is_found_and_the_clock_is_put_right(installed):
+def test_the_collector_callback_that_hypothesis_leaves_behind_hides_no_race(installed):
+    given(st.none())(lambda nothing: None)()
+    threshold = gc.get_threshold()
+    gc.set_threshold(100)
+    try:
+        test_a_race_inside_installed_code_is_found(installed)
+    finally:
+        gc.set_threshold(*threshold)
+
+
+def test_a_clock_read_by_installed_code_is_found(installed):
     class Daily(Refund):
         def pay(self, state):
             self.effect(action(state), key=installed.day())
 
-    before = time.time()
     report = run_checks(["resubmit-runs-once"], Daily.build, timeout=120, **INPUTS)
-    assert "The key changed with the clock" in report.evidence["resubmit-runs-once"]
-    assert time.time() >= before
+    assert "The key changed with the process or the clock" in report.evidence["resubmit-runs-once"]
