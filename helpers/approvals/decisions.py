@@ -8,7 +8,7 @@ from typing import Any, Literal, Protocol
 
 from .stores.locks import Lock
 
-Kind = Literal["answer", "vote", "expired", "handed_over", "withdrawn", "reopened"]
+Kind = Literal["answer", "vote", "expired", "handed_over", "withdrawn", "reopened", "replaced"]
 
 EXPIRED_NOTE = "The time allowed is over."  # of a request that `close_expired` withdrew
 
@@ -20,7 +20,8 @@ class Decision:
     Its `kind` is "answer" for a person's decision, and "vote" for one that waited for a second
     person. It is "expired" for the application's answer to an expired question, and "handed_over"
     when the application gave the question to the role that `answer` names. For
-    "withdrawn" and "reopened", `answer` is the note.
+    "withdrawn" and "reopened", `answer` is the note. An answer that its node had used becomes
+    "replaced" when its question is asked again.
     """
 
     thread_id: str
@@ -61,4 +62,4 @@ class Trail(Protocol):
         """Keep a line."""
 
     def void(self, decision: Decision) -> None:
-        """Take back a decision that the graph cannot be given. Its `refusal` says why."""
+        """Make a decision bind no longer. Its `refusal` says why, or else its `kind` does."""

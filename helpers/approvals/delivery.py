@@ -23,10 +23,11 @@ from .checkpoints import Task
 from .errors import Refused
 from .interrupt_call import Call
 from .local_thread import LocalThread
-from .node_parts import unwrapped
+from .node_parts import has_own_code, unwrapped
 from .notes import Notes
 from .outcome import Status
 from .payloads import changed, changes
+from .steps import has_loop
 from .tool_calls import ToolCall
 from .values import flatten
 
@@ -34,6 +35,10 @@ _AGAIN = "Withdraw this request, and submit it again."
 _NOT_READ = (
     "The node {0} went on without asking this question again, so it was stopped and its step was "
     "not saved. Put back what made it ask and answer again, or withdraw the request."
+)
+_GATED = _NOT_READ + (
+    " If it is the tool itself that asks, take the call's id out of the payload, and give its "
+    "arguments as fields of their own."
 )
 _ASKED_ANOTHER = (
     "The node {0} asked another question and did not read this answer. A subgraph does that if it "
@@ -79,7 +84,8 @@ class Watched:
     given: Any = None  # its input
     checked: int = 0  # how many of the answers it has read
     is_retry: bool = False  # in which LangGraph gives its subgraphs and `@task`s new ids
-    has_asked: bool = False
+    thread: int | None = None  # where its own code runs, unless that is on an event loop
+    asked: int = 0  # how often it has called `interrupt()`
     lost_answers: bool = False
     has_unseen_past: bool = False  # it took an earlier answer in a run that was not watched
     tools: set[str] = field(default_factory=set)  # the calls that it has started
@@ -97,6 +103,8 @@ class Delivery:
         """`shown` returns the payload in a question's recorded decision, in a list of one."""
         self.thread, self._answers, self._shown = thread, answers, shown
         self.refusals: dict[str, Refused] = {}  # by interrupt id: answers that do not stand
+        self.held = thread.failed_beside(answers)  # task ids, which only `recover` runs again
+        self.replaced: set[str] = set()  # those of the refused that an earlier run had used
         self.met_breakpoint = False  # in a subgraph
         self._read: set[str] = set()
         self._asked_again: set[str] = set()
@@ -121,6 +129,7 @@ class Delivery:
         watched = self._watched.get(task_id)
         if watched and not watched.is_retry and self._own_unread(watched):
             self._stop(watched, _NOT_READ)
+        self.returned_to(task_id)
 
     def saving(self, task_id: str, writes: Any) -> tuple[Notes, list[tuple[str, Any]]]:
         """Return the notes to save first, and those of the task's writes that may be saved."""
@@ -161,23 +170,33 @@ class Delivery:
             is_new = is_call and task_id not in self._known and not caller.is_retry
             if is_new and self._awaits(caller):
                 self._stop(caller, _NOT_READ)
+        if task_id in self.held:
+            raise GraphInterrupt  # which ends the task, and saves nothing
         if (watched := self._watched.get(task_id)) is None:
             return
         self._check_running(watched)
         if self.thread.keeps_waiting(watched.task, self._answers):
             raise GraphInterrupt(watched.task.interrupts)
         watched.is_retry, watched.name, watched.checked = bool(watched.name), name, 0
+        watched.thread = None if has_loop() else threading.get_ident()
         # In the functional API, a model's message is the result of an `@task`.
         results = [value for other in watched.task.step.saved_tasks() for _, value in other.output]
         watched.given = given if is_call else {"input": given, "results": results}
         if self._tool_node(task_id) and tool_calls.has_several(given):
             self._stop(watched, _SEVERAL_TOOLS, is_final=True)
 
+    def goes_on(self, task_id: str) -> None:
+        """A later part of the task starts, such as its router, so the earlier ones have ended."""
+        if watched := self._watched.get(task_id):
+            _LAST_ASKED.set((task_id, watched.asked))
+
     def asks(self, watched: Watched, call: Call) -> list[Any]:
         """Return the answers that the task may have, now that it has made this call."""
         with self._turn:
             self._check_running(watched)
-            watched.has_asked = True
+            watched.asked = call.number + 1
+            if watched.thread == threading.get_ident() and not has_loop():
+                _LAST_ASKED.set((watched.task.id, call.number))
             follows = call.number == 0 or _LAST_ASKED.get() == (watched.task.id, call.number)
             _LAST_ASKED.set((watched.task.id, call.number + 1))
             is_new = call.id in self._answers and call.id not in {*self.refusals, *self._read}
@@ -209,9 +228,9 @@ class Delivery:
                 return
             if watched.has_unseen_past:
                 self._stop(watched, _TOOL_AGAIN, is_final=True)
-            has_middleware = internals.has_tool_middleware(self._tool_node(task_id))
+            has_middleware = has_own_code(internals.tool_middleware(self._tool_node(task_id)))
             if any(tool_calls.is_gated(call, q.value, has_middleware) for q in self._own(watched)):
-                self._stop(watched, _NOT_READ)
+                self._stop(watched, _GATED)
 
     def ran_tool(self, task_id: str) -> None:
         """A tool has returned or failed, and nothing keeps it from running again."""
@@ -232,6 +251,15 @@ class Delivery:
             self._check_running(watched)
             if self._unread(watched):
                 self._stop(watched, _NOT_READ)
+
+    def returned_to(self, task_id: str) -> None:
+        """Something that the task called has been saved, and would outlast a new answer."""
+        if (
+            (watched := self._watched.get(task_id))
+            and watched.checked
+            and not self._unread(watched)
+        ):
+            watched.notes.update({("used", q.id): True for q in self._own(watched)})
 
     # After the run.
 
@@ -275,6 +303,7 @@ class Delivery:
                 self.refusals[key] = refusal
                 if refusal.status is Status.CHANGED:
                     watched.notes["changed", key] = True
+            self.replaced |= later - self._answers.keys()
             del watched.answers[call.number :]
             watched.checked, watched.lost_answers = min(watched.checked, call.number), True
             self._read -= later
@@ -324,7 +353,7 @@ class Delivery:
 
     def _check_was_heard(self, watched: Watched, asked: list[str]) -> None:
         """A task that asks from its start unchecked would overwrite where it had got to."""
-        if asked and watched.name and watched.task.answers and not watched.has_asked:
+        if asked and watched.name and watched.task.answers and not watched.asked:
             self._stop(watched, _CANNOT_CHECK)
 
     def _check_running(self, watched: Watched) -> None:
@@ -335,7 +364,7 @@ class Delivery:
         """`is_final` is for a task that no answer can ever be given to."""
         task = self.thread.task(watched.task.id)
         name = watched.name or (task and task.name) or "that asked"
-        status = Status.CHANGED if words is _NOT_READ else Status.UNSUPPORTED
+        status = Status.CHANGED if words.startswith(_NOT_READ) else Status.UNSUPPORTED
         watched.stopped = Refused(words.format(name), status)
         watched.hazard = words if is_final else ""
         for key in self._sent(watched) - self._read:

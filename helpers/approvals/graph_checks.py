@@ -96,7 +96,7 @@ def _nodes_lacking(graph: Pregel, is_async: bool) -> Iterator[str]:
         if (
             any(any(_nodes_lacking(g, is_async)) for g in node.subgraphs if isinstance(g, Pregel))
             or (not is_async and any(map(_needs_await, [node.bound, *routers])))
-            or any(_middleware_lacks(part, is_async) for part in parts_of(node))
+            or any(_middleware_lacks(part, is_async) for part in parts_of(node.bound))
         ):
             yield name
 

@@ -9,7 +9,6 @@ from functools import partial
 from typing import Any, TypeVar
 
 from langchain_core.runnables import RunnableConfig
-from langchain_core.runnables.config import merge_configs
 from langgraph.runtime import RunControl
 from langgraph.types import Command
 
@@ -24,7 +23,7 @@ from .local_thread import LocalThread
 from .outcome import Outcome, Status
 from .payloads import changed, changes
 from .remote import RemoteThread, for_the_server, is_invalid_answer
-from .siblings import FailureWaits
+from .siblings import AsyncFailureWaits, FailureWaits
 from .steps import Steps, Wait
 from .stopping import ctrl_c_held_back, release_after, stop_gently
 from .stores.checkpointer import StoreCheckpointer
@@ -59,6 +58,7 @@ class Run:
         self.loop: Loop = None
         self.remark = ""
         self.voided: dict[str, Refused] = {}  # by interrupt id: decisions that were taken back
+        self.has_failed_step = False  # from an earlier run, which an answer does not try again
         self._control = RunControl()
         self._is_loop_ending = False
 
@@ -99,12 +99,15 @@ class Run:
     def send(self, thread: Thread, decisions: list[Decision]) -> Steps[None]:
         """Run to the next pause or to the end. A decision that its node did not take is void."""
         answers = {decision.interrupt_id: decision.answer for decision in decisions}
-        config = yield from thread.make_ready(self.context)
+        config = yield from thread.make_ready(self.context, answers)
         if not isinstance(thread, LocalThread):
             yield from self._send_to_server(thread, config, decisions)
             return
         delivery = Delivery(thread, answers, self._proposals)
-        config = watched(*fenced(config, self.graph.checkpointer, self.lock), delivery)
+        self.has_failed_step = bool(delivery.held)
+        is_limited = "max_concurrency" in {*config, *(self.graph.config or ())}
+        waits = AsyncFailureWaits(is_limited) if self.loop else FailureWaits()
+        config = watched(*fenced(config, self.graph.checkpointer, self.lock), delivery, waits)
         options = {"control": self._control}
         try:
             yield Wait(
@@ -119,7 +122,7 @@ class Run:
         finally:
             thread.add_notes(delivery.problems())
             for key, refusal in delivery.refusals.items():
-                self._void(key, refusal)
+                self._void(key, refusal, was_used=key in delivery.replaced)
         if delivery.met_breakpoint:
             LocalThread(self.graph, self.config, self.loop).note_breakpoints()
         thread.check_run(answers.keys() - delivery.refusals.keys())
@@ -202,9 +205,6 @@ class Run:
                     self._stop_showing(error)
 
     async def _astream(self, command: Command | None, config: RunnableConfig, options: Any) -> None:
-        is_local = not is_remote(self.graph)
-        if is_local:
-            config = merge_configs(config, {"callbacks": [FailureWaits()]})
         try:
             stream = self.graph.astream(command, config, **self._options(options))
             async with aclosing(stream) as parts:
@@ -216,16 +216,17 @@ class Run:
                     except Exception as error:
                         self._stop_showing(error)
         except asyncio.CancelledError:
-            self._is_loop_ending = is_local  # nothing else cancels a local run
+            self._is_loop_ending = not is_remote(self.graph)  # nothing else cancels a local run
             raise
 
     def _stop_showing(self, error: Exception) -> None:
         self.on_part = None
         self.remark = f"on_part raised {describe(error)}, and was not called again."
 
-    def _void(self, interrupt_id: str, refusal: Refused) -> None:
+    def _void(self, interrupt_id: str, refusal: Refused, was_used: bool = False) -> None:
         for decision in self.decided([interrupt_id]).values():
-            self.trail.void(replace(decision, refusal=str(refusal)))
+            void = replace(decision, refusal=str(refusal))
+            self.trail.void(replace(decision, kind="replaced") if was_used else void)
         self.voided[interrupt_id] = refusal
 
 

@@ -7,6 +7,7 @@ reads checkpoints itself. `tests/approvals/test_langgraph_internals.py` fails wh
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from datetime import UTC, datetime
 from typing import Any, NamedTuple
 from uuid import UUID
 
@@ -26,6 +27,7 @@ from langgraph._internal._constants import (
     TASKS,
 )
 from langgraph.checkpoint.base import Checkpoint, CheckpointTuple
+from langgraph.checkpoint.base.id import uuid6
 from langgraph.constants import START
 from langgraph.pregel import Pregel
 from langgraph.pregel._algo import (
@@ -142,8 +144,30 @@ def is_from_tool_node(metadata: Mapping[str, Any]) -> bool:
     return "lc_tool_call_id" in metadata
 
 
-def has_tool_middleware(tool_node: Any) -> bool:
-    return any(getattr(tool_node, hook, None) for hook in ("_wrap_tool_call", "_awrap_tool_call"))
+def tool_middleware(tool_node: Any) -> list[Any]:
+    """The functions that a `ToolNode` calls in place of its tools."""
+    hooks = (getattr(tool_node, hook, None) for hook in ("_wrap_tool_call", "_awrap_tool_call"))
+    return [hook for hook in hooks if hook]
+
+
+def is_later_part(tags: Iterable[str]) -> bool:
+    """Whether a callback with these tags is for a part of a sequence other than its first."""
+    return any(tag.startswith("seq:step:") and tag != "seq:step:1" for tag in tags)
+
+
+def without_edges(checkpoint: Checkpoint, saver: Any) -> tuple[Checkpoint, dict[str, Any]]:
+    """A later checkpoint in which no edge or join is left, and the channels that it changes."""
+    values, versions = checkpoint["channel_values"], checkpoint["channel_versions"]
+    version = saver.get_next_version(max(versions.values()), None)
+    cleared = {name: version for name, value in values.items() if is_edge(name) and value}
+    later = copy_of(checkpoint)
+    later["channel_values"] = {name: values[name] for name in values.keys() - cleared.keys()}
+    later["channel_versions"] = versions | cleared
+    return later, cleared
+
+
+def copy_of(checkpoint: Checkpoint) -> Checkpoint:
+    return {**checkpoint, "id": str(uuid6()), "ts": datetime.now(UTC).isoformat()}
 
 
 def task_ids_in(settings: Mapping[str, Any]) -> list[str]:

@@ -16,7 +16,7 @@ from langgraph.types import Interrupt
 from . import langgraph_internals as internals
 from .checkpoints import Saver, Step, Task
 from .configs import as_paused, in_doubt, thread_of
-from .errors import AnswerLost, Refused, describe
+from .errors import AnswerLost, Refused, StoreError, describe
 from .notes import Notes, as_writes, read_notes
 from .outcome import Status
 from .ownership import other_owner
@@ -103,10 +103,12 @@ class LocalThread(Thread):
 
     @cached_property
     def _state(self) -> Any:
-        """None if the state no longer fits its Pydantic model, so that no node can start."""
+        """None if the state's Pydantic model or a reducer raises, so that no node can start."""
         try:
             return self.root.saver.call("get_state", self.config, on=self.graph)
-        except ValueError:
+        except (Refused, StoreError):
+            raise
+        except (ValueError, TypeError, LookupError, AttributeError, NotImplementedError):
             return None
 
     @property
@@ -149,6 +151,19 @@ class LocalThread(Thread):
             self.asker_of(key) == task.id or ("problem", key) in self.notes for key in _ids(task)
         )
 
+    def failed_beside(self, answered: Collection[str]) -> set[str]:
+        """The failed nodes that these answers are not for, with all that is below them."""
+        failed = {
+            task.id
+            for task in (self._tasks if answered else ())
+            if task.name
+            and task.error is not None
+            and not (task.output or task.has_error_handler)
+            # One that failed before it read an answer is left waiting, or is given its answer.
+            and not any(key in self.open for key in _ids(task))
+        }
+        return {task.id for task in self._tasks if failed & {outer.id for outer in task.path}}
+
     def asker_of(self, interrupt_id: str) -> str | None:
         return asker.id if (asker := self._askers.get(interrupt_id)) else None
 
@@ -156,8 +171,14 @@ class LocalThread(Thread):
         return next((task for task in self._tasks if task.id == task_id), None)
 
     def check_owner(self) -> None:
-        own = [q.value for key, q in self.listed.items() if not self._askers[key].step.caller]
-        own += [question.value for question in self.stuck.values() if "/" not in question.gate]
+        own = [
+            question.value
+            for task in self.root.nodes
+            for question in task.interrupts
+            if task.number_of(question) is not None
+        ]
+        if self.was_updated:
+            own += [question.value for question in self.stuck.values() if "/" not in question.gate]
         if difference := other_owner(self.graph, self.root, own):
             raise Refused(
                 f"Another graph paused this thread: {difference}. Use that graph.",
@@ -221,8 +242,8 @@ class LocalThread(Thread):
                 Status.UNSUPPORTED,
             )
 
-    def make_ready(self, context: Any) -> Steps[RunnableConfig]:
-        yield from repair(self._steps, self.config, context)
+    def make_ready(self, context: Any, answered: Collection[str]) -> Steps[RunnableConfig]:
+        yield from repair(self._steps, self.config, context, self.failed_beside(answered))
         if all(task.node and not task.step.caller for task in self._askers.values()):
             return self.config
         # A cache on a subgraph's node or on an `@task` cannot be seen, and may hold an old answer.
@@ -262,8 +283,14 @@ class LocalThread(Thread):
             except ValueError as error:
                 reason = f"The request is closed, but its state cannot be read: {describe(error)}"
                 raise Refused(reason, Status.UNSUPPORTED) from None
-            if not LocalThread(self.graph, self.config, self._loop).root.nodes:
-                return
+            root = LocalThread(self.graph, self.config, self._loop).root
+            if not root.nodes:
+                break
+        # A join that is half met would count for the thread's next request.
+        checkpoint, cleared = internals.without_edges(root.saved.checkpoint, root.saver.owner)
+        if cleared:
+            metadata = {**root.saved.metadata, "step": root.saved.metadata["step"] + 1}
+            root.saver.call("put", root.saved.config, checkpoint, metadata, cleared)
 
     def failed_question(self, interrupt_id: str) -> Question | None:
         return found[1] if (found := self._failed_asker(interrupt_id)) else None
@@ -273,25 +300,26 @@ class LocalThread(Thread):
             forget_answer(found[0], found[1].interrupt)
 
     def _failed_asker(self, interrupt_id: str) -> tuple[Task, Question] | None:
-        tasks = [task for task in self._tasks if task.step.graph or not task.output]
-        is_spoilt = not self.root.saved.pending_writes and self._state is None
-        if is_spoilt and (before := self.root.previous()):
-            tasks = before.nodes
-        for task in tasks:
+        for task in (task for step in self._steps for task in self._failed_in(step)):
             for asked in (asked for asked in task.interrupts if asked.id == interrupt_id):
-                is_asker = task.number_of(asked) is not None or (
-                    self.asker_of(asked.id) == task.id and not task.inner
-                )
-                has_failed = task.error is not None and (task.name or not task.output)
-                is_cut_off = not task.output and task.answers and interrupt_id not in self.open
-                if (
-                    is_asker
-                    and not task.has_error_handler
-                    and (is_spoilt or has_failed or is_cut_off)
-                ):
+                is_innermost = self.asker_of(asked.id) == task.id and not task.inner
+                if task.number_of(asked) is not None or is_innermost:
                     gate = self.listed[asked.id].gate if asked.id in self.listed else task.gate
                     return task, Question(asked, gate, _began(task.step))
         return None
+
+    def _failed_in(self, step: Step) -> Iterator[Task]:
+        """The tasks that failed, or that returned something with which the graph cannot go on."""
+        is_broken = step.caller.error is not None if step.caller else self._state is None
+        if is_broken and step.graph and step.nodes:
+            if all(task.output for task in step.nodes):  # a reducer raised
+                yield from step.nodes
+            elif not step.saved_tasks() and (before := step.previous()):  # no node could start
+                yield from before.nodes
+        for task in (task for task in step.tasks if not task.has_error_handler):
+            has_taken = task.answers and not any(key in self.open for key in _ids(task))
+            if has_lost_edges(task) and step.graph if task.output else task.error or has_taken:
+                yield task
 
 
 def _is_cached(task: Task) -> bool:

@@ -7,8 +7,27 @@ from langgraph.types import Interrupt
 
 from .answers import declares_its_answers
 
-_APPROVALS = ("approve", "approved", "accept", "edit", "yes", "y", "true", "ok", "승인", "네", "예")
-_REJECTIONS = ("reject", "rejected", "ignore", "deny", "no", "n", "false", "거절", "반려", "아니요")
+_APPROVALS = (
+    "approve",
+    "approved",
+    "accept",
+    "accepted",
+    "confirm",
+    "confirmed",
+    "edit",
+    "yes",
+    "y",
+    "true",
+    "ok",
+    "승인",
+    "네",
+    "예",
+)
+_REJECTIONS = (
+    *("reject", "rejected", "deny", "denied", "decline", "refuse", "no", "n", "false", "ignore"),
+    *("cancel", "abort", "discard", "drop", "skip", "stop", "hold", "expire", "expired"),
+    *("거절", "거부", "반려", "취소", "보류", "아니요", "아니오"),
+)
 _DECIDING_FIELDS = {"decision", "decisions", "action", "type", "approve", "approved"}
 
 
@@ -25,12 +44,12 @@ def reads_as_approval(answer: Any) -> bool:
 
 
 def is_a_choice_against(answer: Any, question: Interrupt) -> bool:
-    """Whether the question lists `answer` among its choices, and none that it makes is a yes."""
+    """Whether the question lists `answer` among its choices, and each that it makes is a no."""
     if declares_its_answers(question):
         return not reads_as_approval(answer)
     schema = question.response_schema or {}
     chosen = list(_choices(answer, schema, schema))
-    return bool(chosen) and not any(map(reads_as_approval, chosen))
+    return bool(chosen) and all(map(_is_rejection, chosen))
 
 
 def without_reasons(answer: Any) -> Any:
@@ -40,13 +59,17 @@ def without_reasons(answer: Any) -> Any:
     if not isinstance(answer, dict):
         return answer
     deciding = [answer[key] for key in answer.keys() & _DECIDING_FIELDS]
-    if deciding and all(value is False or value in _REJECTIONS for value in deciding):
+    if deciding and all(map(_is_rejection, deciding)):
         return {
             key: value
             for key, value in answer.items()
             if key in _DECIDING_FIELDS or not isinstance(value, str | None)
         }
     return {key: without_reasons(value) for key, value in answer.items()}
+
+
+def _is_rejection(value: Any) -> bool:
+    return value is False or (isinstance(value, str) and value.casefold() in _REJECTIONS)
 
 
 def _choices(answer: Any, schema: Any, whole: Any) -> Iterator[Any]:
@@ -64,6 +87,9 @@ def _choices(answer: Any, schema: Any, whole: Any) -> Iterator[Any]:
             yield answer is not False  # Pydantic takes "on" and 1 for true
         case {"properties": dict(fields)}, dict():
             for name, field in fields.items():
-                yield from _choices(answer.get(name, field.get("default")), field, whole)
+                chosen = _choices(answer.get(name, field.get("default")), field, whole)
+                # False says no in "approved", but not in "reject" or "send_a_copy".
+                says_yes = name in _DECIDING_FIELDS or reads_as_approval(name)
+                yield from (part for part in chosen if part is not False or says_yes)
         case {"items": item}, list():
             yield from (part for each in answer for part in _choices(each, item, whole))

@@ -1,7 +1,7 @@
 """The objects that a node holds: its subgraphs and its middleware.
 
-No rule about answers depends on these. They let the guard name a wrong form of call before it
-records anything, and follow a failed edge in a subgraph.
+They let the guard name a wrong form of call before it records anything, follow a failed edge in a
+subgraph, and tell the application's middleware from LangChain's. No code is read.
 """
 
 from contextlib import suppress
@@ -13,13 +13,14 @@ from langchain_core.runnables import Runnable, RunnableWithFallbacks
 from langchain_core.runnables.base import RunnableBindingBase
 from langgraph.pregel import Pregel
 
+_LIBRARIES = ("langchain", "langgraph", "langsmith", "deepagents")
 _MOST_OBJECTS = 3_000
 _MOST_ITEMS = 100  # of one list or dict; a longer one is data
 
 
-def parts_of(node: Any) -> list[Any]:
-    """The node's runnable, and whatever its closures and wrappers lead to."""
-    parts, seen = [node.bound], {id(node.bound)}
+def parts_of(start: Any) -> list[Any]:
+    """A node's runnable or a function, and whatever its closures and wrappers lead to."""
+    parts, seen = [start], {id(start)}
     for item in parts:
         for part in _held_by(item) if len(parts) < _MOST_OBJECTS else ():
             if id(part) not in seen:
@@ -29,8 +30,14 @@ def parts_of(node: Any) -> list[Any]:
 
 
 def subgraphs_of(node: Any) -> list[Pregel]:
-    found = [*node.subgraphs, *parts_of(node)]
+    found = [*node.subgraphs, *parts_of(node.bound)]
     return list({id(part): part for part in found if isinstance(part, Pregel)}.values())
+
+
+def has_own_code(hooks: list[Any]) -> bool:
+    """Whether these lead to a function of the application, beside those of LangChain's packages."""
+    functions = (part for part in parts_of(hooks) if isinstance(part, FunctionType | MethodType))
+    return any(not str(part.__module__).startswith(_LIBRARIES) for part in functions)
 
 
 def unwrapped(part: Any) -> Any:
@@ -48,7 +55,7 @@ def _held_by(item: Any) -> list[Any]:
                 found.append(cell.cell_contents)
         return found
     if isinstance(item, MethodType):
-        return [item.__self__, *getattr(item.__self__, "__dict__", {}).values()]
+        return [item.__self__, item.__func__, *getattr(item.__self__, "__dict__", {}).values()]
     if isinstance(item, partial):
         return [item.func, *item.args, *item.keywords.values()]
     if isinstance(item, dict | list | tuple) and len(item) <= _MOST_ITEMS:

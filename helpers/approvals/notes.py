@@ -11,9 +11,10 @@ from .langgraph_internals import RESUME
 # "changed": it was asked again with another payload, so an answer needs `shown=`.
 # "may_change": the fields that the caller of its recorded answer allowed to differ.
 # "shown": the payload that its saved answer was given for.
+# "used": an `@task` or a subgraph has saved work that followed from its answer.
 # "problem": why it can never be answered.
 # "breakpoint", with no id and beside a subgraph's checkpoint: a guarded run paused there.
-Kind = Literal["changed", "may_change", "shown", "problem", "breakpoint"]
+Kind = Literal["changed", "may_change", "shown", "used", "problem", "breakpoint"]
 Notes = dict[tuple[Kind, str], Any]  # by kind and interrupt id
 _PREFIX = "hitl-"
 

@@ -44,6 +44,8 @@ def _differences(old: Any, new: Any, path: str, may_change: Collection[str]) -> 
         old, new = dict(enumerate(old)), dict(enumerate(new))
     if isinstance(old, dict) and isinstance(new, dict):
         for name in old | new:
+            if name == "id" and _has_made_up_id(old) and _has_made_up_id(new):
+                continue
             inner = f"{path}.{name}" if path else str(name)
             if name in old and name in new:
                 yield from _differences(old[name], new[name], inner, may_change)
@@ -52,3 +54,9 @@ def _differences(old: Any, new: Any, path: str, may_change: Collection[str]) -> 
                 yield f"{inner} was {was} and is now {now}"
     elif json.dumps(old) != json.dumps(new):  # in Python, True == 1
         yield f"{path or 'the payload'} was {brief(old)} and is now {brief(new)}"
+
+
+def _has_made_up_id(part: dict[Any, Any]) -> bool:
+    """LangChain gives a random id to each message and content block that is made without one."""
+    has_content = "type" in part and bool(part.keys() & {"content", "text"})
+    return has_content and str(part.get("id")).startswith("lc_")

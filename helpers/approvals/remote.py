@@ -112,7 +112,7 @@ class RemoteThread(Thread):
         if interrupt_id in self.stuck:
             raise Refused(UPDATED, Status.NOT_PENDING)
 
-    def make_ready(self, context: Any) -> Steps[RunnableConfig]:
+    def make_ready(self, context: Any, answered: Collection[str]) -> Steps[RunnableConfig]:
         yield from ()
         settings = {**self.config["configurable"], _ON_RUN: self._unchecked_runs.append}
         return {**self.config, "configurable": settings}

@@ -1,24 +1,29 @@
 """Making a checkpoint wait at a question again, after its answer made the node fail."""
 
 from dataclasses import replace
-from typing import Any
 
-from langgraph.checkpoint.base.id import uuid6
 from langgraph.types import Interrupt
 
 from . import langgraph_internals as internals
 from .checkpoints import Step, Task
 from .errors import Refused
+from .notes import Notes, as_writes, read_notes
 from .outcome import Status
-from .policy import now
 from .repairs import NO_ERROR
 
 
 def forget_answer(asker: Task, question: Interrupt) -> None:
     """Take the answer to `question`, and the failure, out of the checkpoint. No node runs."""
     number = asker.number_of(question)
+    notes = read_notes(asker.path[0].step.saved.pending_writes)
     if asker.output:
-        again = _copy_step_without(asker, question, number)
+        again = _copy_step_without(asker, question, number or 0, notes)
+    elif notes.get(("used", question.id)):
+        raise Refused(
+            f"The node {asker.gate} passed this answer on to an @task or a subgraph, whose saved "
+            "work a new answer would not change. Submit the request again.",
+            Status.ALREADY_ANSWERED,
+        )
     else:
         # An `@task` has no name from which to count, and its last answer is the one that failed.
         kept = asker.answers[: -1 if number is None else number]
@@ -30,24 +35,31 @@ def forget_answer(asker: Task, question: Interrupt) -> None:
             task.step.save(task.id, [(internals.INTERRUPT, asked), NO_ERROR])
 
 
-def _copy_step_without(asker: Task, question: Interrupt, number: int | None) -> Interrupt:
+def _copy_step_without(asker: Task, question: Interrupt, number: int, notes: Notes) -> Interrupt:
     """A saver cannot delete what a node returned. In a copy of its step, it asks by a new id."""
     step = asker.step
-    if number != 0 or not all(task.output for task in step.nodes):
+    if not all(task.output for task in step.nodes):
         raise Refused(
-            f"The node {asker.gate} has returned, and its step holds other questions or "
-            "unfinished work, so it cannot ask again. Submit the request again on a new thread.",
+            f"The node {asker.gate} has returned, and its step holds other unfinished "
+            "work, so it cannot ask again. Submit the request again on a new thread.",
             Status.UNSUPPORTED,
         )
-    saved = step.saved
-    checkpoint: Any = {**saved.checkpoint, "id": str(uuid6()), "ts": now().isoformat()}
+    saved = step.read_again().saved  # `get_state` applies the writes to the one that it is given
+    checkpoint = internals.copy_of(saved.checkpoint)
     where = {"configurable": {**saved.config["configurable"], "checkpoint_id": checkpoint["id"]}}
     copied = saved._replace(config=where, checkpoint=checkpoint, pending_writes=[])  # type: ignore[arg-type]
     copy = Step(step.saver, copied, step.caller, step.graph)
     for old, new in zip(step.nodes, copy.nodes, strict=True):
         if old is asker:
-            again = replace(question, id=internals.interrupt_id(new.namespace(), 0))
-            copy.save(new.id, [(internals.INTERRUPT, [again])])
+            ids = [internals.interrupt_id(new.namespace(), n) for n in range(number + 1)]
+            again, kept = replace(question, id=ids.pop()), asker.answers[:number]
+            copy.save(new.id, [(internals.INTERRUPT, [again]), (internals.RESUME, kept)])
+            moved = {internals.interrupt_id(old.namespace(), n): key for n, key in enumerate(ids)}
+            notes = {
+                (kind, moved[key]): note for (kind, key), note in notes.items() if key in moved
+            }
+            for writes, note_id in as_writes(notes):
+                new.path[0].step.save(note_id, writes)
         else:
             copy.save(new.id, old.output)
     # Last, since the copy counts from the moment that it is saved.

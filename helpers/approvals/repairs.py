@@ -1,5 +1,6 @@
 """Mending what a failure or a plain resume left in a checkpoint, before the thread runs on."""
 
+from collections.abc import Container
 from functools import partial
 from typing import Any
 
@@ -33,7 +34,10 @@ def led_nowhere(task: Task) -> bool:
     return followed < len(internals.edges_of(task.step.graph, task.name)) and not was_a_bad_answer
 
 
-def repair(steps: list[Step], config: RunnableConfig, context: Any) -> Steps[None]:
+def repair(
+    steps: list[Step], config: RunnableConfig, context: Any, held: Container[str]
+) -> Steps[None]:
+    """The tasks whose ids are in `held` will not run, and keep their errors."""
     for step in steps:
         if step.has_bare_answer:
             _drop_bare_answer(step)
@@ -41,7 +45,7 @@ def repair(steps: list[Step], config: RunnableConfig, context: Any) -> Steps[Non
             if has_lost_edges(task):
                 yield from _follow_edges(task, config, context)
     for task in (task for step in steps for task in step.tasks):
-        if task.error is not None and not task.has_error_handler:
+        if task.error is not None and not task.has_error_handler and task.id not in held:
             # An old error stays beside a later success, where it would pass for a failed edge.
             task.step.save(task.id, [NO_ERROR])
 

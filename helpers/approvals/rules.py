@@ -33,6 +33,7 @@ from .threads import UPDATED, Thread
 from .values import brief, is_storable, to_text
 
 _MAX_ID_CHARACTERS = 64
+_FAILED_EARLIER = " Another node of this thread failed earlier: call recover."
 _UNFINISHED = " Its run did not finish: call recover."
 
 
@@ -90,7 +91,8 @@ def decide(run: Run, attempts: list[Attempt]) -> Steps[list[Outcome]]:
             has_backlog = any(line.binds for key in thread.listed for line in lines.get(key, ()))
             if has_backlog or thread.listed.keys() - thread.open.keys():
                 yield from run.send_recorded()
-            ran = _ran(run, "Accepted.")
+            ran = _ran(run, "Accepted." + _FAILED_EARLIER * run.has_failed_step)
+            ran = replace(ran, stalled=run.has_failed_step)
         except Exception as error:
             ran = _failed(run, "Accepted, but the run failed.", error)
         voided = {key: refusal.outcome() for key, refusal in run.voided.items()}
@@ -265,7 +267,7 @@ def _closing_answer(
         raise Refused(
             f"The question's response_schema does not show that {brief(attempt.answer)} is a "
             "refusal, and the node might take it for a yes. Give the question a schema that lists "
-            "its choices, or leave out the answer to withdraw the request.",
+            '"reject", or leave out the answer to withdraw the request.',
             Status.INVALID if question.interrupt.response_schema else Status.FORBIDDEN,
         )
     thread.check_answerable(attempt.interrupt_id)

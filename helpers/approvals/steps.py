@@ -91,6 +91,15 @@ async def to_its_end(future: asyncio.Future[Any]) -> asyncio.CancelledError | No
     return cancelled
 
 
+def has_loop() -> bool:
+    """Whether an event loop is running in this thread."""
+    try:
+        asyncio.get_running_loop()
+    except RuntimeError:
+        return False
+    return True
+
+
 def _next(advance: Callable[[], Wait]) -> Wait | StopIteration:
     try:
         return advance()

@@ -77,7 +77,7 @@ class Thread(ABC):
         """Refuse a question whose answer could go elsewhere."""
 
     @abstractmethod
-    def make_ready(self, context: Any) -> Steps[RunnableConfig]:
+    def make_ready(self, context: Any, answered: Collection[str]) -> Steps[RunnableConfig]:
         """Mend what would send a run wrong, and return the config for it."""
 
     @abstractmethod

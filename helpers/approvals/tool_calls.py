@@ -26,8 +26,8 @@ def has_several(given: Any) -> bool:
     return min(map(len, _batches(given)), default=0) > 1
 
 
-def is_gated(call: ToolCall, payload: Any, has_middleware: bool) -> bool:
-    """Whether the question is about this call, and was asked before the tool began.
+def is_gated(call: ToolCall, payload: Any, has_own_middleware: bool) -> bool:
+    """Whether the question is about this call, and may have been asked before the tool began.
 
     A tool that calls `interrupt()` itself has to start before it can read its answer.
     """
@@ -36,9 +36,9 @@ def is_gated(call: ToolCall, payload: Any, has_middleware: bool) -> bool:
     if to_text(call.name) not in text:
         return False
     if call.is_inside_a_tool:
-        return True
-    if not (has_middleware or "tool_approval" in values):
-        return False
+        return to_text(call.args) in text
+    if call.is_from_tool_node and not (has_own_middleware or "tool_approval" in values):
+        return False  # nothing but the tool can have asked
     return bool(call.id and to_text(call.id) in text) or flatten(call.args) in values
 
 

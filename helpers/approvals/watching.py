@@ -19,16 +19,21 @@ from .checkpoints import Step
 from .delivery import Delivery
 from .interrupt_call import Answers
 from .notes import as_writes, is_note
+from .siblings import FailureWaits
 from .tool_calls import ToolCall
 
 _DELIVERY = "__hitl_delivery"  # in "configurable"; a checkpoint keeps no key that begins like this
 _IN_LEDGER: ContextVar[bool] = ContextVar("in_ledger", default=False)
 
 
-def watched(config: RunnableConfig, saver: Any, delivery: Delivery) -> RunnableConfig:
+def watched(
+    config: RunnableConfig, saver: Any, delivery: Delivery, waits: FailureWaits
+) -> RunnableConfig:
     """Return a config under which `delivery` hears of the run, and can stop it."""
-    settings = internals.saving_with(_view(saver, delivery)) | {_DELIVERY: delivery}
-    return merge_configs(config, {"callbacks": [_GuardEvents(delivery)], "configurable": settings})
+    settings = internals.saving_with(_view(saver, delivery, waits)) | {_DELIVERY: delivery}
+    return merge_configs(
+        config, {"callbacks": [_GuardEvents(delivery), waits], "configurable": settings}
+    )
 
 
 def check_new_effect() -> None:
@@ -48,7 +53,7 @@ def in_ledger() -> Iterator[None]:
         _IN_LEDGER.reset(before)
 
 
-def _view(saver: Any, delivery: Delivery) -> Any:
+def _view(saver: Any, delivery: Delivery, waits: FailureWaits) -> Any:
     """A copy of `saver` that gives each task a checked list in place of its saved answers."""
     root = delivery.thread.root
 
@@ -72,6 +77,7 @@ def _view(saver: Any, delivery: Delivery) -> Any:
         return saved._replace(pending_writes=writes)
 
     def to_write(config: RunnableConfig, writes: Any, task_id: str, *more: Any) -> list[Any]:
+        waits.saved(task_id)
         notes, writes = delivery.saving(task_id, writes)
         calls = [(root.saved.config, *note) for note in as_writes(notes)]
         return [*calls, (config, writes, task_id, *more)] if writes else calls
@@ -105,7 +111,7 @@ def _view(saver: Any, delivery: Delivery) -> Any:
     view.get_tuple = lambda config: loaded(config, saver.get_tuple(config))
     view.aget_tuple, view.put, view.aput = aget_tuple, put, aput
     view.put_writes, view.aput_writes = put_writes, aput_writes
-    view.with_allowlist = lambda allowed: _view(saver.with_allowlist(allowed), delivery)
+    view.with_allowlist = lambda allowed: _view(saver.with_allowlist(allowed), delivery, waits)
     return view
 
 
@@ -116,7 +122,8 @@ class _GuardEvents(BaseCallbackHandler):
     def __init__(self, delivery: Delivery) -> None:
         self._delivery = delivery
         self._task_of: dict[UUID | None, str] = {}  # by run id
-        self._whole_tasks: set[UUID] = set()  # the runs that are a task, and not a part of one
+        # The runs that are a task, and not a part of one, each with the task that called it.
+        self._whole_tasks: dict[UUID, str] = {}
         self._in_tools: set[UUID] = set()
 
     def on_chain_start(
@@ -125,16 +132,19 @@ class _GuardEvents(BaseCallbackHandler):
         metadata = more.get("metadata") or {}
         task_id = self._task_of[run_id] = internals.task_id_in(metadata)
         if parent_run_id in self._task_of and task_id != self._task_of[parent_run_id]:
-            self._whole_tasks.add(run_id)
             caller = internals.replaced_by(metadata) or self._task_of[parent_run_id]
+            self._whole_tasks[run_id] = caller
             name, is_call = metadata.get("langgraph_node", ""), internals.is_call(metadata)
             self._delivery.starts(task_id, name, args[1], caller, is_call)
         elif parent_run_id in self._in_tools:
             self._in_tools.add(run_id)
+        elif parent_run_id in self._whole_tasks and internals.is_later_part(more.get("tags") or ()):
+            self._delivery.goes_on(task_id)
 
     def on_chain_end(self, *_: Any, run_id: UUID, **__: Any) -> None:
         if run_id in self._whole_tasks:
             self._delivery.ends(self._task_of[run_id])
+            self._delivery.returned_to(self._whole_tasks[run_id])
 
     def on_chain_error(self, error: BaseException, *, run_id: UUID, **_: Any) -> None:
         if isinstance(error, ParentCommand):

@@ -137,13 +137,14 @@ def _reopen(run: Run, thread: Thread, attempt: Attempt) -> str:
     if question is None or (decision and decision.kind == "withdrawn"):
         raise Refused(
             "Only a question whose own node failed can be reopened, and only until a later step "
-            "has run. If a later step failed, mend the cause and call recover.",
+            "has run. If a later step failed, mend the cause and call recover, or submit the "
+            "request again.",
             Status.ALREADY_ANSWERED if decision else Status.NOT_PENDING,
         )
     _check_person(run, thread, attempt, question, lines)
     thread.ask_again(attempt.interrupt_id)
     if decision:
-        run.trail.void(replace(decision, refusal="Its node failed, and the question was reopened."))
+        run.trail.void(replace(decision, kind="replaced"))
     _add_line(run, attempt, question, "reopened")
     return "Reopened. The question waits for a new answer."
 

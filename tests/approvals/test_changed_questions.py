@@ -3,6 +3,7 @@
 from itertools import count
 
 import pytest
+from langchain_core.messages import AIMessage
 from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.func import entrypoint, task
 from langgraph.graph import START, StateGraph
@@ -200,3 +201,18 @@ def test_an_invalid_answer_cannot_be_swallowed(swallowed_by, is_async):
     job = Job(builder.add_edge(START, "review").compile(InMemorySaver()), is_async=is_async).start()
     assert [job.answer(word).status for word in ("aprove", "approve")] == ["invalid", "accepted"]
     assert job.log == ["approve"]
+
+
+def test_a_message_that_is_made_for_the_payload_has_not_changed():
+    job = Job(chain(InMemorySaver(), review=lambda s: {"log": [interrupt([AIMessage("안녕")])]}))
+    assert job.start().answer("yes").status == Status.ACCEPTED
+
+
+def test_the_trail_keeps_an_approval_that_was_used_before_its_question_changed(store):
+    shop = Shop()
+    job = Job(chain(store.checkpointer, buy=lambda s: shop.buy() or interrupt("Receipt?"))).start()
+    job.answer("approve")
+    shop.price = 9000
+    assert job.answer("yes").status == Status.CHANGED and shop.paid == [5]
+    [line] = store.audit(job.config)
+    assert (line.kind, line.proposal["won"], line.answer) == ("replaced", 5, "approve")

@@ -1,3 +1,7 @@
+import sys
+import threading
+import time
+
 import pytest
 from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.graph import START, StateGraph
@@ -191,3 +195,24 @@ def test_recover_does_not_pass_a_static_breakpoint(stop, depth):
 def test_recover_refuses_what_it_cannot_read():
     assert "no checkpointer" in recover(chain(a=asks("?")), Job(None).config).reason
     assert "is unknown" in recover(mail_job().graph, {"configurable": {"thread_id": "x"}}).reason
+
+
+def test_a_node_that_ends_after_its_neighbour_failed_is_saved_before_the_run_ends(store):
+    runs, trouble, has_begun = [], fails(1), threading.Event()
+
+    def dawdle(frame, *_):
+        """As when this thread loses the processor between its result and the saving of it."""
+        if frame.f_code.co_name == "_invoke_callbacks":
+            sys.setprofile(None)
+            time.sleep(0.2)
+
+    def pay(state):
+        has_begun.set()
+        time.sleep(0.1)
+        runs.append(1)
+        sys.setprofile(dawdle)
+
+    both = side_by_side(pay=pay, notify=lambda state: has_begun.wait(60) and trouble())
+    job = Job(chain(store.checkpointer, review=asks("?"), both=both)).start()
+    assert job.answer("yes").status == "run_failed"
+    assert recovered(job.recover()) == ("both/notify",) and runs == [1]

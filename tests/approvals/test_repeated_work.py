@@ -8,12 +8,13 @@ from langchain_core.runnables import RunnableParallel
 from langchain_core.runnables.config import ContextThreadPoolExecutor
 from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.func import task
+from langgraph.graph import END, START, StateGraph
 from langgraph.prebuilt import ToolNode
 from langgraph.types import Command, interrupt
 
 from helpers import Status, inbox
 from tests.approvals.agents import APPROVE, REJECT, agent, calling, pay_tool
-from tests.approvals.graphs import Job, asks, chain, fails, saver, side_by_side
+from tests.approvals.graphs import Job, State, asks, chain, fails, saver, side_by_side
 
 
 def approve_all(job):
@@ -70,7 +71,7 @@ def test_askers_that_run_side_by_side_pay_nothing_twice(any_store, shape):
     job = Job(chain(saver(any_store), both=askers(shape, pay)), any_store, is_async=True)
     asyncio.run(job.graph.ainvoke({}, job.config))
     reason = approve_all(job)
-    assert len(paid) <= 1 and "its own task" in reason
+    assert len(paid) <= 1 and ("Send" in reason or "@task" in reason)
     assert inbox(job.graph, any_store)[0].problem == reason
 
 
@@ -159,3 +160,22 @@ def test_an_agent_s_calls_are_answered_one_by_one(store, is_async):
         answers = REJECT if question.value["args"]["won"] == 7 else APPROVE
         assert job.answer(answers["per_call"], question.id).status == Status.ACCEPTED
     assert paid == [5, 9] and job.state.next == ()
+
+
+def test_an_approved_tool_that_failed_is_tried_again_only_by_recover(store, is_async):
+    sent, trouble = [], fails(1)
+    job = Job(agent(store.checkpointer, lambda n: sent.append(n) or trouble(), "per_call"))
+    job.is_async = is_async
+    first, *others = job.start(messages="5 7 9").state.interrupts
+    assert job.answer(APPROVE["per_call"], first.id).status == Status.RUN_FAILED
+    for question in others:
+        outcome = job.answer(REJECT["per_call"], question.id)
+        assert (outcome.status, outcome.stalled, sent) == (Status.ACCEPTED, True, [5])
+    assert job.recover().rerun == ("tools",) and sent == [5, 5] and job.state.next == ()
+
+
+def test_a_router_may_ask_after_its_node_has_asked(is_async):
+    builder = StateGraph(State).add_node("review", asks("First?")).add_edge(START, "review")
+    builder.add_conditional_edges("review", lambda state: interrupt("Second?") and END)
+    job = Job(builder.compile(InMemorySaver()), is_async=is_async).start()
+    assert approve_all(job) is None and job.state.next == ()

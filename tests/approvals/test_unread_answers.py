@@ -2,7 +2,11 @@
 
 import pytest
 from langchain.agents import create_agent
-from langchain.agents.middleware import wrap_tool_call
+from langchain.agents.middleware import (
+    HumanInTheLoopMiddleware,
+    ToolRetryMiddleware,
+    wrap_tool_call,
+)
 from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.func import task
 from langgraph.graph import START, StateGraph
@@ -155,3 +159,23 @@ def test_stopping_a_node_logs_nothing(caplog):
     job = Job(chain(InMemorySaver(), review=lambda state: gate.allows() and None)).start()
     gate.limit = 1000
     assert not job.answer("reject").accepted and caplog.records == []
+
+
+def test_a_node_does_not_call_the_tool_that_it_no_longer_asks_about(is_async):
+    gate, paid = Gate(), []
+
+    def buy(state):
+        if gate.limit > 500 or interrupt({"tool": "pay", "args": {"won": 500}}) == "approve":
+            pay_tool(paid.append).invoke({"won": 500})
+
+    job = Job(chain(InMemorySaver(), buy=buy), is_async=is_async).start()
+    gate.limit = 1000
+    assert_stopped(job, "reject", paid)
+
+
+def test_a_tool_may_ask_about_itself_behind_langchain_s_own_middleware(is_async):
+    paid = []
+    tool = pay_tool(lambda n: interrupt({"tool": "pay", "args": {"won": n}}) and paid.append(n))
+    middleware = [HumanInTheLoopMiddleware({"other": True}), ToolRetryMiddleware()]
+    graph = create_agent(Payer(), [tool], middleware=middleware, checkpointer=InMemorySaver())
+    assert Job(graph, is_async=is_async).start(messages="5").answer("yes") and paid == [5]

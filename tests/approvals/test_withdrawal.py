@@ -1,8 +1,9 @@
 """The ways out: `withdraw`, `reopen`, and `close_expired` with and without an answer."""
 
 import asyncio
+import operator
 from datetime import UTC, datetime, timedelta
-from typing import Literal
+from typing import Annotated, Literal
 
 import pytest
 from langgraph.checkpoint.memory import InMemorySaver
@@ -219,7 +220,7 @@ def test_close_expired_with_no_answer_withdraws(store, is_async):
 
 class Verdict(BaseModel):
     verdict: Literal["approve", "hold"] = "approve"
-    urgency: Literal["low", "high"] = "low"
+    reject: bool = False
     note: str = ""
 
 
@@ -232,9 +233,10 @@ class Verdict(BaseModel):
         (bool, False, True),
         (bool, "on", False),
         (Literal["send", "discard"], "discard", True),
+        (Literal["send", "discard"], "send", False),
         (Verdict, {"verdict": "hold", "note": "Nobody answered."}, True),
         (Verdict, {"verdict": "approve"}, False),
-        (Verdict, {"urgency": "low"}, False),
+        (Verdict, {"reject": False}, False),
     ],
 )
 def test_close_expired_gives_only_an_answer_that_the_schema_explains(schema, answer, closes):
@@ -249,3 +251,51 @@ def test_close_expired_can_reject_for_the_middleware(mode):
     job = Job(agent(InMemorySaver(), paid, mode)).start(messages="5")
     assert call("close_expired", job, job.id_of(), REJECT[mode], policy=LATE).accepted
     assert paid == [] and job.state.next == ()
+
+
+def test_a_withdrawn_request_leaves_no_approval_for_the_next(any_store):
+    paid = []
+    builder = StateGraph(State).add_node("pay", paid.append)
+    builder.add_node("legal", asks("legal")).add_node("legal ok", lambda state: None)
+    builder.add_node("finance", asks("finance")).add_edge(START, "legal")
+    builder.add_edge(["legal ok", "finance"], "pay")
+    builder.add_conditional_edges(
+        "legal", lambda s: ["finance", *["legal ok"] * (s["log"][-1] == "approve")]
+    )
+    job = Job(builder.compile(saver(any_store)), any_store).start()
+    job.answer("approve")
+    assert call("withdraw", job, job.id_of()).accepted
+    job.start().answer("reject")
+    assert job.answer("approve").accepted and paid == []
+
+
+@pytest.mark.parametrize("used_by", ["task", "subgraph"])
+def test_reopen_is_refused_once_saved_work_has_followed_from_the_answer(used_by):
+    def review(state):
+        answer = interrupt("How many?")
+        task(lambda: answer)().result() if used_by == "task" else chain(
+            keep=lambda state: None
+        ).invoke({"log": []})
+        raise ConnectionError
+
+    job = Job(chain(InMemorySaver(), review=review)).start()
+    job.answer(9000)
+    assert "passed this answer on" in call("reopen", job, job.id_of()).reason
+
+
+@pytest.mark.parametrize("place", PLACES[:-1])
+@pytest.mark.parametrize("breaks", ["the model", "a reducer"])
+def test_a_second_answer_that_breaks_the_state_is_undone_wherever_it_is(store, breaks, place):
+    class Sheet(BaseModel):
+        log: Annotated[list, operator.add] = []
+        won: int = 0
+
+    field, good = ("won", 8) if breaks == "the model" else ("log", [8])
+    builder = StateGraph(Sheet).add_node("edit", lambda s: interrupt(1) and {field: interrupt(2)})
+    builder.add_node("file", lambda s: {"log": ["filed"]}).add_edge(START, "edit")
+    job = Job(nested(place, builder.add_edge("edit", "file").compile(), store.checkpointer)).start()
+    job.answer("yes")
+    question = job.id_of()
+    assert job.answer("many").status == Status.RUN_FAILED
+    assert call("reopen", job, question).accepted and job.asked == [2]
+    assert job.answer(good).status == Status.ACCEPTED and job.log[-1] == "filed"

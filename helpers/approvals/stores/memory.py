@@ -50,6 +50,7 @@ class MemoryTrail:
     def void(self, decision: Decision) -> None:
         lines = self._threads[decision.thread_id][decision.interrupt_id]
         lines[:] = [line for line in lines if not line.binds]
+        self.add(decision)
 
     def _all(self, thread_id: str) -> list[Decision]:
         return self.about(thread_id, list(self._threads.get(thread_id, {})))

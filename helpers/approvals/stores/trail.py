@@ -63,9 +63,10 @@ class DatabaseTrail:
 
     def void(self, decision: Decision) -> None:
         self.database.execute(
-            "UPDATE hitl_decisions SET binds = NULL, refusal = ? "
+            "UPDATE hitl_decisions SET binds = NULL, refusal = ?, kind = ? "
             "WHERE thread_id = ? AND interrupt_id = ? AND binds = 1",
             decision.refusal,
+            decision.kind,
             decision.thread_id,
             decision.interrupt_id,
         )
