@@ -24,9 +24,8 @@ class Runner:
         # An async checkpointer works only on the event loop that it was opened on.
         saver = getattr(graph, "checkpointer", None)
         self._home = getattr(saver, "loop", None)
-        read = getattr(type(saver), "get_tuple", BaseCheckpointSaver.get_tuple)
-        if self._home is None and "NotImplementedError" in read.__code__.co_names:
-            self._home = _running_loop()  # it has no synchronous form, or is a server's client
+        if is_async and self._home is None and not _reads_without_a_loop(saver):
+            self._home = _running_loop()
         self._lock = threading.RLock()
         self._last: asyncio.Task[None] | None = None
 
@@ -62,6 +61,17 @@ class Runner:
         """Wait until no work is left."""
         while self._last and not self._last.done():
             await asyncio.wait([self._last])
+
+
+def _reads_without_a_loop(saver: Any) -> bool:
+    """Try a synchronous read. A graph on a server has no checkpointer here, only a client."""
+    if not isinstance(saver, BaseCheckpointSaver):
+        return False
+    try:
+        saver.get_tuple({"configurable": {"thread_id": "no such thread", "checkpoint_ns": ""}})
+    except Exception as error:  # the panel's own read will report any other failure
+        return not isinstance(error, NotImplementedError)
+    return True
 
 
 async def _after(earlier: asyncio.Task[None] | None, work: Work) -> None:
