@@ -28,6 +28,21 @@ def test_a_double_click_on_stage_one_leaves_stage_two_unanswered(lesson, page):
         assert lab.evaluate("len(mailbox.sent_by(panel_job))") == "1"
 
 
+def test_stage_twos_buttons_do_not_appear_where_stage_ones_were(lesson, page):
+    lab = lesson(4)
+    assert lab.run_all() == []
+    panel = lab.rerun("ReviewPanel(graph")
+    first = question(panel, 1).locator(".hitl-decisions").bounding_box()
+    button(question(panel, 1), "approve").click()
+    shows(panel, "Question 2: waiting for you")
+    second = question(panel, 2).locator(".hitl-decisions")
+    second.evaluate("row => Promise.all(row.getAnimations().map(fade => fade.finished))")
+    page.mouse.down()
+    page.mouse.up()
+    assert second.bounding_box()["x"] > first["x"] + first["width"]
+    assert lab.evaluate("len(mailbox.sent_by(panel_job))") == "0"
+
+
 def test_an_approval_clicked_before_the_edit_comes_back_does_not_approve_the_edit(lesson, server):
     lab = lesson(6)
     assert lab.run_all() == []

@@ -4,7 +4,7 @@ import nbformat
 import pytest
 from nbformat.v4 import new_code_cell, new_notebook
 
-from tests.browser.lab import Lab, button, shows
+from tests.browser.lab import Lab, button, kept_busy, shows
 from tests.cli.processes import serving
 from tools.refresh import METADATA
 
@@ -41,9 +41,12 @@ def test_a_guess_is_judged_and_outlives_the_kernel(page, tmp_path):
         lab = Lab(page, server, "guess.ipynb")
         lab.rerun("import")
 
-        cell = lab.rerun('predict("00-mails")')
-        cell.get_by_label("Your guess").press_sequentially("12")
-        button(cell, "keep my guess").click()
+        lab.rerun('predict("00-mails")')
+        with kept_busy(lab, server):  # the click waits, and the box changes behind it
+            cell = lab.cell('predict("00-mails")')
+            cell.get_by_label("Your guess").press_sequentially("12")
+            button(cell, "keep my guess").click()
+            cell.get_by_label("Your guess").press_sequentially("34")
         shows(cell, "Your guess is 12.")
         shows(lab.rerun('reveal("00-mails"'), "You said 12. It was 2.")
 

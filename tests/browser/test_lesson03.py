@@ -54,7 +54,6 @@ def test_a_text_corrected_while_a_cell_runs_is_the_one_that_is_mailed(lab, serve
         panel = lab.cell(PANEL)
         box = panel.get_by_label("edited_text")
         box.fill("We stop on 41 March.")
-        panel.get_by_text("Question 1").click()
         box.fill("We stop on 14 March (3월 14일).")
         button(panel, "edit").click()
         shows(panel, "The kernel is busy.")

@@ -22,14 +22,77 @@ def lab(notebook):
 def test_a_click_that_waits_for_the_kernel_says_so_and_sends_the_screen(lab, server):
     panel = lab.run("job = notice(ReviewWithNoEdit)\njob.panel()")
     with kept_busy(lab, server):
-        panel.get_by_label("edited_text").fill("The first text")
-        panel.get_by_text("Question 1").click()
-        panel.get_by_label("edited_text").fill("고친 text")
+        panel.get_by_label("edited_text").fill("")
+        panel.get_by_label("edited_text").press_sequentially("고친 text")
         button(panel, "approve").click()
+        panel.get_by_label("edited_text").press_sequentially(", and more after the click")
         shows(panel, "The kernel is busy.")
     shows(panel, "Finished.")
     assert lab.evaluate("job.done") == "['고친 text']"
     assert panel.get_by_label("edited_text").input_value() == "고친 text"
+
+
+def test_a_text_changed_twice_while_the_kernel_is_busy_needs_another_click(lab, server):
+    panel = lab.run("job = notice()\njob.panel()")
+    with kept_busy(lab, server):
+        panel.get_by_label("edited_text").fill("The first text")
+        panel.get_by_text("Question 1").click()
+        panel.get_by_label("edited_text").fill("The second text")
+        button(panel, "edit").click()
+    shows(panel, "Check it, and click again.")
+    assert lab.evaluate("job.done") == "[]"
+    button(panel, "edit").click()
+    shows(panel, "Finished.")
+    assert lab.evaluate("job.done") == "['The second text']"
+
+
+def tick(panel, number):
+    return panel.get_by_label(f"Question {number}", exact=True)
+
+
+def test_different_decisions_that_queue_behind_a_slow_node_keep_their_own_rows(lab, server):
+    panel = lab.run("many = payroll(payments(8), while_paying=until_freed)\nmany.panel()")
+    try:
+        tick(panel, 1).check()
+        button(panel, "approve selected").click()
+        shows(panel, "sending")
+        for number, decision in [(2, "approve"), (3, "reject")]:
+            tick(panel, number).check()
+            button(panel, f"{decision} selected").click()
+        tick(panel, 4).check()
+    finally:
+        (server.folder / "free").touch()
+    shows(panel, "✕ reject")
+    shows(panel, "1 selected.")
+    assert lab.evaluate("[item['dollars'] for item in many.done]") == "[0, 1]"
+    assert "5 waiting for you" in panel.inner_text()
+    (server.folder / "free").unlink()
+
+
+def test_a_waiting_click_pays_no_row_that_was_not_ticked_on_the_screen(lab, server):
+    panel = lab.run("many = payroll(payments(8))\nmany.panel()")
+    with kept_busy(lab, server):
+        tick(panel, 1).check()
+        tick(panel, 1).uncheck()  # the browser holds this back, and the click overtakes it
+        tick(panel, 2).check()
+        button(panel, "approve selected").click()
+    shows(panel, "Not accepted: 1, 2.")
+    with kept_busy(lab, server):
+        button(panel, "select all").click()
+        button(panel, "approve selected").click()
+    shows(panel, "Not accepted: 1, 2, 3")
+    assert lab.evaluate("many.done") == "[]"
+
+
+@pytest.mark.parametrize("gap_ms", [0, 400])
+def test_a_double_click_in_a_list_sends_once_and_says_so(lab, gap_ms):
+    panel = lab.run("many = payroll(payments(8))\nmany.panel()")
+    tick(panel, 2).check()
+    button(panel, "approve selected").dblclick(delay=gap_ms)
+    shows(panel, "✓ approve")
+    assert lab.evaluate("len(many.done)") == "1"
+    shows(panel, "You sent:")
+    assert "Not sent" not in panel.inner_text()
 
 
 def test_a_click_beside_a_cell_that_awaits_sends_the_screen(lab, server):
@@ -44,7 +107,7 @@ def test_a_click_beside_a_cell_that_awaits_sends_the_screen(lab, server):
 
 def test_the_keyboard_alone_edits_a_tool_call(lab):
     page = lab.page
-    panel = lab.run("job = help_desk('Refund 40 on order A17.')\njob.panel()")
+    panel = lab.run("job = help_desk('Refund 40 on order A17.')\njob.panel(show_state=True)")
     panel.get_by_label("order").focus()
     page.keyboard.press("Tab")
     page.keyboard.type("39.99\n")

@@ -8,7 +8,7 @@ from langgraph.types import Interrupt
 from markupsafe import Markup, escape
 
 from helpers.language import tr
-from helpers.views.html import AMBER, RULE, View, note, words
+from helpers.views.html import AMBER, RULE, View, words
 from helpers.views.live import NOTHING, LiveBox, Notice, joined, showing
 from helpers.views.review.controls import Decisions, busy_notice
 from helpers.views.review.fields import Field, FormError
@@ -17,7 +17,7 @@ from helpers.views.review.item import Item
 from helpers.views.review.on_screen import Inputs
 from helpers.views.review.payload import PayloadBox
 
-Submit = Callable[[Mapping[Item, Answer]], None]
+Submit = Callable[[Mapping[Item, Answer], Inputs], None]
 
 _FRAME = Markup(
     '<div style="border:{};border-left:4px solid {};border-radius:6px;padding:.4em .9em;'
@@ -40,9 +40,7 @@ class Card(LiveBox):
         self._item, self._submit, form = item, submit, item.form
         self._title = Notice().add_class("hitl-title")
         self._status, self._preview = Notice().add_class("hitl-status"), Notice()
-        self._warnings = [
-            note("bad", tr("Look closely."), text) for text in item.disguises.warnings
-        ]
+        self._warnings = item.warnings
         self._parts = form.parts(item.subject, partial(PayloadBox, write=item.disguises.write))
         self._inputs = Inputs(box.widget for box in form.fields)
         self._buttons = Decisions(
@@ -50,7 +48,7 @@ class Card(LiveBox):
         )
         self._decisions = self._buttons.children
         self._undo = widgets.Button(description=tr("undo changes")).add_class("hitl-quiet")
-        self._undo.on_click(lambda _: self._inputs.when_current(self._undo_changes))
+        self._undo.on_click(lambda _: self._undo_changes())
         above = [self._title, *map(showing, self._warnings), *self._parts]
         super().__init__([*above, self._buttons, self._status, self._preview, busy_notice()])
         self.add_class("hitl-card")
@@ -68,10 +66,6 @@ class Card(LiveBox):
         return self._item.is_open
 
     def _click(self, action: Action) -> None:
-        if self.is_open:
-            self._inputs.when_current(partial(self._answer, action))
-
-    def _answer(self, action: Action) -> None:
         if not self.is_open:
             return
         try:
@@ -79,10 +73,11 @@ class Card(LiveBox):
         except FormError as error:
             self._item.say("bad", tr("Not sent."), str(error))
         else:
-            self._submit({self._item: answer})
+            self._submit({self._item: answer}, self._inputs)
 
     def _undo_changes(self) -> None:
         if self.is_open:
+            self._inputs.about_to_change()
             for box in self._item.form.fields:
                 box.undo()
             self._item.move(self._item.state, NOTHING)

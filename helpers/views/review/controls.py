@@ -39,5 +39,7 @@ class Decisions(Buttons):
 
 def busy_notice() -> widgets.HTML:
     """A busy kernel can say nothing, so this is always there, and the style sheet shows it."""
-    text = tr("The kernel is busy. A click waits its turn, and then sends what is on the screen.")
+    text = tr(
+        "The kernel is busy. A click waits its turn, and sends what you saw when you clicked."
+    )
     return widgets.HTML(text).add_class("hitl-busy")

@@ -8,46 +8,68 @@ from helpers.views.live import NOTHING, joined
 from helpers.views.review.item import Item
 from helpers.views.review.question_list import tally
 from helpers.views.review.run_log import RunLog
-from helpers.views.tables import table
+from helpers.views.review.tool_calls import Fate, Reviewed, ToolResult
+from helpers.views.tables import one_line, table
 
 _RESULT_CHARACTERS = 400
-_FATES = {"ran": later("ran"), "failed": later("failed"), "did not run": later("did not run")}
-_TOOL_FAILED = later("The run went on all the same, so check what the other steps did.")
+_FATES: dict[Fate, str] = {
+    "ran": later("ran"),
+    "has a result": later("has a result"),
+    "failed": later("failed"),
+    "did not run": later("did not run"),
+}
+_WENT_ON = later("The run went on all the same, so check what the other steps did.")
 
 
-def finished(items: Sequence[Item], log: RunLog, show_results: bool) -> View:
-    """For a run that has ended. `items` are its last questions."""
+def finished(items: Sequence[Item], last: Sequence[Item], log: RunLog, show_state: bool) -> View:
+    """For a run that has ended. `items` are all its questions, and `last` its last round."""
     tone: Tone = "info"
     title, message = tr("Finished."), tr("Nothing is waiting.")
-    if items and all(item.sent for item in items):
-        steps = log.steps_after(item.gate for item in items)
-        tone, title = _verdict(items, has_run=bool(steps))
-        ran = (
-            tr("Then these steps ran: {steps}.", steps=", ".join(steps))
-            if steps
-            else tr("The step that asked was the last to run.")
-        )
-        if [item.sent.name for item in items if item.sent] == ["send"]:
-            answered = tr("You sent your answer.")
+    if last and all(item.sent for item in last):
+        steps = log.steps_after(item.gate for item in last)
+        tone, title = _verdict(last, has_run=bool(steps))
+        if [item.sent.name for item in last if item.sent] == ["send"]:
+            said = [tr("You sent your answer.")]
         else:
-            answered = tr("You answered {names}.", names=tally(items)[:200])
-        message = f"{answered} {ran} {message}"
-    elif items:
+            said = [tr("You answered {names}.", names=tally(last)[:200])]
+        if steps:
+            said.append(tr("Then these steps ran: {steps}.", steps=", ".join(steps)))
+        elif not log.handled:
+            said.append(tr("The step that asked was the last to run."))
+        message = " ".join([*said, message])
+    elif last:
         title, message = tr("The run has ended."), tr("This panel does not know every last answer.")
-    if has_failed_tool(log):
-        tone, title, message = "bad", tr("A tool failed."), f"{tr(_TOOL_FAILED)} {message}"
-    return joined([note(tone, title, message), _tools(log, show_results)])
+    results = log.tools.results(_reviewed(items))
+    if failure := _failure(log, results):
+        tone, title, message = "bad", failure[0], f"{failure[1]} {message}"
+    return joined([note(tone, title, message), _tools(results, show_state)])
 
 
-def meanwhile(log: RunLog, show_results: bool) -> View:
+def meanwhile(items: Sequence[Item], log: RunLog, show_state: bool) -> View:
     """For a run that has not ended: a failure that the next answer may depend on."""
-    if not has_failed_tool(log):
-        return NOTHING
-    return joined([note("bad", tr("A tool failed."), tr(_TOOL_FAILED)), _tools(log, show_results)])
+    results = log.tools.results(_reviewed(items))
+    if failure := _failure(log, results):
+        return joined([note("bad", *failure), _tools(results, show_state)])
+    return NOTHING
 
 
-def has_failed_tool(log: RunLog) -> bool:
-    return any(result.fate == "failed" for result in log.tools.values())
+def _reviewed(items: Sequence[Item]) -> list[Reviewed]:
+    return [call for item in items if item.sent for call in item.sent.reviewed]
+
+
+def _failure(log: RunLog, results: Sequence[ToolResult]) -> tuple[str, str] | None:
+    """A title and a message for a failure that did not stop the run."""
+    if log.handled:
+        said = [
+            tr("{node} raised an error, and its error handler ran.", node=node)
+            if node
+            else tr("A node raised an error, and the graph's default error handler ran.")
+            for node in dict.fromkeys(log.handled)
+        ]
+        return tr("A step failed."), " ".join([*said, tr(_WENT_ON)])
+    if any(result.fate == "failed" for result in results):
+        return tr("A tool failed."), tr(_WENT_ON)
+    return None
 
 
 def _verdict(items: Sequence[Item], has_run: bool) -> tuple[Tone, str]:
@@ -63,12 +85,21 @@ def _verdict(items: Sequence[Item], has_run: bool) -> tuple[Tone, str]:
     return "good" if meanings == {"go"} and has_run else "info", tr("Finished.")
 
 
-def _tools(log: RunLog, show_results: bool) -> View:
+def _tools(results: Sequence[ToolResult], show_state: bool) -> View:
+    """Arguments that no payload held belong to the state, and so do results."""
+    args = [result.args if show_state or result.was_reviewed else None for result in results]
     rows = []
-    for result in log.tools.values():
-        text = result.text
-        if len(text) > _RESULT_CHARACTERS:  # the cause of an error is often at its end
-            text = f"{text[: _RESULT_CHARACTERS // 4]} … {text[-_RESULT_CHARACTERS * 3 // 4 :]}"
-        row = {tr("tool"): result.name, tr("what happened"): tr(_FATES[result.fate])}
-        rows.append(row | {tr("result"): text} if show_results else row)
+    for result, shown in zip(results, args, strict=True):
+        row = {tr("tool"): result.name}
+        if any(args):
+            row[tr("arguments")] = _shortened(one_line(shown)) if shown else ""
+        row[tr("what happened")] = tr(_FATES[result.fate])
+        rows.append(row | {tr("result"): _shortened(result.text)} if show_state else row)
     return table(rows) if rows else NOTHING
+
+
+def _shortened(text: str) -> str:
+    """Keep the end too, where the cause of an error often is."""
+    if len(text) <= _RESULT_CHARACTERS:
+        return text
+    return f"{text[: _RESULT_CHARACTERS // 4]} … {text[-_RESULT_CHARACTERS * 3 // 4 :]}"

@@ -94,7 +94,9 @@ class Field:
             entries = [("", -1), *((self._caption(c), n) for n, c in enumerate(self._choices))]
             return widgets.Dropdown(options=entries, value=self.typed, description=self.name)
         text = str(self.typed)
-        look = {"description": self.name, "placeholder": self._advice()}
+        # The browser sends the text as one change on leaving the box, which comes before a click.
+        # Sent key by key, most of it would be held back (see on_screen.py).
+        look = {"description": self.name, "placeholder": self._advice(), "continuous_update": False}
         rows = sum(len(line) // _LINE_CHARACTERS + 1 for line in text.split("\n"))
         is_json = not self._is_text and not {"number", "integer"} & set(self._kinds)
         if rows > 1 or is_json or (self._is_text and self._is_prose):

@@ -14,6 +14,7 @@ from helpers.views.live import joined, showing, small
 from helpers.views.review.captions import caption
 from helpers.views.review.fields import BLANK, Field, FormError, label
 from helpers.views.review.meaning import DECISION_FIELDS, Meaning, meaning_of
+from helpers.views.review.tool_calls import Reviewed
 
 Show = Callable[[Any], widgets.Widget]
 
@@ -26,6 +27,7 @@ class Action:
     meaning: Meaning
     read: Callable[[], Any]
     fields: Sequence[Field] = ()
+    reviewed: Callable[[], Sequence[Reviewed]] = tuple  # the tool call that it decides, if any
 
     @property
     def caption(self) -> str:
@@ -44,6 +46,7 @@ class Answer:
     decisions: Sequence[tuple[str, Meaning]]  # several, for a request with several tool calls
     changes: Sequence[View] = ()
     left_out: Sequence[str] = ()
+    reviewed: Sequence[Reviewed] = ()
 
     @property
     def name(self) -> str:
@@ -78,7 +81,7 @@ class Form:
         return [widget for group in groups.values() for widget in group]
 
     def preview(self) -> View:
-        """What stands under the buttons while the reviewer types."""
+        """What stands under the buttons once the reviewer has typed."""
         changes = _changes(self.fields)
         return joined([small(tr("Your changes, not sent yet")), *changes] if changes else [])
 
@@ -95,11 +98,9 @@ class Form:
         """Read the inputs for one button. Raise `FormError` if they cannot be sent."""
         changed = [box for box in self.fields if box.changed]
         dropped = [box for box in changed if box not in action.fields]
-        # An approval that dropped a change would run what the reviewer meant to correct. A button
-        # that carries none of what was typed is probably a slip, unless it turns the request down.
-        is_slip = dropped == changed and action.meaning != "stop"
-        drops_edit = action.meaning == "other" and any(box.start is not BLANK for box in dropped)
-        if dropped and (action.meaning == "go" or is_slip or drops_edit):
+        # Only a rejection may drop what was typed, or an edit that sends another part of it.
+        may_drop = action.meaning == "stop" or (action.meaning == "edit" and dropped != changed)
+        if dropped and not may_drop:
             sender = next(other for other in self.actions if dropped[0] in other.fields)
             raise FormError(
                 tr(
@@ -120,7 +121,8 @@ class Form:
                 )
             )
         decisions = [(action.name, action.meaning)]
-        return Answer(action.read(), decisions, _changes(action.fields), [b.name for b in dropped])
+        value, left_out = action.read(), [box.name for box in dropped]
+        return Answer(value, decisions, _changes(action.fields), left_out, action.reviewed())
 
     def blanks(self, answer: Answer) -> list[str]:
         """The empty inputs of the button that gave `answer`."""

@@ -8,6 +8,7 @@ import ipywidgets as widgets
 from markupsafe import Markup
 
 from helpers.approvals.graph_checks import needs_async
+from helpers.approvals.policy import Policy
 from helpers.approvals.waiting import Waiting, ainbox, inbox
 from helpers.language import tr
 from helpers.views.html import RULE, View, note
@@ -63,7 +64,7 @@ class InboxPanel(Frame):
         if not keep_rows:
             self._rows.children = [self._row(thread) for thread in list(threads.values())[:_ROWS]]
         for row in self._rows.children:
-            row.update(threads.pop(row.thread_id, None))
+            row.update(threads.pop(row.thread_id, None), self._options.get("policy"))
         advice = [tr("{count} stopped after an answer.", count=len(stalled))] if stalled else []
         advice += [
             tr("{count} more will be listed as you answer and refresh.", count=len(threads))
@@ -102,13 +103,17 @@ class _Row(widgets.HBox):
         super().__init__([button, self._lines])
         self.add_class("hitl-row")
 
-    def update(self, thread: Waiting | None) -> None:
+    def update(self, thread: Waiting | None, policy: Policy | None) -> None:
         state = tr("✓ no longer waiting") if thread is None else tr("stopped after an answer")
         if thread and thread.interrupts:
             state = tr("waits at {gate}", gate=thread.gate)
             if thread.deadline:
                 deadline = f"{thread.deadline:%Y-%m-%d %H:%M:%S %Z}"
-                state = tr("waits at {gate}, until {deadline}", gate=thread.gate, deadline=deadline)
+                where = {"gate": thread.gate, "deadline": deadline}
+                if policy and policy.has_expired(thread.since):
+                    state = tr("expired at {gate}, on {deadline}", **where)
+                else:
+                    state = tr("waits at {gate}, until {deadline}", **where)
             self._preview = _preview(thread.interrupts[0].value)
         lines = _LINE.format(self._name, as_text(state)) + small(self._preview).html
         self._lines.show(View(f"{self._name} ({state}): {self._preview}", lines))

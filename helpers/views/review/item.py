@@ -23,6 +23,7 @@ State = Literal[
     "answered before",
     "no longer waiting",
     "changed, and asked again",
+    "expired",
 ]
 _STATES: dict[State, str] = {
     "waiting for you": later("waiting for you"),
@@ -32,6 +33,7 @@ _STATES: dict[State, str] = {
     "answered before": later("answered before"),
     "no longer waiting": later("no longer waiting"),
     "changed, and asked again": later("changed, and asked again"),
+    "expired": later("expired"),
 }
 _SHORT_ANSWER = 90
 
@@ -43,6 +45,7 @@ class Item:
     gate: str
     form: Form
     disguises: Disguises
+    change: View = NOTHING  # why the question is asked again
     state: State = "waiting for you"
     status: View = NOTHING
     sent: Answer | None = None
@@ -54,7 +57,15 @@ class Item:
 
     @property
     def is_settled(self) -> bool:
-        return self.state not in ("waiting for you", "sending", "waiting for a second person")
+        """Whether the question is over. One that has expired can still be handed over."""
+        waits = ("waiting for you", "sending", "waiting for a second person", "expired")
+        return self.state not in waits
+
+    @property
+    def warnings(self) -> list[View]:
+        """What the reviewer must read before the payload."""
+        disguised = [note("bad", tr("Look closely."), text) for text in self.disguises.warnings]
+        return [self.change, *disguised] if self.change.text else disguised
 
     @property
     def subject(self) -> Any:

@@ -1,60 +1,106 @@
-"""Reading inputs as the browser shows them, which is not always as the kernel knows them.
+"""Checking that a click was made on the inputs as the kernel knows them.
 
-The browser sends one change of an input at a time, and holds back the next until the kernel has
-dealt with it. A click is never held back. So a click can overtake the text that it should send.
+Messages from the browser arrive in order, so a click's callback normally finds the inputs as they
+were at the click, however long it waited. There are two exceptions:
+
+- The browser holds back an input's second change until the kernel has dealt with its first. A click
+  is never held back, so the held change may have been made before the click or after it.
+- The kernel changes inputs too, and the browser may not have shown that yet.
+
+In both cases the kernel cannot know what the screen showed, and the click must send nothing.
 """
 
+from collections import Counter
 from collections.abc import Callable, Iterable
+from typing import Any
 
 import ipywidgets as widgets
 import traitlets
 from IPython import get_ipython
 
-
-class _Copy(widgets.Widget):
-    """A value with no view. It is new, so nothing of its own can be held back."""
-
-    value = traitlets.Any({"unread": True}).tag(sync=True)
+_pages: set[str] = set()  # each browser page that has answered a round trip
 
 
 class Inputs:
-    """Some input widgets, of which those that were ever changed may be out of date here."""
+    """The input widgets that some buttons read."""
 
     def __init__(self, inputs: Iterable[widgets.Widget] = ()) -> None:
-        self._changed: dict[widgets.Widget, str] = {}
+        self._changes: Counter[widgets.Widget] = Counter()
+        self._may_be_held: Counter[widgets.Widget] = Counter()
+        self._not_shown = 0
         for widget in inputs:
             self.add(widget)
 
     def add(self, widget: widgets.Widget) -> None:
-        trait = "index" if widget.has_trait("index") else "value"
-        widget.observe(lambda _: self._changed.setdefault(widget, trait), trait)
+        set_state = widget.set_state
 
-    def when_current(self, act: Callable[[], None]) -> None:
-        """Call `act` once the inputs hold here what they hold on the screen."""
-        if not self._changed or not _is_browsers_message():
-            act()
+        def receive(state: dict[str, Any]) -> None:
+            self._heard_from(widget)
+            set_state(state)
+
+        # An observer would miss a held change that ends on the value which the kernel has.
+        widget.set_state = receive
+
+    def _heard_from(self, widget: widgets.Widget) -> None:
+        self._changes[widget] += 1
+        self._may_be_held[widget] += 1
+        # The first round trip can end before the browser hears that this change was dealt with.
+        _round_trip(lambda _: _round_trip(lambda _: self._may_be_held.subtract([widget])))
+
+    def about_to_change(self) -> None:
+        """Call this before the kernel changes what a click would send."""
+
+        def shown(_: bool) -> None:
+            self._not_shown -= 1
+
+        self._not_shown += 1
+        _round_trip(shown)
+
+    def confirm(self, then: Callable[[bool], None]) -> None:
+        """Tell `then` whether the inputs now hold what the screen showed at the current click."""
+        before = {widget: self._changes[widget] for widget in +self._may_be_held}
+        if self._not_shown or not before:
+            then(not self._not_shown)
             return
-        copies = {source: _Copy() for source in self._changed.items()}
-        unread = set(copies.values())
-        links: list[widgets.Widget] = []
 
-        def arrived(change: traitlets.Bunch) -> None:
-            change.owner.unobserve(arrived, "value")
-            unread.remove(change.owner)
-            if unread:
-                return
-            for (widget, trait), copy in copies.items():
-                setattr(widget, trait, copy.value)
-            for spent in (*links, *copies.values()):
-                spent.close()
-            act()
+        def compare(is_same_page: bool) -> None:
+            then(is_same_page and all(self._changes[widget] == n for widget, n in before.items()))
 
-        for source, copy in copies.items():
-            copy.observe(arrived, "value")
-            links.append(widgets.jsdlink(source, (copy, "value")))  # the browser does the copying
+        _round_trip(compare)
 
 
-def _is_browsers_message() -> bool:
-    """False for a click that code made, as in a test, where no browser would answer."""
+class _Echo(widgets.Widget):
+    """A widget with no view. The browser copies `ping` to `pong`, and so sends a reply."""
+
+    ping = traitlets.Bool(True).tag(sync=True)
+    pong = traitlets.Bool(False).tag(sync=True)
+
+    def __init__(self, page: str, then: Callable[[bool], None]) -> None:
+        super().__init__()
+        self._page, self._other_tabs, self._then = page, _pages - {page}, then
+        self._link = widgets.jsdlink((self, "ping"), (self, "pong"))
+
+    def set_state(self, sync_data: dict[str, Any]) -> None:
+        if (page := _sender()) not in self._other_tabs:
+            _pages.add(page)
+            self._link.close()
+            self.close()
+            self._then(page == self._page)
+
+
+def _round_trip(then: Callable[[bool], None]) -> None:
+    """Call `then` once the browser has caught up with the kernel.
+
+    It gets False if a new page replied, as after a reload, which loses any held change.
+    """
+    if page := _sender():
+        _Echo(page, then)
+    else:
+        then(True)
+
+
+def _sender() -> str:
+    """The page whose message is being handled. It is empty for a click that code made."""
     kernel = getattr(get_ipython(), "kernel", None)
-    return kernel is not None and kernel.get_parent().get("msg_type") == "comm_msg"
+    message = kernel.get_parent() if kernel else {}
+    return message["header"]["session"] if message.get("msg_type") == "comm_msg" else ""

@@ -2,9 +2,9 @@
 
 from asyncio import CancelledError
 from collections.abc import Callable, Generator, Mapping, Sequence
+from contextlib import suppress
 from copy import deepcopy
 from functools import partial
-from itertools import count
 from typing import Any, Self
 
 import ipywidgets as widgets
@@ -14,13 +14,15 @@ from langgraph.types import Interrupt
 from helpers.approvals.errors import Refused, describe
 from helpers.approvals.graph_checks import needs_async
 from helpers.approvals.outcome import Outcome, Status
+from helpers.approvals.policy import Policy
 from helpers.approvals.progress import Progress, alook, look
 from helpers.approvals.questions import Question
 from helpers.approvals.resume import arecover, aresume_many, recover, resume_many
 from helpers.approvals.reviewer import Reviewer
+from helpers.approvals.waiting import ainbox, inbox
 from helpers.language import tr
 from helpers.views.html import Tone, View, note
-from helpers.views.live import LiveBox, showing
+from helpers.views.live import NOTHING, LiveBox, showing
 from helpers.views.review.board import Board
 from helpers.views.review.controls import Decisions
 from helpers.views.review.disguises import Disguises, domains
@@ -48,8 +50,9 @@ class ReviewPanel(Frame):
     """Shows a paused thread's questions, and answers each through the guard.
 
     The form comes from the interrupt's `response_schema`. With no schema, `choices` gives the
-    buttons; with neither, there are yes, no and a box. Turn `show_state` off if the final state
-    holds a secret. The other arguments are those of `resume_once`.
+    buttons; with neither, there are yes, no and a box. The reviewer sees only the payloads,
+    unless `show_state` adds the final state and what tools returned. The other arguments are those
+    of `resume_once`.
 
     With an async graph, `await panel` waits until the panel has done what it was doing.
     """
@@ -64,7 +67,7 @@ class ReviewPanel(Frame):
         store: Any = None,
         reviewer: Any = None,
         policy: Any = None,
-        show_state: bool = True,
+        show_state: bool = False,
         context: Any = None,
     ) -> None:
         if isinstance(choices, str):
@@ -80,7 +83,9 @@ class ReviewPanel(Frame):
         self._run = {"on_part": self._log, "store": store, "context": context}
         self._who = {"reviewer": reviewer, "policy": policy}
         self._runner = Runner(graph, needs_async(graph))
-        self._numbers, self._values = count(1), None
+        self._values = None
+        self._items: list[Item] = []
+        self._changes: dict[str, View] = {}  # the guard's reasons, until each is asked again
         self._board, self._ending = Board(self._submit), LiveBox()
         self._ending.children = [_notice("info", tr("Reading the thread."), "")]
         signed_in = [_signed_in(reviewer)] if isinstance(reviewer, Reviewer) else []
@@ -96,8 +101,6 @@ class ReviewPanel(Frame):
         """Called when an answer or a retry may have moved the thread on."""
 
     def _submit(self, answers: Mapping[Item, Answer]) -> None:
-        for item, answer in answers.items():
-            item.move("sending", note("info", tr("Sending:"), answer.caption[:80]))
         self._runner.start(partial(self._answer, answers))
 
     async def _answer(self, answers: Mapping[Item, Answer]) -> None:
@@ -133,6 +136,12 @@ class ReviewPanel(Frame):
             item.record(answer, f"{outcome.remark} {self._log.remark}".strip())
         elif outcome.status == Status.ALREADY_ANSWERED:
             item.move("answered before", told("bad", tr("Refused."), outcome, TO_AN_ANSWER))
+        elif outcome.status == Status.EXPIRED:
+            item.move("expired", told("bad", tr("Refused."), outcome, TO_AN_ANSWER))
+        elif outcome.status == Status.CHANGED:
+            self._changes[item.question.id] = told("bad", tr("Changed."), outcome, TO_AN_ANSWER)
+            unused = note("bad", tr("Refused."), tr("Your answer was not used."))
+            item.move("changed, and asked again", unused)
         elif faults := item.form.explain(outcome.faults, answer):
             blanks = item.form.blanks(answer)
             item.move("waiting for you", misfit_told(tr("Refused."), faults, blanks))
@@ -159,6 +168,7 @@ class ReviewPanel(Frame):
             progress = await self._runner.call(look, alook, *thread)
             self._values = progress.values
             self._update_items(progress.questions)
+            await self._mark_expired(progress.questions)
             self._ending.children = self._last_words(progress, failure)
         except _TROUBLE as error:
             self._ending.children = [showing(_trouble(tr("Nothing can be answered."), error))]
@@ -173,6 +183,9 @@ class ReviewPanel(Frame):
                 new.pop(item.question.id, None)
             else:
                 item.move("changed, and asked again" if now else "no longer waiting")
+                if now:
+                    advice = tr("This question replaces question {number}.", number=item.number)
+                    self._changes[item.question.id] = note("bad", tr("Changed."), advice)
         if new and self._board.is_over:
             self._log.forget_steps()
         known = domains(plain(self._values)) if new and self._show_state else {}
@@ -181,7 +194,36 @@ class ReviewPanel(Frame):
     def _item(self, question: Question, known: dict[str, set[str]]) -> Item:
         asked = deepcopy(question.interrupt)
         form, disguises = self._form(asked, question.gate), Disguises(plain(asked.value), known)
-        return Item(next(self._numbers), asked, question.gate, form, disguises)
+        change = self._changes.pop(asked.id, NOTHING)
+        self._items.append(
+            Item(len(self._items) + 1, asked, question.gate, form, disguises, change)
+        )
+        return self._items[-1]
+
+    async def _mark_expired(self, questions: Sequence[Question]) -> None:
+        """Close the thread's oldest question if its time is up. The others take a click."""
+        policy = self._who["policy"]
+        if not isinstance(policy, Policy) or not any(
+            policy.has_expired(q.since) for q in questions
+        ):
+            return
+        # A hand-over starts the time again, and only the inbox reports that.
+        thread_id, rows = str(self._config["configurable"]["thread_id"]), []
+        with suppress(Refused):  # some checkpointers cannot list their threads
+            rows = await self._runner.call(
+                inbox, ainbox, self._graph, self._store, prefix=thread_id
+            )
+        late = [row for row in rows if row.thread_id == thread_id and policy.has_expired(row.since)]
+        for item in self._board.round:
+            is_waiting = item.state in ("waiting for you", "waiting for a second person")
+            if is_waiting and late and item.question.id == late[0].interrupts[0].id:
+                item.move("expired", note("bad", tr("Too late."), tr(TO_AN_ANSWER[Status.EXPIRED])))
+
+    async def _look_again(self) -> None:
+        for item in self._board.round:
+            if item.state == "expired":  # it may have been handed over
+                item.move("waiting for you", NOTHING)
+        await self._refresh()
 
     def _form(self, question: Interrupt, gate: str) -> Form:
         if form := tool_form(question, partial(tools_at, self._graph, gate)):
@@ -193,7 +235,7 @@ class ReviewPanel(Frame):
     def _last_words(self, progress: Progress, failure: str) -> list[widgets.Widget]:
         """What stands under the questions."""
         items = self._board.round
-        so_far = [showing(meanwhile(self._log, self._show_state))]
+        so_far = [showing(meanwhile(self._items, self._log, self._show_state))]
         if any(item.state == "sending" for item in items):
             return so_far
         failure = failure or progress.failure
@@ -215,14 +257,14 @@ class ReviewPanel(Frame):
         if any(item.is_open for item in items):
             return so_far
         if progress.questions:
-            return [*so_far, self._button(tr("look again"), self._refresh)]
+            return [*so_far, self._button(tr("look again"), self._look_again)]
         if not progress.finished:
             where = tr(
                 "The run is not waiting for an answer. Next would be: {nodes}.",
                 nodes=", ".join(progress.next),
             )
             return [*so_far, _notice("wait", tr("No question."), where)]
-        ending = showing(finished(items, self._log, self._show_state))
+        ending = showing(finished(self._items, items, self._log, self._show_state))
         if not self._show_state:
             return [ending]
         is_short = len(as_text(progress.values)) <= _SHORT_STATE
@@ -233,6 +275,7 @@ class ReviewPanel(Frame):
 
         def click() -> None:
             if button in self._ending.children:
+                self._board.clicked("left")
                 self._ending.children = [_notice("info", tr("Working."), "")]
                 self._runner.start(work)
 

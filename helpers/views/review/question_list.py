@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
@@ -41,7 +41,7 @@ class Row(widgets.HBox):
 
     def __init__(self, item: Item, open_card: Callable[[], None], shared: dict[str, Any]) -> None:
         self.item, self._text, layout = item, one_line(item.subject), shared["layout"]
-        self.needs_reading = len(self._text) > _ROW_CHARACTERS or bool(item.disguises.warnings)
+        self.needs_reading = len(self._text) > _ROW_CHARACTERS or bool(item.warnings)
         self.tick = widgets.Checkbox(
             description=tr("Question {number}", number=item.number), indent=False, **shared
         )
@@ -61,7 +61,7 @@ class Row(widgets.HBox):
         if len(text) > _ROW_CHARACTERS:
             text = text[:_ROW_CHARACTERS] + tr("… (open it to read the rest)")
         html = item.disguises.write(text)
-        if item.disguises.warnings:
+        if item.warnings:
             warning = tr("Look closely.")
             text, html = f"{warning} {text}", Markup("<b>{}</b> ").format(warning) + html
         state = _state(item)
@@ -87,26 +87,24 @@ class QuestionList(LiveBox):
         self._offers: dict[Item, list[str]] = {}
         self._found: list[Item] = []  # those that pass the filter
         self._page = 0
+        self._has_just_sent = False  # and no row was ticked or listed since
         self._shared = {"layout": widgets.Layout()}
         self._filter = widgets.Text(
             description=tr("filter"), placeholder=tr("words that a row must have")
         )
         self._filter.observe(lambda _: self._turn_to(0), "value")
-        self._inputs = Inputs([self._filter])
+        self._inputs = Inputs()
         self._title, self._count = Notice().add_class("hitl-title"), Notice()
         self._status = Notice().add_class("hitl-status")
         self._rows = LiveBox().add_class("hitl-rows")
         self._pager, self._decisions, self._opened = widgets.HBox(), LiveBox(), LiveBox()
-        select = self._buttons(
-            {tr("select all"): self._select_all, tr("select none"): self._select_none}
+        select = Buttons(
+            [(tr("select all"), self._select_all), (tr("select none"), self._select_none)]
         )
         tools = widgets.HBox([self._filter, select, self._pager]).add_class("hitl-tools")
         inside = [self._title, tools, self._rows, self._count, self._decisions, self._status]
         frame = widgets.VBox([*inside, busy_notice()], _dom_classes=["hitl-list", "hitl-open"])
         super().__init__([frame, self._opened])
-
-    def _buttons(self, actions: Mapping[str, Callable[[], None]]) -> Buttons:
-        return Buttons([(n, partial(self._inputs.when_current, a)) for n, a in actions.items()])
 
     def add(self, items: Sequence[Item]) -> None:
         """Put new questions at the end. None of them is selected."""
@@ -120,19 +118,18 @@ class QuestionList(LiveBox):
             if action.name in names
         }
         if meanings.keys() != before:
-            wait = self._inputs.when_current
             actions = [
                 (
                     tr("{decision} selected", decision=caption(name)),
                     meaning,
-                    partial(wait, partial(self._decide, name)),
+                    partial(self._decide, name),
                 )
                 for name, meaning in meanings.items()
             ]
             self._decisions.children = [Decisions(actions)]
         if len(self._items) > _PAGE_ROWS and not self._pager.children:
             turns = {tr("previous"): partial(self._turn, -1), tr("next"): partial(self._turn, 1)}
-            self._pager.children = [self._buttons(turns)]
+            self._pager.children = [Buttons(list(turns.items()))]
         added = [item for item in items if self._matches(item)]
         room = _PAGE_ROWS - len(self._rows.children)
         self._found += added
@@ -170,21 +167,31 @@ class QuestionList(LiveBox):
         self._found = list(filter(self._matches, self._items))
         self._page = max(0, min(page, (len(self._found) - 1) // _PAGE_ROWS))
         listed = self._found[self._page * _PAGE_ROWS :][:_PAGE_ROWS]
-        for row in self._selected():
-            row.tick.value = row.item in listed  # a decision never covers a row that is not listed
-        self._rows.children = [self._row(item) for item in listed]
+        rows = tuple(map(self._row, listed))
+        if rows != self._rows.children:
+            self._inputs.about_to_change()
+        for row in {*rows} ^ {*self._rows.children}:
+            row.tick.value = False  # a decision never covers a row that is not listed
+        self._rows.children, self._has_just_sent = rows, False
         self.redraw()
 
     def _row(self, item: Item) -> Row:
         if item not in self._made:
             row = self._made[item] = Row(item, partial(self._open, item), self._shared)
-            row.tick.observe(lambda _: self.redraw(), "value")
+            row.tick.observe(lambda change: self._ticked(change.new), "value")
             self._inputs.add(row.tick)
         return self._made[item]
+
+    def _ticked(self, is_ticked: bool) -> None:
+        if is_ticked:
+            self._has_just_sent = False
+        self.redraw()
 
     def _open(self, item: Item) -> None:
         if item not in self._cards:
             self._cards[item] = Card(item, self._submit)
+            for box in item.form.fields:
+                self._inputs.add(box.widget)
         self._opened.children = [self._cards[item]]
 
     def _selected(self) -> list[Row]:
@@ -192,25 +199,33 @@ class QuestionList(LiveBox):
 
     def _select_all(self) -> None:
         waiting = [row for row in self._rows.children if row.item.is_open]
-        for row in waiting:
-            row.tick.value = row.tick.value or not row.needs_reading
+        self._set_ticks([row for row in waiting if not row.needs_reading], True)
         self._status.show(NOTHING)
         if skipped := [row.item for row in waiting if not row.tick.value]:
             advice = tr("Open these, or tick them yourself: {numbers}.", numbers=_numbers(skipped))
             self._status.show(note("wait", tr("Some rows are long or have a warning."), advice))
 
     def _select_none(self) -> None:
-        for row in self._selected():
-            row.tick.value = False
+        self._set_ticks(self._selected(), False)
+
+    def _set_ticks(self, rows: Sequence[Row], value: bool) -> None:
+        if any(row.tick.value != value for row in rows):
+            self._inputs.about_to_change()
+        for row in rows:
+            row.tick.value = value
 
     def _decide(self, name: str) -> None:
+        items = [row.item for row in self._selected()]
+        if self._has_just_sent and not items:
+            return  # the second half of a double click
         try:
-            answers = self._answers(name, [row.item for row in self._selected()])
+            answers = self._answers(name, items)
         except FormError as error:
             self._status.show(note("bad", tr("Not sent."), str(error)))
         else:
             self._status.show(NOTHING)
-            self._submit(answers)
+            self._has_just_sent = True
+            self._submit(answers, self._inputs)
 
     def _answers(self, name: str, items: list[Item]) -> dict[Item, Answer]:
         if not items:
@@ -236,16 +251,17 @@ class QuestionList(LiveBox):
         }
 
     def report(self, items: Sequence[Item]) -> None:
-        """Say what came of a decision for several rows."""
-        if refused := [item for item in items if not item.sent]:
+        """Say what came of a decision. A refusal stays until its row is dealt with."""
+        said = [note("info", tr("You sent:"), tally(items))] if tally(items) else []
+        earlier = [item for item in self._items if item.is_open and item.status.text]
+        if refused := [item for item in dict.fromkeys([*items, *earlier]) if not item.sent]:
             first = tr(
                 "Question {number}: {state}", number=refused[0].number, state=refused[0].status.text
             )
-            self._status.show(
-                note("bad", tr("Not accepted: {numbers}.", numbers=_numbers(refused)), first)
-            )
-        else:
-            self._status.show(note("info", tr("You sent:"), tally(items)))
+            numbers = _numbers(refused)
+            said.append(note("bad", tr("Not accepted: {numbers}.", numbers=numbers), first))
+        self._status.show(joined(said))
+        self.redraw()
 
     @property
     def view(self) -> View:

@@ -15,6 +15,7 @@ _UNSUPPORTED = later(
 )
 _UNAVAILABLE = later("The store or the server cannot be reached, or is busy. Try again shortly.")
 _OTHERWISE = later("The guard refused. Its own words give the cause.")
+_CHANGED = later("The question has changed since it was shown. Read it again, then answer.")
 _MISFIT = later("The answer does not fit the response schema. Mend it, and send it again.")
 
 TO_AN_ANSWER = {
@@ -34,14 +35,13 @@ TO_AN_ANSWER = {
     Status.EXPIRED: later(
         "This request has expired, and takes no answer. Submit it again if it is still wanted."
     ),
-    Status.CHANGED: later(
-        "The question has changed since it was shown. Read it again, then answer."
-    ),
+    Status.CHANGED: _CHANGED,
     Status.NEEDS_ANOTHER: later("Another person must give the same answer before it counts."),
     Status.UNSUPPORTED: _UNSUPPORTED,
     Status.UNAVAILABLE: _UNAVAILABLE,
 }
 TO_A_RECOVERY = {
+    Status.CHANGED: _CHANGED,
     Status.INVALID: later("The recorded answer is not valid, so the question is open again."),
     Status.NOT_PENDING: later(
         "There is nothing to recover. Run the cell again to see where the thread stands."
@@ -56,7 +56,6 @@ TO_A_LOOK = {
     Status.UNSUPPORTED: _UNSUPPORTED,
     Status.UNAVAILABLE: _UNAVAILABLE,
 }
-_SAYS_ALL = (Status.CHANGED, Status.NEEDS_ANOTHER)
 
 
 def told(tone: Tone, title: str, outcome: Outcome, sentences: dict[Status, str]) -> View:
@@ -64,9 +63,10 @@ def told(tone: Tone, title: str, outcome: Outcome, sentences: dict[Status, str])
     if current() == ENGLISH:
         return note(tone, title, outcome.reason)
     said = note(tone, title, tr(sentences.get(outcome.status, _OTHERWISE)))
-    if outcome.status in _SAYS_ALL:
+    if outcome.status == Status.NEEDS_ANOTHER:
         return said
-    detail = folded(words(tr("The guard's own words")), words(outcome.reason))
+    names_fields = outcome.status == Status.CHANGED
+    detail = folded(words(tr("The guard's own words")), words(outcome.reason), names_fields)
     return View(said.text, said.html + detail)
 
 

@@ -1,27 +1,17 @@
 """What ran after the reviewer's answers, gathered from the run's stream."""
 
 import inspect
-import re
 from collections import Counter
 from collections.abc import Awaitable, Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
-from typing import Any, Literal
-
-from langchain_core.messages import ToolMessage
+from typing import Any
 
 from helpers.approvals.errors import describe
 from helpers.language import tr
+from helpers.views.review.tool_calls import ToolCalls
 
-# The middleware puts this before an edited call's result. It is meant for the model.
-_EDIT_NOTICE = re.compile(r"\ANote: a human reviewer replaced .*\n\nTool response:\n?")
-
-
-@dataclass(frozen=True)
-class ToolResult:
-    name: str
-    fate: Literal["ran", "failed", "did not run"]
-    text: str
+# A node that raises has no update of its own. Its error handler has, under one of these names.
+_HANDLER_OF, _DEFAULT_HANDLER = "__error_handler__", "__default_error_handler__"
 
 
 class RunLog:
@@ -30,13 +20,13 @@ class RunLog:
     def __init__(self, on_part: Callable[[Any], Any] | None) -> None:
         self._on_part = on_part
         self._steps: Counter[str] = Counter()
-        self._old_calls: set[str] = set()
-        self.tools: dict[str, ToolResult] = {}
+        self.handled: list[str] = []  # the nodes that raised; "" if the stream does not name one
+        self.tools = ToolCalls()
         self.remark = ""
 
     def expect(self, values: Any) -> None:
-        """Get ready for a run from a state with these values. Its tool results are no news."""
-        self._old_calls = {call for call, _ in _tool_results(values)}
+        """Get ready for a run from a state with these values."""
+        self.tools.start_from(values)
         self.remark = ""
 
     def forget_steps(self) -> None:
@@ -47,10 +37,15 @@ class RunLog:
         if part["type"] == "updates" and not data.get("__metadata__", {}).get("cached"):
             outer = [name.partition(":")[0] for name in part["ns"]]
             for node, update in data.items():
-                if not node.startswith("__"):
+                if node == _DEFAULT_HANDLER:
+                    self.handled.append("")
+                elif node.startswith(_HANDLER_OF):
+                    self.handled.append("/".join([*outer, node.removeprefix(_HANDLER_OF)]))
+                elif node.startswith("__"):
+                    continue
+                else:
                     self._steps["/".join([*outer, node])] += 1
-                    found = _tool_results(update)
-                    self.tools |= {call: r for call, r in found if call not in self._old_calls}
+                self.tools.read(update)
         if self._on_part is not None and not self.remark:
             with self._remarking():
                 shown = self._on_part(part)
@@ -79,21 +74,3 @@ class RunLog:
             for step, count in self._steps.items()
             if not any(f"{gate}/".startswith(f"{step}/") for gate in asked)
         ]
-
-
-def _tool_results(update: Any) -> Iterator[tuple[str, ToolResult]]:
-    for values in update if isinstance(update, list) else [update]:
-        messages = values.get("messages") if isinstance(values, dict) else None
-        for message in messages if isinstance(messages, list) else [messages]:
-            if isinstance(message, dict) and message.get("type") == "tool":  # from a server
-                message = ToolMessage.model_construct(**message)
-            if isinstance(message, ToolMessage):
-                text = _EDIT_NOTICE.sub("", message.text, count=1)
-                yield message.tool_call_id, ToolResult(message.name or "tool", _fate(message), text)
-
-
-def _fate(message: ToolMessage) -> Literal["ran", "failed", "did not run"]:
-    extra = message.additional_kwargs
-    if extra.get("lc_data", {}).get("decision") in ("reject", "respond"):
-        return "did not run"
-    return "failed" if message.status == "error" else "ran"

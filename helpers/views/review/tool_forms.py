@@ -17,6 +17,7 @@ from helpers.views.review.fields import Field, FormError, Path
 from helpers.views.review.forms import Action, Answer, Form, Show
 from helpers.views.review.schema_forms import schema_form
 from helpers.views.review.schemas import Schema, object_schema, variants
+from helpers.views.review.tool_calls import Call, Reviewed
 from helpers.views.review.tool_schemas import check_arguments, covering, schema_of
 from helpers.views.tables import as_text, plain
 
@@ -57,7 +58,8 @@ def _per_call(call: dict[str, Any], schema: Schema, tools: Tools) -> Form | None
             case _:
                 return None
     shown = {key: value for key, value in call.items() if key not in ("type", "tool_call_id")}
-    return _call_form(shown, allowed, args | {"$defs": schema.get("$defs", {})}, tools)
+    args = args | {"$defs": schema.get("$defs", {})}
+    return _call_form(shown, allowed, args, tools, call_id=call.get("tool_call_id"))
 
 
 def _batched(calls: list[Any], configs: list[Any], rest: Any, tools: Tools) -> Form | None:
@@ -98,11 +100,19 @@ def _agent_inbox(request: Any, tools: Tools) -> Form | None:
         return {"type": decision["type"], "args": None}
 
     call: Any = {**more, **rest, "name": name, "args": args}
-    form = _call_form(call, allowed, None, tools)
+    form = _call_form(call, allowed, None, tools, is_middleware=False)
     return replace(form, actions=[action.then(as_response) for action in form.actions])
 
 
-def _call_form(call: Schema, allowed: list[str], schema: Schema | None, tools: Tools) -> Form:
+def _call_form(
+    call: Schema,
+    allowed: list[str],
+    schema: Schema | None,
+    tools: Tools,
+    *,
+    call_id: str | None = None,
+    is_middleware: bool = True,
+) -> Form:
     """The form for one call. An edit starts from the arguments that the model proposed."""
     name, args, tool = call["name"], call["args"], tools().get(call["name"])
     schema = schema or (schema_of(tool) if tool else {})
@@ -123,7 +133,16 @@ def _call_form(call: Schema, allowed: list[str], schema: Schema | None, tools: T
     for box in form.fields:
         if box.path == (_MESSAGE,):
             box.name = tr(_MESSAGE)
-    actions = [action.then(partial(_as_decision, tool)) for action in form.actions]
+
+    def reviewed(action: Action) -> list[Reviewed]:
+        edited = action.read().get("edited_action", {}).get("args")
+        will_run = is_middleware and action.meaning in ("go", "edit")
+        return [Reviewed(Call(name, args, call_id), edited, will_run)]
+
+    actions = [
+        replace(action.then(partial(_as_decision, tool)), reviewed=partial(reviewed, action))
+        for action in form.actions
+    ]
     return Form(actions, form.fields, _readable(call))
 
 
@@ -228,6 +247,7 @@ class _SeveralCalls(Form):
             [decision for answer in answers for decision in answer.decisions],
             [change for answer in answers for change in answer.changes],
             [name for answer in answers for name in answer.left_out],
+            [call for answer in answers for call in answer.reviewed],
         )
 
 

@@ -136,12 +136,13 @@ def payments(count):
     return [{"to": f"{'민지' if n % 10 == 0 else 'staff'} {n}", "dollars": n} for n in range(count)]
 
 
-def payroll(items, checkpointer=None):
+def payroll(items, checkpointer=None, while_paying=lambda: None):
     """A question for each item, all at once."""
     job = Paused()
 
     def pay(item):
         if interrupt(item, response_schema=Verdict).decision == "approve":
+            while_paying()
             job.done.append(item)
 
     builder = StateGraph(Work).add_node(pay)

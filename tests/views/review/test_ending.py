@@ -1,16 +1,20 @@
 """The panel's last words say what happened, and earlier rounds fold away."""
 
+import ipywidgets as widgets
 import pytest
 from langchain.agents import create_agent
 from langchain.agents.middleware import HumanInTheLoopMiddleware
+from langchain_core.messages import AIMessage, ToolMessage
 from langchain_core.tools import ToolException, tool
 from langgraph.checkpoint.memory import InMemorySaver
+from langgraph.graph import END, START, MessagesState, StateGraph
+from langgraph.types import Command, interrupt
 
 from helpers import ReviewPanel, chat_model, new_thread
 from helpers.views.html import GREEN
-from tests.approvals.graphs import mail_job
-from tests.views.review.examples import help_desk, notice
-from tests.views.screen import buttons, cards, click, fill, html
+from tests.approvals.graphs import State, YesOrNo, asks, mail_job
+from tests.views.review.examples import Paused, help_desk, notice
+from tests.views.screen import buttons, cards, click, fill, find, html
 
 
 def revise(panel):
@@ -85,7 +89,7 @@ def test_a_tool_that_fails_after_its_approval_is_not_out_of_sight(mode, show_sta
     agent.invoke({"messages": "Refund order A17."}, config := new_thread())
     panel = ReviewPanel(agent, config, show_state=show_state)
     click(panel, "approve")
-    assert "A tool failed." in repr(panel) and "refund | failed" in repr(panel)
+    assert "A tool failed." in repr(panel) and "refund | order: A17 | failed" in repr(panel)
     assert ("the bank said no" in html(panel)) == show_state and not is_green(panel)
 
 
@@ -95,7 +99,76 @@ def test_a_rejected_call_is_not_a_failed_one():
     fill(panel, "call 2", "approve")
     click(panel, "send decisions")
     assert "Ended with a part approved." in repr(panel)
-    assert "refund | did not run" in repr(panel) and "notify | ran" in repr(panel)
+    assert repr(panel).splitlines()[-2:] == [
+        "refund | order: A17, amount: 40 | did not run",
+        "notify | to: Mina, message: Done. | ran",
+    ]
+
+
+@pytest.mark.parametrize("mode", ["batched", "per_call"])
+def test_calls_to_one_tool_are_listed_in_the_order_asked_with_the_arguments_that_ran(mode):
+    prompt = "Refund 40 on order A17. Refund 50 on order B2. Refund 60 on order C3."
+    job = help_desk(prompt, mode)
+    panel = job.panel()
+    [box for box in find(panel, widgets.Text) if box.description == "amount"][2].value = "7"
+    for number, decision in [(3, "edit"), (1, "reject"), (2, "approve")]:
+        if mode == "batched":
+            fill(panel, f"call {number}", decision)
+        else:
+            click(cards(panel)[number - 1], decision)
+    if mode == "batched":
+        click(panel, "send decisions")
+    assert sorted(job.done) == ["refund 50", "refund 7"]
+    assert repr(panel).splitlines()[-3:] == [
+        "refund | order: A17, amount: 40 | did not run",
+        "refund | order: B2, amount: 50 | ran",
+        "refund | order: C3, amount: 7 | ran",
+    ]
+
+
+@pytest.mark.parametrize("show_state", [True, False])
+@pytest.mark.parametrize("decision", ["accept", "ignore"])
+def test_a_tool_message_alone_is_not_taken_for_a_tool_that_ran(decision, show_state):
+    """The call that no payload held also keeps its arguments from the reviewer."""
+
+    def gate(state):
+        allowed = {"allow_accept": True, "allow_ignore": True}
+        interrupt([{"action_request": {"action": "mail", "args": {}}, "config": allowed}])
+        return {"messages": [ToolMessage("Skipped.", tool_call_id=key) for key in "12"]}
+
+    calls = [
+        {"name": "log_in", "args": {"key": "sk-secret"}, "id": "1"},
+        {"name": "mail", "args": {}, "id": "2"},
+    ]
+    builder = StateGraph(MessagesState).add_node(gate).add_edge(START, "gate")
+    job = Paused().start(builder, {"messages": [AIMessage("", tool_calls=calls)]})
+    panel = job.panel(show_state=show_state)
+    click(panel, decision)
+    assert repr(panel).count("| has a result") == 2 and "| ran" not in repr(panel)
+    assert ("key: sk-secret" in html(panel)) == ("sk-secret" in html(panel)) == show_state
+
+
+@pytest.mark.parametrize("asks_again", [False, True])
+@pytest.mark.parametrize(
+    ("is_default", "words"), [(False, "transfer raised an error"), (True, "default error handler")]
+)
+def test_a_failure_that_an_error_handler_caught_is_reported(is_default, words, asks_again):
+    def transfer(state):
+        raise ConnectionError("The bank is down.")
+
+    def handler(state):
+        return Command(goto="review" if asks_again else END)
+
+    builder = StateGraph(State).add_node("review", asks("pay?", YesOrNo))
+    builder.add_node(transfer, error_handler=None if is_default else handler)
+    if is_default:
+        builder.set_node_defaults(error_handler=handler)
+    builder.add_edge(START, "review").add_edge("review", "transfer")
+    panel = Paused().start(builder, {"log": []}).panel()
+    click(panel, "approve")
+    assert "A step failed." in repr(panel) and words in repr(panel)
+    assert "was the last to run" not in repr(panel) and not is_green(panel)
+    assert cards(panel)[-1].is_open == asks_again
 
 
 def test_the_panel_does_not_grow_with_its_revisions():

@@ -211,3 +211,13 @@ def test_a_diff_holds_both_texts(before, after):
 def test_a_diff_of_a_long_text_is_short():
     filler = "word " * 50_000
     assert len(diff("x", f"{filler}old {filler}", f"{filler}new {filler}").text) < 200
+
+
+def test_a_revision_does_not_discard_a_hand_edit():
+    job = notice()
+    panel = job.panel()
+    box = fill(panel, "edited_text", "My own text")
+    fill(panel, "feedback", "shorter")
+    click(panel, "revise")
+    assert '"revise" would not send what you put in edited_text. Use "edit"' in repr(panel)
+    assert box.value == "My own text" and "Question 1: waiting for you" in repr(panel)

@@ -8,7 +8,8 @@ from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.types import Command, interrupt
 from pydantic import BaseModel, Field
 
-from helpers import Policy, ReviewPanel
+from helpers import Policy, ReviewPanel, resume_many
+from helpers.approvals import Outcome, Status
 from tests.approvals.graphs import Job, YesOrNo, asks, chain, fails, mail_job, person, side_by_side
 from tests.views.screen import buttons, cards, click, fill, find, html
 
@@ -36,13 +37,13 @@ def test_a_literal_gives_one_button_for_each_action():
     assert "You sent: reject" in repr(panel) and "Rejected." in repr(panel)
 
 
-@pytest.mark.parametrize("show_state", [True, False])
-def test_the_final_state_can_be_kept_from_the_reviewer(show_state):
+@pytest.mark.parametrize("options", [{}, {"show_state": False}, {"show_state": True}])
+def test_the_final_state_is_shown_only_if_the_caller_asks(options):
     nodes = {"gate": asks("send?", YesOrNo), "after": lambda state: {"log": ["비밀"]}}
-    _, panel = opened(options={"show_state": show_state}, **nodes)
+    _, panel = opened(options=options, **nodes)
     click(panel, "approve")
     assert "Finished." in repr(panel)
-    assert ("비밀" in html(panel)) == ("비밀" in repr(panel)) == show_state
+    assert ("비밀" in html(panel)) == ("비밀" in repr(panel)) == options.get("show_state", False)
 
 
 def test_choices_give_the_buttons_when_there_is_no_schema():
@@ -136,6 +137,52 @@ def test_a_question_that_changed_under_the_same_id_is_shown_again():
     assert [card.question.value for card in cards(panel) if card.is_open] == [9000]
 
 
+@pytest.mark.parametrize("new_price", [9000, 10])
+def test_an_answer_that_the_guard_calls_changed_gets_a_new_card_with_the_reason(
+    monkeypatch, new_price
+):
+    price, shown_prices = [10], []
+    job, panel = opened(gate=lambda state: asks({"price": price[0]}, YesOrNo)(state))
+
+    def guard(graph, config, answers, *, shown, **options):
+        shown_prices.extend(question.value["price"] for question in shown.values())
+        if len(shown_prices) > 1:
+            return resume_many(graph, config, answers, shown=shown, **options)
+        price[0] = new_price
+        graph.invoke(None, config)
+        return dict.fromkeys(answers, Outcome(False, "<price> differs.", status=Status.CHANGED))
+
+    monkeypatch.setattr("helpers.views.review.panel.resume_many", guard)
+    [old] = cards(panel)
+    click(old, "approve")
+    click(old, "approve")
+    [new] = cards(panel)
+    assert new.question.id == old.question.id and job.log == []
+    assert repr(new).startswith("Question 2: waiting for you\nChanged. <price> differs.")
+    assert "&lt;price&gt;" in html(new) and "Your answer was not used." in repr(panel)
+    click(new, "approve")
+    assert shown_prices == [10, new_price] and job.log == ["approve"]
+
+
+def test_a_neighbour_that_changes_while_another_is_answered_is_marked():
+    prices = iter([10, 9000])
+    job, panel = opened(
+        side_by_side, a=asks("a", YesOrNo), b=lambda state: asks(next(prices), YesOrNo)(state)
+    )
+    click(cards(panel)[0], "approve")
+    assert "Changed. This question replaces question 2.\n9000" in repr(panel)
+    assert job.log == ["approve"]
+
+
+def test_new_buttons_are_on_the_side_that_was_not_clicked_last():
+    _, panel = opened(**{name: asks(name, YesOrNo) for name in ("one", "two", "three")})
+    sides = []
+    for _ in range(3):
+        sides.append("hitl-right" in cards(panel)[0]._dom_classes)
+        click(panel, "approve")
+    assert sides == [False, True, False]
+
+
 def test_reusing_the_config_for_another_thread_does_not_move_the_buttons():
     job = Job(chain(InMemorySaver(), gate=asks("send?", YesOrNo))).start()
     config = job.config
@@ -146,7 +193,7 @@ def test_reusing_the_config_for_another_thread_does_not_move_the_buttons():
 
 
 def test_a_finished_thread_shows_its_state_and_no_button():
-    job, panel = opened(work=lambda state: {"log": ["끝"]})
+    job, panel = opened(options={"show_state": True}, work=lambda state: {"log": ["끝"]})
     assert "Finished." in repr(panel) and "끝" in html(panel) and not buttons(panel)
     assert job.log == ["끝"]
 

@@ -27,6 +27,16 @@ def test_one_decision_covers_the_selected_rows_and_each_has_its_own_record(store
     assert "You answered reject × 4, approve × 36." in repr(panel)
 
 
+def test_the_second_half_of_a_double_click_changes_nothing():
+    job = payroll(payments(8))
+    panel = job.panel()
+    find(panel, Row)[2].tick.value = True
+    click(panel, "approve selected")
+    after_one = repr(panel)
+    click(panel, "approve selected")
+    assert repr(panel) == after_one and "You sent: approve" in after_one and len(job.done) == 1
+
+
 def test_a_row_that_the_filter_hides_is_no_longer_selected():
     job = payroll(payments(8))
     panel = job.panel()

@@ -2,16 +2,16 @@
 
 import asyncio
 from dataclasses import dataclass, replace
-from datetime import timedelta
+from datetime import UTC, datetime, timedelta
 
 from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.checkpoint.sqlite.aio import AsyncSqliteSaver
 from langgraph.graph import START, StateGraph
 from langgraph.runtime import Runtime
 
-from helpers import InboxPanel, Policy, ReviewPanel
+from helpers import InboxPanel, Policy, ReviewPanel, hand_over
 from tests.approvals.graphs import Job, State, YesOrNo, asks, chain, fails, mail_job, person
-from tests.views.screen import cards, click
+from tests.views.screen import buttons, cards, click
 
 CONFIG = Job(None).config
 
@@ -65,6 +65,33 @@ def test_a_checkpointer_that_is_bound_to_the_running_loop(tmp_path):
     asyncio.run(main())
 
 
+class AsyncOnlySaver(InMemorySaver):
+    """Like Valkey's: it does not say which loop it belongs to, and has no synchronous reads."""
+
+    def get_tuple(self, config):
+        self.refuse()
+
+    def refuse(self):
+        raise NotImplementedError
+
+    async def aget_tuple(self, config):
+        self.loops.add(asyncio.get_running_loop())
+        return super().get_tuple(config)
+
+
+def test_an_async_only_checkpointer_is_read_on_the_running_loop():
+    async def main():
+        saver = AsyncOnlySaver()
+        saver.loops = set()
+        graph = async_graph(saver, [])
+        await graph.ainvoke({"log": []}, CONFIG)
+        panel = await ReviewPanel(graph, CONFIG)
+        click(panel, "approve")
+        assert "Finished." in repr(await panel) and saver.loops == {asyncio.get_running_loop()}
+
+    asyncio.run(main())
+
+
 def test_a_checkpointer_whose_loop_a_script_runs_now_and_then(tmp_path):
     with asyncio.Runner() as runner:
         opening = AsyncSqliteSaver.from_conn_string(str(tmp_path / "pauses.sqlite"))
@@ -110,6 +137,27 @@ def test_the_first_of_two_people_is_told_to_wait(store):
     click(second, "approve")
     click(first, "look again")
     assert job.sent == ["job"] and "The run has ended." in repr(first)
+
+
+def test_an_expired_question_says_so_and_opens_again_after_a_hand_over(store):
+    job, ahead = mail_job(store), [timedelta()]
+    policy = Policy(expires_after=timedelta(hours=1), clock=lambda: datetime.now(UTC) + ahead[0])
+    options = {"policy": policy, "reviewer": person("sora", "boss")}
+    early = ReviewPanel(job.graph, job.config, **options)
+    ahead[0] = timedelta(hours=2)
+    click(early, "approve")
+    for panel in (early, ReviewPanel(job.graph, job.config, **options)):
+        assert "Question 1: expired" in repr(panel) and "This request has expired" in repr(panel)
+        assert buttons(panel)["approve"].disabled
+    assert "expired at review, on" in repr(InboxPanel(job.graph, store, **options))
+    click(early, "look again")
+    assert "Question 1: expired" in repr(early) and job.sent == []
+
+    assert hand_over(job.graph, job.config, job.id_of(), "boss", policy=policy)
+    assert "waiting for you" in repr(ReviewPanel(job.graph, job.config, **options))
+    click(early, "look again")
+    click(early, "approve")
+    assert job.sent == ["job"]
 
 
 def test_an_expired_tokens_click_is_in_the_trail_with_what_it_tried(store):
