@@ -66,6 +66,7 @@ def test_a_guess_is_judged_and_outlives_the_kernel(page, tmp_path):
         shows(cell, 'Your guess is "It raises KeyError".')
 
         lab.restart()
+        (folder / "free").touch()  # or the cell that kept the kernel busy would wait again
         assert lab.run_all() == []
         shows(lab.cell('predict("00-mails")'), "Your first guess was 12.")
         shows(lab.cell('reveal("00-runs"'), "You were right.")
