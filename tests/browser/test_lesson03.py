@@ -38,6 +38,8 @@ def test_a_rejection_sends_nothing(lab):
 
 def test_a_syllable_that_is_still_being_composed_is_sent_whole(lab):
     panel = lab.rerun(PANEL)
+    # A click that waits for the fade scrolls the box away, and the syllable's end scrolls it back.
+    button(panel, "revise").hover()
     panel.get_by_label("feedback").press_sequentially("더 짧")
     keyboard = lab.page.context.new_cdp_session(lab.page)
     for typed in ("ㄱ", "게"):
