@@ -38,6 +38,8 @@ def test_a_rejection_sends_nothing(lab):
 
 def test_a_syllable_that_is_still_being_composed_is_sent_whole(lab):
     panel = lab.rerun(PANEL)
+    # A click that waits for the fade scrolls the box away, and the syllable's end scrolls it back.
+    button(panel, "revise").hover()
     panel.get_by_label("feedback").press_sequentially("더 짧")
     keyboard = lab.page.context.new_cdp_session(lab.page)
     for typed in ("ㄱ", "게"):
@@ -54,7 +56,6 @@ def test_a_text_corrected_while_a_cell_runs_is_the_one_that_is_mailed(lab, serve
         panel = lab.cell(PANEL)
         box = panel.get_by_label("edited_text")
         box.fill("We stop on 41 March.")
-        panel.get_by_text("Question 1").click()
         box.fill("We stop on 14 March (3월 14일).")
         button(panel, "edit").click()
         shows(panel, "The kernel is busy.")
