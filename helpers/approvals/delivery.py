@@ -20,6 +20,7 @@ from . import langgraph_internals as internals
 from . import tool_calls
 from .answers import check_schema
 from .checkpoints import Task
+from .decisions import Decision
 from .errors import Refused
 from .interrupt_call import Call
 from .local_thread import LocalThread
@@ -64,6 +65,7 @@ _CANNOT_CHECK = (
 # The task that last asked in this context, and how often it had asked. Work that runs side by side
 # has a context for each piece, so one piece does not see that another has asked.
 _LAST_ASKED: ContextVar[tuple[str, int]] = ContextVar("last_asked", default=("", 0))
+Decided = Callable[[Collection[str]], dict[str, Decision]]
 
 
 class Stopped(GraphBubbleUp):
@@ -97,11 +99,12 @@ class Watched:
 class Delivery:
     """One run of a thread, with the answers that it is to be given, by interrupt id."""
 
-    def __init__(
-        self, thread: LocalThread, answers: dict[str, Any], shown: Callable[[str], list[Any]]
-    ) -> None:
-        """`shown` returns the payload in a question's recorded decision, in a list of one."""
-        self.thread, self._answers, self._shown = thread, answers, shown
+    def __init__(self, thread: LocalThread, answers: dict[str, Any], decided: Decided) -> None:
+        self.thread, self.answers, self._decided = thread, answers, decided
+        self._waiting = thread.open.keys() - answers.keys()
+        # LangGraph starts every waiting task again. These must not be passed by, or repeat work.
+        self._left_alone = {key for key in self._waiting if ("problem", key) in thread.notes}
+        self._left_alone.update(decided(self._waiting))
         self.refusals: dict[str, Refused] = {}  # by interrupt id: answers that do not stand
         self.held = thread.failed_beside(answers)  # task ids, which only `recover` runs again
         self.replaced: set[str] = set()  # those of the refused that an earlier run had used
@@ -175,9 +178,10 @@ class Delivery:
         if (watched := self._watched.get(task_id)) is None:
             return
         self._check_running(watched)
-        if self.thread.keeps_waiting(watched.task, self._answers):
+        if {question.id for question in watched.task.interrupts} <= self._left_alone:
             raise GraphInterrupt(watched.task.interrupts)
-        watched.is_retry, watched.name, watched.checked = bool(watched.name), name, 0
+        watched.is_retry, watched.name = bool(watched.name), name
+        watched.checked = watched.asked = 0
         watched.thread = None if has_loop() else threading.get_ident()
         # In the functional API, a model's message is the result of an `@task`.
         results = [value for other in watched.task.step.saved_tasks() for _, value in other.output]
@@ -199,15 +203,17 @@ class Delivery:
                 _LAST_ASKED.set((watched.task.id, call.number))
             follows = call.number == 0 or _LAST_ASKED.get() == (watched.task.id, call.number)
             _LAST_ASKED.set((watched.task.id, call.number + 1))
-            is_new = call.id in self._answers and call.id not in {*self.refusals, *self._read}
+            is_new = call.id in self.answers and call.id not in {*self.refusals, *self._read}
             if not follows:
                 watched.hazard = watched.hazard or _SIDE_BY_SIDE
                 if is_new or call.number < len(watched.answers):
                     self._stop(watched, _SIDE_BY_SIDE, is_final=True)
             if is_new and call.number == len(watched.answers):
-                watched.answers.append(deepcopy(self._answers[call.id]))
+                watched.answers.append(deepcopy(self.answers[call.id]))
             if call.number < len(watched.answers):
                 self._deliver(watched, call)
+            elif call.id in self._waiting and self._changes(self.thread.open[call.id].value, call):
+                watched.notes["changed", call.id] = True
             return watched.answers[: watched.checked]
 
     def starts_tool(self, task_id: str, call: ToolCall) -> None:
@@ -252,6 +258,11 @@ class Delivery:
             if self._unread(watched):
                 self._stop(watched, _NOT_READ)
 
+    def was_stopped(self, task_id: str) -> None:
+        """A task that only waits goes on waiting, and does not spoil its neighbour's answer."""
+        if (watched := self._watched.get(task_id)) and self._only_waits(watched):
+            raise GraphInterrupt(watched.task.interrupts)
+
     def returned_to(self, task_id: str) -> None:
         """Something that the task called has been saved, and would outlast a new answer."""
         if (
@@ -265,12 +276,13 @@ class Delivery:
 
     def close(self) -> None:
         """After a run that did not fail: refuse each answer that came to nothing."""
-        for key in self._answers.keys() - self._read - self.refusals.keys():
+        for key in self.answers.keys() - self._read - self.refusals.keys():
             gate = self.thread.listed[key].gate
             words = _CANNOT_CHECK if key in self._asked_again else _ASKED_ANOTHER
             self.refusals[key] = Refused(words.format(gate), Status.UNSUPPORTED)
         for watched in self._watched.values():
-            self._check_running(watched)
+            if not self._only_waits(watched):
+                self._check_running(watched)
 
     def problems(self) -> Notes:
         """Notes on the questions that this run found to be unanswerable."""
@@ -285,15 +297,17 @@ class Delivery:
 
     def _deliver(self, watched: Watched, call: Call) -> None:
         notes = self.thread.notes
-        if call.id in self._answers:
+        if call.id in self.answers:
             shown = [self.thread.listed[call.id].value]
         elif ("shown", call.id) in notes:
             shown = [notes["shown", call.id]]
         else:
-            shown, watched.has_unseen_past = self._shown(call.id), True
+            shown = [decision.proposal for decision in self._decided([call.id]).values()]
+            watched.has_unseen_past = True
         try:
             for payload in shown:  # none, if a plain resume gave the answer
-                self._check_payload(payload, call)
+                if what := self._changes(payload, call):
+                    raise changed(what)
             check_schema(watched.answers[call.number], call.schema)
         except Refused as refusal:
             # The later answers were given in the light of this one, so they go too.
@@ -303,30 +317,28 @@ class Delivery:
                 self.refusals[key] = refusal
                 if refusal.status is Status.CHANGED:
                     watched.notes["changed", key] = True
-            self.replaced |= later - self._answers.keys()
+            self.replaced |= later - self.answers.keys()
             del watched.answers[call.number :]
             watched.checked, watched.lost_answers = min(watched.checked, call.number), True
             self._read -= later
         else:
             self._read.add(call.id)
             watched.checked = call.number + 1
-            if ("shown", call.id) not in notes or call.id in self._answers:
+            if ("shown", call.id) not in notes or call.id in self.answers:
                 watched.notes["shown", call.id] = flatten(shown[0] if shown else call.payload)
 
-    def _check_payload(self, shown: Any, call: Call) -> None:
+    def _changes(self, shown: Any, call: Call) -> str:
         may_change = self.thread.notes.get(("may_change", call.id), ())
-        if changes(shown, call.payload, may_change):
-            # What was shown has been through the checkpointer, which can change an object's form.
-            serde = self.thread.root.saver.owner.serde
-            if what := changes(
-                shown, serde.loads_typed(serde.dumps_typed(call.payload)), may_change
-            ):
-                raise changed(what)
+        if not changes(shown, call.payload, may_change):
+            return ""
+        # What was shown has been through the checkpointer, which can change an object's form.
+        serde = self.thread.root.saver.owner.serde
+        return changes(shown, serde.loads_typed(serde.dumps_typed(call.payload)), may_change)
 
     # Rules 2 and 4.
 
     def _sent(self, watched: Watched) -> set[str]:
-        return self._answers.keys() & {question.id for question in watched.task.interrupts}
+        return self.answers.keys() & {question.id for question in watched.task.interrupts}
 
     def _own(self, watched: Watched) -> list[Interrupt]:
         asked = watched.task.interrupts
@@ -339,7 +351,13 @@ class Delivery:
     def _own_unread(self, watched: Watched) -> bool:
         own = self._sent(watched) & {question.id for question in self._own(watched)}
         has_saved = bool(watched.name) and watched.checked < len(watched.answers)
-        return has_saved or watched.lost_answers or bool(own - self._read)
+        has_not_asked = self._only_waits(watched) and watched.asked <= len(watched.answers)
+        return has_saved or has_not_asked or watched.lost_answers or bool(own - self._read)
+
+    def _only_waits(self, watched: Watched) -> bool:
+        """Whether the task was started for a neighbour's answer, and has none of its own."""
+        is_asker = any(question.id in self._waiting for question in self._own(watched))
+        return bool(watched.name) and is_asker and not self._sent(watched)
 
     def _awaits(self, watched: Watched) -> bool:
         """Whether the task cannot yet have got further than where it paused."""

@@ -69,13 +69,16 @@ def _cannot_run(graph: Any, loop: asyncio.AbstractEventLoop | None) -> list[str]
         return [] if client else ["its client"]
     known = _lacking.setdefault(graph, {})
     if is_async not in known:
-        saver = ["its checkpointer"] * _saver_lacks(graph.checkpointer, loop)
+        saver = ["its checkpointer"] * saver_lacks(graph.checkpointer, loop)
         known[is_async] = [*_nodes_lacking(graph, is_async), *saver]
     return known[is_async]
 
 
-def _saver_lacks(saver: Any, loop: asyncio.AbstractEventLoop | None) -> bool:
-    """Try a reading, since SqliteSaver has the async methods only to raise from them."""
+def saver_lacks(saver: Any, loop: asyncio.AbstractEventLoop | None) -> bool:
+    """Whether `saver` lacks the form of call that `loop` or None stands for.
+
+    It tries a reading, since SqliteSaver has the async methods only to raise from them.
+    """
     if not isinstance(saver, BaseCheckpointSaver) or isinstance(saver, StoreCheckpointer):
         return False
     nowhere: RunnableConfig = {"configurable": {"thread_id": "no thread", "checkpoint_ns": ""}}

@@ -32,7 +32,7 @@ from .stores.memory import MemoryTrail
 from .stores.store import Store
 from .stores.trail import DatabaseTrail
 from .threads import Loop, Thread
-from .watching import watched
+from .watching import delivering, watched
 
 T = TypeVar("T")
 OnPart = Callable[[Any], Any] | None
@@ -59,6 +59,7 @@ class Run:
         self.remark = ""
         self.voided: dict[str, Refused] = {}  # by interrupt id: decisions that were taken back
         self.has_failed_step = False  # from an earlier run, which an answer does not try again
+        self._delivery: Delivery | None = None
         self._control = RunControl()
         self._is_loop_ending = False
 
@@ -103,16 +104,17 @@ class Run:
         if not isinstance(thread, LocalThread):
             yield from self._send_to_server(thread, config, decisions)
             return
-        delivery = Delivery(thread, answers, self._proposals)
+        delivery = Delivery(thread, answers, self.decided)
         self.has_failed_step = bool(delivery.held)
         is_limited = "max_concurrency" in {*config, *(self.graph.config or ())}
         waits = AsyncFailureWaits(is_limited) if self.loop else FailureWaits()
+        self._delivery = delivery
         config = watched(*fenced(config, self.graph.checkpointer, self.lock), delivery, waits)
-        options = {"control": self._control}
+        run = None, config, {"control": self._control}
         try:
             yield Wait(
-                partial(self._stream, None, config, options),
-                partial(self._astream, None, config, options),
+                partial(self._stream, *run),
+                partial(self._astream, *run),
                 patience=None,
             )
             delivery.close()
@@ -177,9 +179,6 @@ class Run:
             if due:
                 yield from self.send(thread, list(due.values()))
 
-    def _proposals(self, interrupt_id: str) -> list[Any]:
-        return [decision.proposal for decision in self.decided([interrupt_id]).values()]
-
     def _options(self, more: dict[str, Any]) -> dict[str, Any]:
         return {
             "stream_mode": _MODES if self.on_part is not None else [],
@@ -194,6 +193,7 @@ class Run:
         """Run whatever `on_part` does. The stream is closed, so that no node is left running."""
         drain = self._control.request_drain
         with (
+            delivering(self._delivery),
             nullcontext() if is_remote(self.graph) else ctrl_c_held_back(drain),
             closing(self.graph.stream(command, config, **self._options(options))) as parts,
         ):
@@ -207,17 +207,21 @@ class Run:
     async def _astream(self, command: Command | None, config: RunnableConfig, options: Any) -> None:
         try:
             stream = self.graph.astream(command, config, **self._options(options))
-            async with aclosing(stream) as parts:
-                async for part in parts:
-                    try:
-                        shown = self.on_part(part) if self.on_part is not None else None
-                        if inspect.isawaitable(shown):
-                            await shown
-                    except Exception as error:
-                        self._stop_showing(error)
+            with delivering(self._delivery):
+                async with aclosing(stream) as parts:
+                    async for part in parts:
+                        await self._ashow(part)
         except asyncio.CancelledError:
             self._is_loop_ending = not is_remote(self.graph)  # nothing else cancels a local run
             raise
+
+    async def _ashow(self, part: Any) -> None:
+        try:
+            shown = self.on_part(part) if self.on_part is not None else None
+            if inspect.isawaitable(shown):
+                await shown
+        except Exception as error:
+            self._stop_showing(error)
 
     def _stop_showing(self, error: Exception) -> None:
         self.on_part = None

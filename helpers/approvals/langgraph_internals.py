@@ -160,10 +160,10 @@ def without_edges(checkpoint: Checkpoint, saver: Any) -> tuple[Checkpoint, dict[
     values, versions = checkpoint["channel_values"], checkpoint["channel_versions"]
     version = saver.get_next_version(max(versions.values()), None)
     cleared = {name: version for name, value in values.items() if is_edge(name) and value}
-    later = copy_of(checkpoint)
-    later["channel_values"] = {name: values[name] for name in values.keys() - cleared.keys()}
-    later["channel_versions"] = versions | cleared
-    return later, cleared
+    ended = copy_of(checkpoint)
+    ended["channel_values"] = {name: values[name] for name in values.keys() - cleared.keys()}
+    ended["channel_versions"] = versions | cleared
+    return ended, cleared
 
 
 def copy_of(checkpoint: Checkpoint) -> Checkpoint:

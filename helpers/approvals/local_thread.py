@@ -145,12 +145,6 @@ class LocalThread(Thread):
     def _waits(self, interrupt_id: str, answered: Container[str]) -> bool:
         return interrupt_id in self.open and interrupt_id not in answered
 
-    def keeps_waiting(self, task: Task, answered: Container[str]) -> bool:
-        """Whether running this task again could only repeat its work, or change its question."""
-        return all(self._waits(key, answered) for key in _ids(task)) and any(
-            self.asker_of(key) == task.id or ("problem", key) in self.notes for key in _ids(task)
-        )
-
     def failed_beside(self, answered: Collection[str]) -> set[str]:
         """The failed nodes that these answers are not for, with all that is below them."""
         failed = {

@@ -1,6 +1,6 @@
 """What came of an answer or a recovery."""
 
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY, dataclass, field
 from enum import StrEnum
 
 Fault = tuple[tuple[str | int, ...], str]  # the way to a field of the answer, and what is wrong
@@ -34,7 +34,7 @@ class Outcome:
     faults: tuple[Fault, ...] = ()  # what the node's `response_schema` found
     stalled: bool = False  # the thread needs `recover`
     remark: str = ""  # the end of `reason`, when `on_part` failed
-    rerun: tuple[str, ...] = ()  # the nodes that `recover` ran again from their start
+    rerun: tuple[str, ...] = field(default=(), repr=False)  # the nodes that `recover` ran again
 
     def __bool__(self) -> bool:
         return self.accepted

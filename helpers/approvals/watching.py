@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
 from copy import copy
 from functools import partial, wraps
@@ -16,13 +16,13 @@ from langgraph.errors import GraphBubbleUp, GraphInterrupt, ParentCommand
 
 from . import langgraph_internals as internals
 from .checkpoints import Step
-from .delivery import Delivery
+from .delivery import Delivery, Stopped
 from .interrupt_call import Answers
 from .notes import as_writes, is_note
 from .siblings import FailureWaits
 from .tool_calls import ToolCall
 
-_DELIVERY = "__hitl_delivery"  # in "configurable"; a checkpoint keeps no key that begins like this
+_DELIVERY: ContextVar[Delivery | None] = ContextVar("delivery", default=None)
 _IN_LEDGER: ContextVar[bool] = ContextVar("in_ledger", default=False)
 
 
@@ -30,27 +30,39 @@ def watched(
     config: RunnableConfig, saver: Any, delivery: Delivery, waits: FailureWaits
 ) -> RunnableConfig:
     """Return a config under which `delivery` hears of the run, and can stop it."""
-    settings = internals.saving_with(_view(saver, delivery, waits)) | {_DELIVERY: delivery}
-    return merge_configs(
-        config, {"callbacks": [_GuardEvents(delivery), waits], "configurable": settings}
-    )
+    settings = internals.saving_with(_view(saver, delivery, waits))
+    callbacks = [waits, _GuardEvents(delivery, waits)]  # in this order, since the second can raise
+    return merge_configs(config, {"callbacks": callbacks, "configurable": settings})
+
+
+def delivering(delivery: Delivery | None) -> AbstractContextManager[None]:
+    """Mark the code inside as part of this guarded run."""
+    return _set(_DELIVERY, delivery)
+
+
+def in_ledger() -> AbstractContextManager[None]:
+    """Mark the code inside as work that a rerun of its node does not repeat."""
+    return _set(_IN_LEDGER, True)
+
+
+def answers_being_sent() -> dict[str, Any]:
+    """For a callback of a guarded run, whose input is None: its answers, by interrupt id."""
+    return delivery.answers if (delivery := _DELIVERY.get()) else {}
 
 
 def check_new_effect() -> None:
     """Stop the present task, if it is part of a guarded run and has not read its answer."""
-    settings = ensure_config().get("configurable", {})
-    if delivery := settings.get(_DELIVERY):
-        delivery.starts_effect(internals.task_ids_in(settings))
+    if delivery := _DELIVERY.get():
+        delivery.starts_effect(internals.task_ids_in(ensure_config().get("configurable", {})))
 
 
 @contextmanager
-def in_ledger() -> Iterator[None]:
-    """Mark the code inside as work that a rerun of its node does not repeat."""
-    before = _IN_LEDGER.set(True)
+def _set(variable: ContextVar[Any], value: Any) -> Iterator[None]:
+    before = variable.set(value)
     try:
         yield
     finally:
-        _IN_LEDGER.reset(before)
+        variable.reset(before)
 
 
 def _view(saver: Any, delivery: Delivery, waits: FailureWaits) -> Any:
@@ -119,8 +131,8 @@ class _GuardEvents(BaseCallbackHandler):
     raise_error = run_inline = True
     ignore_llm = ignore_chat_model = ignore_retriever = ignore_custom_event = True
 
-    def __init__(self, delivery: Delivery) -> None:
-        self._delivery = delivery
+    def __init__(self, delivery: Delivery, waits: FailureWaits) -> None:
+        self._delivery, self._waits = delivery, waits
         self._task_of: dict[UUID | None, str] = {}  # by run id
         # The runs that are a task, and not a part of one, each with the task that called it.
         self._whole_tasks: dict[UUID, str] = {}
@@ -135,7 +147,8 @@ class _GuardEvents(BaseCallbackHandler):
             caller = internals.replaced_by(metadata) or self._task_of[parent_run_id]
             self._whole_tasks[run_id] = caller
             name, is_call = metadata.get("langgraph_node", ""), internals.is_call(metadata)
-            self._delivery.starts(task_id, name, args[1], caller, is_call)
+            with self._ending(run_id):
+                self._delivery.starts(task_id, name, args[1], caller, is_call)
         elif parent_run_id in self._in_tools:
             self._in_tools.add(run_id)
         elif parent_run_id in self._whole_tasks and internals.is_later_part(more.get("tags") or ()):
@@ -143,14 +156,28 @@ class _GuardEvents(BaseCallbackHandler):
 
     def on_chain_end(self, *_: Any, run_id: UUID, **__: Any) -> None:
         if run_id in self._whole_tasks:
-            self._delivery.ends(self._task_of[run_id])
+            with self._ending(run_id):
+                self._delivery.ends(self._task_of[run_id])
             self._delivery.returned_to(self._whole_tasks[run_id])
 
     def on_chain_error(self, error: BaseException, *, run_id: UUID, **_: Any) -> None:
         if isinstance(error, ParentCommand):
             self.on_chain_end(run_id=run_id)
+        elif isinstance(error, Stopped) and run_id in self._whole_tasks:
+            self._delivery.was_stopped(self._task_of[run_id])
         elif isinstance(error, GraphInterrupt) and not any(error.args):
             self._delivery.met_breakpoint = True
+
+    @contextmanager
+    def _ending(self, run_id: UUID) -> Iterator[None]:
+        """What is raised at the start or the end of a task is followed by no `on_chain_error`."""
+        try:
+            yield
+        except GraphBubbleUp as error:
+            self._waits.saved(self._task_of[run_id])
+            if isinstance(error, Stopped):
+                self._delivery.was_stopped(self._task_of[run_id])
+            raise
 
     def on_tool_start(
         self, *args: Any, run_id: UUID, parent_run_id: UUID | None = None, **more: Any

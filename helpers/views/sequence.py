@@ -15,6 +15,7 @@ from langgraph.callbacks import GraphCallbackHandler, GraphInterruptEvent, Graph
 from langgraph.errors import GraphBubbleUp
 from langgraph.types import Command
 
+from helpers.approvals.watching import answers_being_sent
 from helpers.language import later, tr
 from helpers.views.html import View, visible
 from helpers.views.image import svg_image
@@ -231,6 +232,8 @@ class _Watcher(GraphCallbackHandler):
             self._calls[run_id], self._ran_a_node = "", False
 
     def _request(self, inputs: Any) -> str:
+        if inputs is None and answers_being_sent():
+            inputs = Command(resume=answers_being_sent())
         if inputs is None:
             return tr("go on")
         if not isinstance(inputs, Command):

@@ -120,13 +120,14 @@ def test_a_second_attempt_does_not_reuse_an_approval_for_another_price(store, by
     assert job.answer("reject", shown=shown_now(job)).accepted and shop.paid == [(9000, "reject")]
 
 
-def test_a_waiting_neighbour_is_not_run_again_and_keeps_its_question(store, is_async):
+def test_a_waiting_neighbour_whose_question_changes_then_needs_shown(store, is_async):
     shop = Shop()
     job = Job(side_by_side(store.checkpointer, buy=shop.buy, other=asks("?")), is_async=is_async)
     job.start()
     shop.price = 9000
-    assert job.answer("yes", job.id_of("?")).accepted and job.asked[0]["won"] == 5
+    assert job.answer("yes", job.id_of("?")).accepted and job.asked[0]["won"] == 9000
     assert job.answer("approve").status == Status.CHANGED and shop.paid == []
+    assert job.answer("approve", shown=shown_now(job)).accepted and shop.paid == [9000]
 
 
 def test_of_several_answers_only_the_one_to_a_changed_question_is_void(store):

@@ -1,5 +1,7 @@
 """A node that goes on without reading its answer is stopped."""
 
+import time
+
 import pytest
 from langchain.agents import create_agent
 from langchain.agents.middleware import (
@@ -14,7 +16,7 @@ from langgraph.types import Command, interrupt
 
 from helpers import Status, inbox, withdraw
 from tests.approvals.agents import REJECT, Payer, agent, pay_tool
-from tests.approvals.graphs import PLACES, Job, State, chain, fails, nested
+from tests.approvals.graphs import PLACES, Job, State, asks, chain, fails, nested, side_by_side
 
 
 class Gate:
@@ -179,3 +181,42 @@ def test_a_tool_may_ask_about_itself_behind_langchain_s_own_middleware(is_async)
     middleware = [HumanInTheLoopMiddleware({"other": True}), ToolRetryMiddleware()]
     graph = create_agent(Payer(), [tool], middleware=middleware, checkpointer=InMemorySaver())
     assert Job(graph, is_async=is_async).start(messages="5").answer("yes") and paid == [5]
+
+
+@pytest.mark.parametrize("place", ["alone", "called"])
+@pytest.mark.parametrize("way", WAYS_TO_PAY)
+def test_a_waiting_neighbour_that_no_longer_asks_goes_on_waiting(store, way, place, is_async):
+    gate, paid = Gate(), []
+
+    def buy(state):
+        if gate.allows():
+            WAYS_TO_PAY[way](store.ledger, lambda: paid.append(500))
+
+    inner = side_by_side(buy=buy, other=chain(first=asks(1), second=asks(2)))
+    job = Job(nested(place, inner, store.checkpointer), is_async=is_async).start()
+    gate.limit = 1000
+    assert job.answer("yes", job.id_of(1)).status == Status.ACCEPTED and paid == []
+    waiting = [question.value for question in inbox(job.graph)[0].interrupts]
+    assert len(waiting) == 2 and {"won": 500} in waiting and 2 in waiting
+
+
+def test_a_rejection_whose_caller_died_is_not_passed_by(store):
+    gate, paid = Gate(), []
+    job = Job(chain(store.checkpointer, review=lambda s: gate.allows() and None, pay=paid.append))
+    job.start().answer_and_die("reject")
+    gate.limit = 1000
+    assert job.recover().status == Status.CHANGED and paid == []
+
+
+def test_a_stopped_node_does_not_hold_up_one_that_fails(is_async):
+    gate = Gate()
+
+    def failing(state):
+        interrupt("?")
+        time.sleep(0.05)
+        raise ConnectionError
+
+    graph = side_by_side(InMemorySaver(), a=lambda state: gate.allows() and None, b=failing)
+    job = Job(graph, is_async=is_async).start()
+    gate.limit = 1000
+    assert job.answer("yes", job.id_of("?")).status == Status.RUN_FAILED

@@ -116,7 +116,11 @@ class _Row(widgets.HBox):
                     state = tr("waits at {gate}, until {deadline}", **where)
             self._preview = _preview(thread.interrupts[0].value)
         lines = _LINE.format(self._name, as_text(state)) + small(self._preview).html
-        self._lines.show(View(f"{self._name} ({state}): {self._preview}", lines))
+        text = f"{self._name} ({state}): {self._preview}"
+        if thread and thread.problem:
+            problem = small(tr("It cannot go on. {reason}", reason=thread.problem))
+            text, lines = f"{text}\n{problem.text}", lines + problem.html
+        self._lines.show(View(text, lines))
 
     @property
     def view(self) -> View:

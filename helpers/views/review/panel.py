@@ -1,7 +1,7 @@
 """The review panel: the questions that a thread is waiting on, and what came of each answer."""
 
 from asyncio import CancelledError
-from collections.abc import Callable, Generator, Mapping, Sequence
+from collections.abc import Callable, Collection, Generator, Mapping, Sequence
 from contextlib import suppress
 from copy import deepcopy
 from functools import partial
@@ -68,6 +68,7 @@ class ReviewPanel(Frame):
         reviewer: Any = None,
         policy: Any = None,
         show_state: bool = False,
+        may_change: Collection[str] = (),
         context: Any = None,
     ) -> None:
         if isinstance(choices, str):
@@ -81,7 +82,7 @@ class ReviewPanel(Frame):
         self._choices, self._show_state = choices, show_state
         self._log = RunLog(on_part)
         self._run = {"on_part": self._log, "store": store, "context": context}
-        self._who = {"reviewer": reviewer, "policy": policy}
+        self._who = {"reviewer": reviewer, "policy": policy, "may_change": may_change}
         self._runner = Runner(graph, needs_async(graph))
         self._values = None
         self._items: list[Item] = []

@@ -11,7 +11,7 @@ from contextlib import suppress
 from functools import cache
 from typing import Any
 
-from langgraph.checkpoint.base import BaseCheckpointSaver
+from helpers.approvals.graph_checks import saver_lacks
 
 Work = Callable[[], Coroutine[Any, Any, None]]
 
@@ -24,7 +24,8 @@ class Runner:
         # An async checkpointer works only on the event loop that it was opened on.
         saver = getattr(graph, "checkpointer", None)
         self._home = getattr(saver, "loop", None)
-        if is_async and self._home is None and not _reads_without_a_loop(saver):
+        # A graph on a server has no checkpointer here, only a client.
+        if is_async and self._home is None and (saver is None or saver_lacks(saver, None)):
             self._home = _running_loop()
         self._lock = threading.RLock()
         self._last: asyncio.Task[None] | None = None
@@ -61,17 +62,6 @@ class Runner:
         """Wait until no work is left."""
         while self._last and not self._last.done():
             await asyncio.wait([self._last])
-
-
-def _reads_without_a_loop(saver: Any) -> bool:
-    """Try a synchronous read. A graph on a server has no checkpointer here, only a client."""
-    if not isinstance(saver, BaseCheckpointSaver):
-        return False
-    try:
-        saver.get_tuple({"configurable": {"thread_id": "no such thread", "checkpoint_ns": ""}})
-    except Exception as error:  # the panel's own read will report any other failure
-        return not isinstance(error, NotImplementedError)
-    return True
 
 
 async def _after(earlier: asyncio.Task[None] | None, work: Work) -> None:

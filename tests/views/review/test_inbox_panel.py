@@ -29,3 +29,9 @@ def test_a_run_that_stopped_after_its_answer_is_listed_and_can_go_on(store):
     click(panel, "open")
     click(panel, "retry")
     assert job.sent == ["job"] and "stopped" not in repr(panel)
+
+
+def test_a_request_that_cannot_be_answered_is_listed_with_the_reason(store):
+    job = mail_job(store)
+    job.graph.update_state(job.config, {"author": "minji"})
+    assert "It cannot go on. This question is not pending" in repr(InboxPanel(job.graph, store))

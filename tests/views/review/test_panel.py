@@ -8,8 +8,7 @@ from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.types import Command, interrupt
 from pydantic import BaseModel, Field
 
-from helpers import Policy, ReviewPanel, resume_many
-from helpers.approvals import Outcome, Status
+from helpers import Policy, ReviewPanel
 from tests.approvals.graphs import Job, YesOrNo, asks, chain, fails, mail_job, person, side_by_side
 from tests.views.screen import buttons, cards, click, fill, find, html
 
@@ -137,31 +136,26 @@ def test_a_question_that_changed_under_the_same_id_is_shown_again():
     assert [card.question.value for card in cards(panel) if card.is_open] == [9000]
 
 
-@pytest.mark.parametrize("new_price", [9000, 10])
-def test_an_answer_that_the_guard_calls_changed_gets_a_new_card_with_the_reason(
-    monkeypatch, new_price
-):
-    price, shown_prices = [10], []
-    job, panel = opened(gate=lambda state: asks({"price": price[0]}, YesOrNo)(state))
-
-    def guard(graph, config, answers, *, shown, **options):
-        shown_prices.extend(question.value["price"] for question in shown.values())
-        if len(shown_prices) > 1:
-            return resume_many(graph, config, answers, shown=shown, **options)
-        price[0] = new_price
-        graph.invoke(None, config)
-        return dict.fromkeys(answers, Outcome(False, "<price> differs.", status=Status.CHANGED))
-
-    monkeypatch.setattr("helpers.views.review.panel.resume_many", guard)
+def test_an_answer_that_the_guard_calls_changed_gets_a_new_card_with_the_reason():
+    price = [10]
+    job, panel = opened(gate=lambda state: asks({"<price>": price[0]}, YesOrNo)(state))
+    price[0] = 9000
     [old] = cards(panel)
     click(old, "approve")
     click(old, "approve")
     [new] = cards(panel)
     assert new.question.id == old.question.id and job.log == []
-    assert repr(new).startswith("Question 2: waiting for you\nChanged. <price> differs.")
-    assert "&lt;price&gt;" in html(new) and "Your answer was not used." in repr(panel)
+    assert "<price> was 10 and is now 9000" in repr(new) and "&lt;price&gt; was" in html(new)
+    assert "Your answer was not used." in repr(panel)
     click(new, "approve")
-    assert shown_prices == [10, new_price] and job.log == ["approve"]
+    assert job.log == ["approve"]
+
+
+def test_may_change_lets_a_time_in_the_payload_differ():
+    ticks = iter(range(9))
+    job = Job(chain(InMemorySaver(), gate=lambda s: asks({"at": next(ticks)}, YesOrNo)(s))).start()
+    click(ReviewPanel(job.graph, job.config, may_change=["at"]), "approve")
+    assert job.log == ["approve"]
 
 
 def test_a_neighbour_that_changes_while_another_is_answered_is_marked():
