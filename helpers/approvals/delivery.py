@@ -10,13 +10,12 @@ import threading
 from collections.abc import Callable, Collection, Iterable
 from contextvars import ContextVar
 from copy import deepcopy
-from dataclasses import dataclass, field
-from typing import Any, NoReturn
+from typing import Any
 
-from langgraph.errors import GraphBubbleUp, GraphInterrupt
-from langgraph.types import Interrupt
+from langgraph.errors import GraphInterrupt
 
 from . import langgraph_internals as internals
+from . import paused_task as because
 from . import tool_calls
 from .answers import check_schema
 from .checkpoints import Task
@@ -27,73 +26,16 @@ from .local_thread import LocalThread
 from .node_parts import has_own_code, unwrapped
 from .notes import Notes
 from .outcome import Status
+from .paused_task import PausedTask, Stopped
 from .payloads import changed, changes
 from .steps import has_loop
 from .tool_calls import ToolCall
 from .values import flatten
 
-_AGAIN = "Withdraw this request, and submit it again."
-_NOT_READ = (
-    "The node {0} went on without asking this question again, so it was stopped and its step was "
-    "not saved. Put back what made it ask and answer again, or withdraw the request."
-)
-_GATED = _NOT_READ + (
-    " If it is the tool itself that asks, take the call's id out of the payload, and give its "
-    "arguments as fields of their own."
-)
-_ASKED_ANOTHER = (
-    "The node {0} asked another question and did not read this answer. A subgraph does that if it "
-    "is retried, or was compiled with checkpointer=False."
-)
-_SEVERAL_TOOLS = (
-    "The node {0} runs several tool calls at once, and each answer would run them all again. "
-    'Give each call its own task, with Send("{0}", [call]). ' + _AGAIN
-)
-_SIDE_BY_SIDE = (
-    "The node {0} asks from work that it runs side by side, and each answer would run all of it "
-    "again. Give each piece of work its own task, with Send or @task. " + _AGAIN
-)
-_TOOL_AGAIN = (
-    "The node {0} called a tool after one answer and then asked again, so this answer would call "
-    "that tool a second time. Call the tool in an @task or in a node of its own, and keep any "
-    "retry inside the question. " + _AGAIN
-)
-_CANNOT_CHECK = (
-    "The guard cannot check what {0} asks on this version of LangGraph, so it gave the node no "
-    "answer. Install the version that this package requires."
-)
+Decided = Callable[[Collection[str]], dict[str, Decision]]
 # The task that last asked in this context, and how often it had asked. Work that runs side by side
 # has a context for each piece, so one piece does not see that another has asked.
 _LAST_ASKED: ContextVar[tuple[str, int]] = ContextVar("last_asked", default=("", 0))
-Decided = Callable[[Collection[str]], dict[str, Decision]]
-
-
-class Stopped(GraphBubbleUp):
-    """Ends a task. LangGraph saves nothing for it, and neither retries nor handles it."""
-
-    def __init__(self, refusal: Refused) -> None:
-        super().__init__(str(refusal))
-        self.refusal = refusal
-
-
-@dataclass(eq=False)
-class Watched:
-    """An unfinished task that has asked, by itself or through a subgraph or an `@task`."""
-
-    task: Task
-    answers: list[Any]  # the saved ones, and then any that this run has given it
-    name: str = ""  # known once it has started
-    given: Any = None  # its input
-    checked: int = 0  # how many of the answers it has read
-    is_retry: bool = False  # in which LangGraph gives its subgraphs and `@task`s new ids
-    thread: int | None = None  # where its own code runs, unless that is on an event loop
-    asked: int = 0  # how often it has called `interrupt()`
-    lost_answers: bool = False
-    has_unseen_past: bool = False  # it took an earlier answer in a run that was not watched
-    tools: set[str] = field(default_factory=set)  # the calls that it has started
-    hazard: str = ""  # why a further answer would repeat its work
-    stopped: Refused | None = None
-    notes: Notes = field(default_factory=dict)  # to be saved if it does not finish
 
 
 class Delivery:
@@ -101,231 +43,226 @@ class Delivery:
 
     def __init__(self, thread: LocalThread, answers: dict[str, Any], decided: Decided) -> None:
         self.thread, self.answers, self._decided = thread, answers, decided
+        self.held = thread.failed_beside(answers)  # task ids, which only `recover` runs again
+        self.replaced: set[str] = set()  # the refused answers that an earlier run had used
+        self.met_breakpoint = False  # in a subgraph
         self._waiting = thread.open.keys() - answers.keys()
-        # LangGraph starts every waiting task again. These must not be passed by, or repeat work.
+        # LangGraph starts every waiting task again. These would miss a decision, or repeat work.
         self._left_alone = {key for key in self._waiting if ("problem", key) in thread.notes}
         self._left_alone.update(decided(self._waiting))
-        self.refusals: dict[str, Refused] = {}  # by interrupt id: answers that do not stand
-        self.held = thread.failed_beside(answers)  # task ids, which only `recover` runs again
-        self.replaced: set[str] = set()  # those of the refused that an earlier run had used
-        self.met_breakpoint = False  # in a subgraph
+        self._refused: dict[str, Refused] = {}
         self._read: set[str] = set()
         self._asked_again: set[str] = set()
-        self._watched: dict[str, Watched] = {}
-        self._known: set[str] = set()  # tasks that have saved something
+        self._paused: dict[str, PausedTask] = {}
+        self._known: set[str] = set()  # the tasks that had saved something
         self._turn = threading.RLock()
 
     # Events of the checkpointer.
 
-    def loaded(self, tasks: Iterable[Task]) -> dict[str, Watched]:
-        """Begin to watch those tasks of a step that have asked and will run again."""
+    def loaded(self, tasks: Iterable[Task]) -> dict[str, PausedTask]:
+        """Return, by id, those tasks of a step that have asked and will run again."""
         found = {}
         for task in tasks:
             self._known.add(task.id)
             if task.interrupts and not (task.output or task.has_error_handler):
-                new = Watched(task, list(task.answers))
-                found[task.id] = self._watched.setdefault(task.id, new)
+                found[task.id] = self._paused.setdefault(task.id, self._watch(task))
         return found
 
     def starts_subgraph(self, task_id: str) -> None:
-        """The task calls a subgraph that it had not called when it asked."""
-        watched = self._watched.get(task_id)
-        if watched and not watched.is_retry and self._own_unread(watched):
-            self._stop(watched, _NOT_READ)
-        self.returned_to(task_id)
+        """The task calls a subgraph that it had not called when it paused."""
+        task = self._paused.get(task_id)
+        if task and task.attempts == 1 and task.must_ask:
+            task.stop(because.NOT_READ)
+        self.saved_for(task_id)
 
     def saving(self, task_id: str, writes: Any) -> tuple[Notes, list[tuple[str, Any]]]:
         """Return the notes to save first, and those of the task's writes that may be saved."""
         writes = [(c, list(value) if c == internals.RESUME else value) for c, value in writes]
-        if (watched := self._watched.get(task_id)) is None:
+        if (task := self._paused.get(task_id)) is None:
             return {}, writes
         saved = dict(writes)
+        asked = [question.id for question in saved.get(internals.INTERRUPT, ())]
         with self._turn:
             try:
                 if not saved.keys() <= {internals.INTERRUPT, internals.RESUME, internals.ERROR}:
                     self.ends(task_id)  # from a cache, by Command.PARENT, or to an error handler
                     return {}, writes
-                asked = [question.id for question in saved.get(internals.INTERRUPT, ())]
-                self._check_was_heard(watched, asked)
+                if asked and task.attempts and task.saved.answers and not task.asked:
+                    task.stop(because.CANNOT_CHECK)  # it would overwrite where it had got to
             except Stopped:
                 return {}, []
             self._asked_again.update(asked)
-            if watched.hazard:
-                problem = watched.hazard.format(watched.name)
-                watched.notes.update({("problem", key): problem for key in asked})
-            if watched.lost_answers:
+            for key in asked if task.repeats_work else ():
+                task.notes["problem", key] = task.repeats_work.format(task.name)
+            if task.lost_answers:
                 writes = [write for write in writes if write[0] != internals.RESUME]
-                writes.append((internals.RESUME, list(watched.answers)))
-            return dict(watched.notes), writes
+                writes.append((internals.RESUME, list(task.answers)))
+            return dict(task.notes), writes
 
     def leaves(self, checkpoint_id: str | None) -> None:
         """The step that began at this checkpoint is about to be saved."""
-        for watched in list(self._watched.values()):
-            if watched.task.step.saved.checkpoint["id"] == checkpoint_id:
-                self.ends(watched.task.id)
+        for task_id, task in list(self._paused.items()):
+            if task.saved.step.saved.checkpoint["id"] == checkpoint_id:
+                self.ends(task_id)
 
     # Events of a task.
 
     def starts(self, task_id: str, name: str, given: Any, caller_id: str, is_call: bool) -> None:
         """A node or an `@task` starts. `is_call` is for an `@task`."""
-        if caller := self._watched.get(caller_id):
-            self._check_running(caller)
-            is_new = is_call and task_id not in self._known and not caller.is_retry
-            if is_new and self._awaits(caller):
-                self._stop(caller, _NOT_READ)
+        if caller := self._paused.get(caller_id):
+            caller.check_running()
+            is_new = is_call and task_id not in self._known and caller.attempts == 1
+            if is_new and not caller.may_begin_work:
+                caller.stop(because.NOT_READ)
         if task_id in self.held:
             raise GraphInterrupt  # which ends the task, and saves nothing
-        if (watched := self._watched.get(task_id)) is None:
+        if (task := self._paused.get(task_id)) is None:
             return
-        self._check_running(watched)
-        if {question.id for question in watched.task.interrupts} <= self._left_alone:
-            raise GraphInterrupt(watched.task.interrupts)
-        watched.is_retry, watched.name = bool(watched.name), name
-        watched.checked = watched.asked = 0
-        watched.thread = None if has_loop() else threading.get_ident()
-        # In the functional API, a model's message is the result of an `@task`.
-        results = [value for other in watched.task.step.saved_tasks() for _, value in other.output]
-        watched.given = given if is_call else {"input": given, "results": results}
+        task.check_running()
+        if {question.id for question in task.saved.interrupts} <= self._left_alone:
+            raise GraphInterrupt(task.saved.interrupts)
+        task.name, task.given, task.attempts = name, given, task.attempts + 1
+        task.checked = task.asked = 0
+        task.thread = None if has_loop() else threading.get_ident()
         if self._tool_node(task_id) and tool_calls.has_several(given):
-            self._stop(watched, _SEVERAL_TOOLS, is_final=True)
+            task.stop(because.SEVERAL_TOOLS)
 
     def goes_on(self, task_id: str) -> None:
         """A later part of the task starts, such as its router, so the earlier ones have ended."""
-        if watched := self._watched.get(task_id):
-            _LAST_ASKED.set((task_id, watched.asked))
+        if task := self._paused.get(task_id):
+            _LAST_ASKED.set((task_id, task.asked))
 
-    def asks(self, watched: Watched, call: Call) -> list[Any]:
+    def asks(self, task: PausedTask, call: Call) -> list[Any]:
         """Return the answers that the task may have, now that it has made this call."""
         with self._turn:
-            self._check_running(watched)
-            watched.asked = call.number + 1
-            if watched.thread == threading.get_ident() and not has_loop():
-                _LAST_ASKED.set((watched.task.id, call.number))
-            follows = call.number == 0 or _LAST_ASKED.get() == (watched.task.id, call.number)
-            _LAST_ASKED.set((watched.task.id, call.number + 1))
-            is_new = call.id in self.answers and call.id not in {*self.refusals, *self._read}
-            if not follows:
-                watched.hazard = watched.hazard or _SIDE_BY_SIDE
-                if is_new or call.number < len(watched.answers):
-                    self._stop(watched, _SIDE_BY_SIDE, is_final=True)
-            if is_new and call.number == len(watched.answers):
-                watched.answers.append(deepcopy(self.answers[call.id]))
-            if call.number < len(watched.answers):
-                self._deliver(watched, call)
+            task.check_running()
+            task.asked = call.number + 1
+            is_new = call.id in task.unread and call.id not in self._refused
+            if not _follows_the_last(task, call):
+                task.repeats_work = task.repeats_work or because.SIDE_BY_SIDE
+                if is_new or call.number < len(task.answers):
+                    task.stop(because.SIDE_BY_SIDE)
+            if is_new and call.number == len(task.answers):
+                task.answers.append(deepcopy(self.answers[call.id]))
+            if call.number < len(task.answers):
+                self._deliver(task, call)
             elif call.id in self._waiting and self._changes(self.thread.open[call.id].value, call):
-                watched.notes["changed", call.id] = True
-            return watched.answers[: watched.checked]
+                task.notes["changed", call.id] = True
+            return task.answers[: task.checked]
 
     def starts_tool(self, task_id: str, call: ToolCall) -> None:
-        if (watched := self._watched.get(task_id)) is None:
+        if (task := self._paused.get(task_id)) is None:
             return
         with self._turn:
-            self._check_running(watched)
-            if not self._unread(watched):
+            task.check_running()
+            if task.may_end:
                 return
             if call.id and not call.is_inside_a_tool:
-                watched.tools.add(call.id)
-            is_shared = call.is_from_tool_node and tool_calls.is_one_of_several(
-                call.id, watched.given
-            )
-            if is_shared or len(watched.tools) > 1:
-                self._stop(watched, _SEVERAL_TOOLS, is_final=True)
-            if not self._own_unread(watched):
-                return
-            if watched.has_unseen_past:
-                self._stop(watched, _TOOL_AGAIN, is_final=True)
+                task.tools.add(call.id)
+            if len(task.tools) > 1 or self._has_neighbours(task, call):
+                task.stop(because.SEVERAL_TOOLS)
+            if task.must_ask and task.has_unseen_past:
+                task.stop(because.TOOL_AGAIN)
             has_middleware = has_own_code(internals.tool_middleware(self._tool_node(task_id)))
-            if any(tool_calls.is_gated(call, q.value, has_middleware) for q in self._own(watched)):
-                self._stop(watched, _GATED)
+            is_gated = any(tool_calls.is_gated(call, q.value, has_middleware) for q in task.own)
+            if task.must_ask and is_gated:
+                task.stop(because.GATED)
 
     def ran_tool(self, task_id: str) -> None:
         """A tool has returned or failed, and nothing keeps it from running again."""
-        watched = self._watched.get(task_id)
-        if watched and (watched.checked or self._sent(watched) & self._read):
-            watched.hazard = watched.hazard or _TOOL_AGAIN
+        task = self._paused.get(task_id)
+        if task and (task.checked or task.sent & self._read):
+            task.repeats_work = task.repeats_work or because.TOOL_AGAIN
 
     def starts_effect(self, task_ids: Collection[str]) -> None:
         """The ledger is about to run a new effect, in the last of these nested tasks."""
-        *outer, inner = (self._watched.get(task_id) for task_id in task_ids)
-        for watched in filter(None, (*outer, inner)):
-            self._check_running(watched)
-            if self._own_unread(watched) or (watched is inner and self._awaits(watched)):
-                self._stop(watched, _NOT_READ)
+        *outer, inner = map(self._paused.get, task_ids)
+        for task in filter(None, (*outer, inner)):
+            task.check_running()
+            if task.must_ask or (task is inner and not task.may_begin_work):
+                task.stop(because.NOT_READ)
+
+    def saved_for(self, task_id: str) -> None:
+        """Something that the task called has saved its work, which would outlast a new answer."""
+        if (task := self._paused.get(task_id)) and task.checked and task.may_end:
+            task.notes.update({("used", question.id): True for question in task.own})
 
     def ends(self, task_id: str) -> None:
-        if watched := self._watched.get(task_id):
-            self._check_running(watched)
-            if self._unread(watched):
-                self._stop(watched, _NOT_READ)
+        if task := self._paused.get(task_id):
+            task.check_running()
+            if not task.may_end:
+                task.stop(because.NOT_READ)
 
     def was_stopped(self, task_id: str) -> None:
         """A task that only waits goes on waiting, and does not spoil its neighbour's answer."""
-        if (watched := self._watched.get(task_id)) and self._only_waits(watched):
-            raise GraphInterrupt(watched.task.interrupts)
-
-    def returned_to(self, task_id: str) -> None:
-        """Something that the task called has been saved, and would outlast a new answer."""
-        if (
-            (watched := self._watched.get(task_id))
-            and watched.checked
-            and not self._unread(watched)
-        ):
-            watched.notes.update({("used", q.id): True for q in self._own(watched)})
+        if (task := self._paused.get(task_id)) and task.only_waits:
+            raise GraphInterrupt(task.saved.interrupts)
 
     # After the run.
 
     def close(self) -> None:
         """After a run that did not fail: refuse each answer that came to nothing."""
-        for key in self.answers.keys() - self._read - self.refusals.keys():
+        for key in self.answers.keys() - self._read - self.refusals().keys():
+            words = because.CANNOT_CHECK if key in self._asked_again else because.ASKED_ANOTHER
             gate = self.thread.listed[key].gate
-            words = _CANNOT_CHECK if key in self._asked_again else _ASKED_ANOTHER
-            self.refusals[key] = Refused(words.format(gate), Status.UNSUPPORTED)
-        for watched in self._watched.values():
-            if not self._only_waits(watched):
-                self._check_running(watched)
+            self._refused[key] = Refused(words.format(gate), Status.UNSUPPORTED)
+        for task in self._paused.values():
+            if not task.only_waits:
+                task.check_running()
+
+    def refusals(self) -> dict[str, Refused]:
+        """The answers that do not stand, by interrupt id."""
+        tasks = self._paused.values()
+        stopped = {key: task.stopped for task in tasks if task.stopped for key in task.unread}
+        return stopped | self._refused
 
     def problems(self) -> Notes:
         """Notes on the questions that this run found to be unanswerable."""
-        return {
-            ("problem", key): str(watched.stopped)
-            for watched in self._watched.values()
-            if watched.stopped and watched.hazard
-            for key in self._sent(watched) - self._read
-        }
+        tasks = [task for task in self._paused.values() if task.stopped and task.repeats_work]
+        return {("problem", key): str(task.stopped) for task in tasks for key in task.unread}
 
-    # Rule 1.
+    def _watch(self, saved: Task) -> PausedTask:
+        own = [q for q in saved.interrupts if self.thread.asker_of(q.id) == saved.id]
+        sent = self.answers.keys() & {question.id for question in saved.interrupts}
+        only_waits = not sent and any(question.id in self._waiting for question in own)
+        named = self.thread.tasks.get(saved.id)
+        name = named.name if named and named.name else "that asked"
+        return PausedTask(saved, name, own, sent, only_waits, self._read, list(saved.answers))
 
-    def _deliver(self, watched: Watched, call: Call) -> None:
+    def _deliver(self, task: PausedTask, call: Call) -> None:
+        """Rule 1. A refused answer is taken out of the list, so that the call asks again."""
         notes = self.thread.notes
         if call.id in self.answers:
             shown = [self.thread.listed[call.id].value]
         elif ("shown", call.id) in notes:
             shown = [notes["shown", call.id]]
-        else:
+        else:  # none, if a plain resume gave the answer
             shown = [decision.proposal for decision in self._decided([call.id]).values()]
-            watched.has_unseen_past = True
+            task.has_unseen_past = True
         try:
-            for payload in shown:  # none, if a plain resume gave the answer
-                if what := self._changes(payload, call):
-                    raise changed(what)
-            check_schema(watched.answers[call.number], call.schema)
+            if shown and (what := self._changes(shown[0], call)):
+                raise changed(what)
+            check_schema(task.answers[call.number], call.schema)
         except Refused as refusal:
-            # The later answers were given in the light of this one, so they go too.
-            numbers = range(call.number, len(watched.answers))
-            later = {internals.interrupt_id(call.namespace, number) for number in numbers}
-            for key in later | (self._sent(watched) - self._read):
-                self.refusals[key] = refusal
-                if refusal.status is Status.CHANGED:
-                    watched.notes["changed", key] = True
-            self.replaced |= later - self.answers.keys()
-            del watched.answers[call.number :]
-            watched.checked, watched.lost_answers = min(watched.checked, call.number), True
-            self._read -= later
+            self._refuse_from(task, call, refusal)
         else:
             self._read.add(call.id)
-            watched.checked = call.number + 1
+            task.checked = call.number + 1
             if ("shown", call.id) not in notes or call.id in self.answers:
-                watched.notes["shown", call.id] = flatten(shown[0] if shown else call.payload)
+                task.notes["shown", call.id] = flatten(shown[0] if shown else call.payload)
+
+    def _refuse_from(self, task: PausedTask, call: Call, refusal: Refused) -> None:
+        """The task's later answers were given in the light of this one, so they go too."""
+        numbers = range(call.number, len(task.answers))
+        later = {internals.interrupt_id(call.namespace, number) for number in numbers}
+        for key in later | task.unread:
+            self._refused[key] = refusal
+            if refusal.status is Status.CHANGED:
+                task.notes["changed", key] = True
+        self.replaced |= later - self.answers.keys()
+        self._read -= later
+        del task.answers[call.number :]
+        task.checked, task.lost_answers = min(task.checked, call.number), True
 
     def _changes(self, shown: Any, call: Call) -> str:
         may_change = self.thread.notes.get(("may_change", call.id), ())
@@ -335,56 +272,24 @@ class Delivery:
         serde = self.thread.root.saver.owner.serde
         return changes(shown, serde.loads_typed(serde.dumps_typed(call.payload)), may_change)
 
-    # Rules 2 and 4.
-
-    def _sent(self, watched: Watched) -> set[str]:
-        return self.answers.keys() & {question.id for question in watched.task.interrupts}
-
-    def _own(self, watched: Watched) -> list[Interrupt]:
-        asked = watched.task.interrupts
-        return [q for q in asked if self.thread.asker_of(q.id) == watched.task.id]
-
-    def _unread(self, watched: Watched) -> bool:
-        """Whether an answer waits for this task, or for a subgraph or an `@task` of it."""
-        return self._own_unread(watched) or bool(self._sent(watched) - self._read)
-
-    def _own_unread(self, watched: Watched) -> bool:
-        own = self._sent(watched) & {question.id for question in self._own(watched)}
-        has_saved = bool(watched.name) and watched.checked < len(watched.answers)
-        has_not_asked = self._only_waits(watched) and watched.asked <= len(watched.answers)
-        return has_saved or has_not_asked or watched.lost_answers or bool(own - self._read)
-
-    def _only_waits(self, watched: Watched) -> bool:
-        """Whether the task was started for a neighbour's answer, and has none of its own."""
-        is_asker = any(question.id in self._waiting for question in self._own(watched))
-        return bool(watched.name) and is_asker and not self._sent(watched)
-
-    def _awaits(self, watched: Watched) -> bool:
-        """Whether the task cannot yet have got further than where it paused."""
-        sent = self._sent(watched)
-        return self._own_unread(watched) or bool(sent and not sent & self._read)
+    def _has_neighbours(self, task: PausedTask, call: ToolCall) -> bool:
+        """Whether the `ToolNode` that starts this call was given others too."""
+        given, named = task.given, self.thread.tasks.get(task.saved.id)
+        if call.is_from_tool_node and named and named.name:
+            # In the functional API, a model's message is the result of an `@task`.
+            results = [value for t in named.step.tasks if not t.name for _, value in t.output]
+            given = {"input": given, "results": results}
+        return call.is_from_tool_node and tool_calls.is_one_of_several(call.id, given)
 
     def _tool_node(self, task_id: str) -> Any:
-        task = self.thread.task(task_id)
+        task = self.thread.tasks.get(task_id)
         bound = task and task.node and unwrapped(task.node.bound)
         return bound if hasattr(bound, "tools_by_name") else None
 
-    def _check_was_heard(self, watched: Watched, asked: list[str]) -> None:
-        """A task that asks from its start unchecked would overwrite where it had got to."""
-        if asked and watched.name and watched.task.answers and not watched.asked:
-            self._stop(watched, _CANNOT_CHECK)
 
-    def _check_running(self, watched: Watched) -> None:
-        if watched.stopped:
-            raise Stopped(watched.stopped)
-
-    def _stop(self, watched: Watched, words: str, *, is_final: bool = False) -> NoReturn:
-        """`is_final` is for a task that no answer can ever be given to."""
-        task = self.thread.task(watched.task.id)
-        name = watched.name or (task and task.name) or "that asked"
-        status = Status.CHANGED if words.startswith(_NOT_READ) else Status.UNSUPPORTED
-        watched.stopped = Refused(words.format(name), status)
-        watched.hazard = words if is_final else ""
-        for key in self._sent(watched) - self._read:
-            self.refusals.setdefault(key, watched.stopped)
-        raise Stopped(watched.stopped)
+def _follows_the_last(task: PausedTask, call: Call) -> bool:
+    """Whether the task's earlier question was asked before this one in the same line of work."""
+    is_own_thread = task.thread == threading.get_ident() and not has_loop()
+    follows = _LAST_ASKED.get() == (task.saved.id, call.number)
+    _LAST_ASKED.set((task.saved.id, call.number + 1))
+    return call.number == 0 or is_own_thread or follows

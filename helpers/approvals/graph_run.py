@@ -16,11 +16,12 @@ from . import steps
 from .answers import invalid
 from .configs import latest, thread_of
 from .decisions import Decision, Trail
-from .delivery import Delivery, Stopped
+from .delivery import Delivery
 from .errors import Refused, describe
 from .graph_checks import check_graph, is_remote
 from .local_thread import LocalThread
 from .outcome import Outcome, Status
+from .paused_task import Stopped
 from .payloads import changed, changes
 from .remote import RemoteThread, for_the_server, is_invalid_answer
 from .siblings import AsyncFailureWaits, FailureWaits
@@ -119,15 +120,15 @@ class Run:
             )
             delivery.close()
         except Stopped as stop:
-            if not answers.keys() & delivery.refusals:
+            if not answers.keys() & delivery.refusals():
                 raise stop.refusal from None
         finally:
             thread.add_notes(delivery.problems())
-            for key, refusal in delivery.refusals.items():
+            for key, refusal in delivery.refusals().items():
                 self._void(key, refusal, was_used=key in delivery.replaced)
         if delivery.met_breakpoint:
             LocalThread(self.graph, self.config, self.loop).note_breakpoints()
-        thread.check_run(answers.keys() - delivery.refusals.keys())
+        thread.check_run(answers.keys() - delivery.refusals().keys())
 
     def _send_to_server(
         self, thread: Thread, config: RunnableConfig, decisions: list[Decision]

@@ -54,6 +54,7 @@ class LocalThread(Thread):
         self.since = _began(self.root)
         self._steps = list(self.root.walk())
         self._tasks = [task for step in self._steps for task in step.tasks]
+        self.tasks = {task.id: task for task in self._tasks}
         self._askers: dict[str, Task] = {}
         self.listed, self.open = {}, {}
         for task in self.root.nodes:
@@ -160,9 +161,6 @@ class LocalThread(Thread):
 
     def asker_of(self, interrupt_id: str) -> str | None:
         return asker.id if (asker := self._askers.get(interrupt_id)) else None
-
-    def task(self, task_id: str) -> Task | None:
-        return next((task for task in self._tasks if task.id == task_id), None)
 
     def check_owner(self) -> None:
         own = [

@@ -31,8 +31,8 @@ def changes(shown: Any, now: Any, may_change: Collection[str] = ()) -> str:
 def changed(what: str) -> Refused:
     return Refused(
         f"The question changed after it was shown, so the answer was not used: {what}. "
-        "Read it again, and answer with shown=. If it changes on every run, build the payload in "
-        "an earlier node, or name a harmless field in may_change=.",
+        "Read it again, then answer. If it changes on every run, build the payload in an earlier "
+        "node, or name a harmless field in may_change.",
         Status.CHANGED,
     )
 

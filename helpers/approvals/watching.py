@@ -16,9 +16,10 @@ from langgraph.errors import GraphBubbleUp, GraphInterrupt, ParentCommand
 
 from . import langgraph_internals as internals
 from .checkpoints import Step
-from .delivery import Delivery, Stopped
+from .delivery import Delivery
 from .interrupt_call import Answers
 from .notes import as_writes, is_note
+from .paused_task import Stopped
 from .siblings import FailureWaits
 from .tool_calls import ToolCall
 
@@ -158,7 +159,7 @@ class _GuardEvents(BaseCallbackHandler):
         if run_id in self._whole_tasks:
             with self._ending(run_id):
                 self._delivery.ends(self._task_of[run_id])
-            self._delivery.returned_to(self._whole_tasks[run_id])
+            self._delivery.saved_for(self._whole_tasks[run_id])
 
     def on_chain_error(self, error: BaseException, *, run_id: UUID, **_: Any) -> None:
         if isinstance(error, ParentCommand):

@@ -17,16 +17,14 @@ _LOCKS = {type(threading.Lock()): threading.Lock, type(threading.RLock()): threa
 _registry_lock = threading.Lock()  # cloudpickle has one list of modules for the whole process
 
 
-class _Pickler(cloudpickle.Pickler):
-    """A lock arrives unlocked. `classes` lists the classes that were copied and not just named."""
+class ClassPickler(cloudpickle.Pickler):
+    """Copies a class with its annotations. `classes` lists those that were copied, not named."""
 
     def __init__(self, file: io.BytesIO) -> None:
         super().__init__(file)
         self.classes: list[type] = []
 
     def reducer_override(self, value: Any) -> Any:
-        if type(value) in _LOCKS:
-            return _LOCKS[type(value)], ()
         recipe = super().reducer_override(value)
         match recipe:
             case (make, arguments, (dict() as attributes, _), *_) if isinstance(value, type):
@@ -41,6 +39,15 @@ class _Pickler(cloudpickle.Pickler):
                     # Python 3.11 gives `dict` as the base of a derived one, and then refuses it.
                     return make, (*arguments[:2], (), *arguments[3:]), *recipe[2:]
         return recipe
+
+
+class _Pickler(ClassPickler):
+    """A lock arrives unlocked."""
+
+    def reducer_override(self, value: Any) -> Any:
+        if type(value) in _LOCKS:
+            return _LOCKS[type(value)], ()
+        return super().reducer_override(value)
 
 
 def dumps(value: Any) -> bytes:

@@ -10,14 +10,12 @@ from itertools import count
 from typing import Annotated, TypedDict
 
 import pytest
-from hypothesis import HealthCheck, Phase, seed, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import (
     RuleBasedStateMachine,
     initialize,
     invariant,
     rule,
-    run_state_machine_as_test,
 )
 from langchain_core.runnables.config import ContextThreadPoolExecutor
 from langchain_core.tools import StructuredTool
@@ -25,8 +23,9 @@ from langgraph.func import task
 from langgraph.graph import START, StateGraph
 from langgraph.types import RetryPolicy, interrupt
 
-from helpers import Status, inbox, open_store
+from helpers import Status, inbox
 from tests.approvals.graphs import Job, State, chain, side_by_side
+from tests.approvals.machines import run_machine
 
 SOUND = ["plain", "two questions", "retried", "task", "task loop"]
 SHARING = ["threads", "asyncio", "tool loop"]  # a second answer would repeat the first one's work
@@ -203,14 +202,4 @@ class World(RuleBasedStateMachine):
 
 @pytest.mark.parametrize("examples", [6, pytest.param(100, marks=pytest.mark.slow)])
 def test_only_what_was_shown_is_paid_and_only_once(examples, tmp_path):
-    limits = settings(
-        max_examples=examples,
-        stateful_step_count=12,
-        deadline=None,
-        database=None,
-        phases=[Phase.generate],  # to shrink a failure, take this line out
-        suppress_health_check=list(HealthCheck),
-    )
-    with open_store(tmp_path / "store.sqlite") as store:
-        machine = seed(16)(type("Machine", (World,), {"store": store}))
-        run_state_machine_as_test(machine, settings=limits)
+    run_machine(World, tmp_path, examples=examples, steps=12, with_seed=16)

@@ -4,21 +4,20 @@ from itertools import count
 from typing import TypedDict
 
 import pytest
-from hypothesis import HealthCheck, Phase, seed, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import (
     RuleBasedStateMachine,
     initialize,
     invariant,
     rule,
-    run_state_machine_as_test,
 )
 from langgraph.graph import START, StateGraph
 from langgraph.types import Command, Send, interrupt
 
-from helpers import Status, inbox, open_store
+from helpers import Status, inbox
 from helpers.approvals.progress import look
 from tests.approvals.graphs import Job, State, called, chain, side_by_side
+from tests.approvals.machines import run_machine
 
 # A shape is a number of questions in one node, or a way to combine shapes.
 SHAPES = st.recursive(
@@ -179,14 +178,4 @@ class Approvals(RuleBasedStateMachine):
 
 @pytest.mark.parametrize("examples", [5, pytest.param(80, marks=pytest.mark.slow)])
 def test_no_effect_runs_without_an_approval_of_its_payload(examples, tmp_path):
-    limits = settings(
-        max_examples=examples,
-        stateful_step_count=14,
-        deadline=None,
-        database=None,
-        phases=[Phase.generate],  # to shrink a failure, take this line out
-        suppress_health_check=list(HealthCheck),
-    )
-    with open_store(tmp_path / "store.sqlite") as store:
-        machine = seed(8)(type("Machine", (Approvals,), {"store": store}))
-        run_state_machine_as_test(machine, settings=limits)
+    run_machine(Approvals, tmp_path, examples=examples, steps=14, with_seed=8)
