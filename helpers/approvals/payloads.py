@@ -32,7 +32,7 @@ def changed(what: str) -> Refused:
     return Refused(
         f"The question changed after it was shown, so the answer was not used: {what}. "
         "Read it again, then answer. If it changes on every run, build the payload in an earlier "
-        "node, or name a harmless field in may_change.",
+        "node.",
         Status.CHANGED,
     )
 

@@ -141,7 +141,7 @@ class ReviewPanel(Frame):
             item.move("expired", told("bad", tr("Refused."), outcome, TO_AN_ANSWER))
         elif outcome.status == Status.CHANGED:
             self._changes[item.question.id] = told("bad", tr("Changed."), outcome, TO_AN_ANSWER)
-            unused = note("bad", tr("Refused."), tr("Your answer was not used."))
+            unused = note("bad", tr("Your answer was not used."))
             item.move("changed, and asked again", unused)
         elif faults := item.form.explain(outcome.faults, answer):
             blanks = item.form.blanks(answer)
