@@ -5,6 +5,7 @@ A thread cannot be stopped. If the lock went first, `recover` would start the sa
 
 import asyncio
 import signal
+import sys
 import threading
 import time
 from collections.abc import Callable, Iterator
@@ -16,7 +17,7 @@ from .steps import Job, Steps, to_its_end
 from .stores.locks import WAIT_SECONDS, Lock
 
 T = TypeVar("T")
-INSIST_SECONDS = 10.0  # a Ctrl-C that comes this long after the first is not held back
+CTRL_C_SECONDS = 10.0  # how long a Ctrl-C is held back, so that a node which hangs can be stopped
 _POLL_SECONDS = 0.01
 
 
@@ -56,16 +57,34 @@ class _Patience:
 
     def __init__(self, usual: Callable[[int, FrameType | None], object]) -> None:
         self.usual = usual
-        self.pressed_at: float | None = None
         self.drains: list[Callable[[], None]] = []
+        self._timer: threading.Timer | None = None  # set while a press is held back
+        self._is_due = False
 
     def __call__(self, number: int, frame: FrameType | None) -> None:
-        self.pressed_at = self.pressed_at or time.monotonic()
-        if not self.drains or time.monotonic() - self.pressed_at >= INSIST_SECONDS:
-            self.pressed_at = None
-            self.usual(number, frame)
         for drain in self.drains:
             drain()
+        if self._is_due or not self.drains:
+            self._timer, self._is_due = None, False
+            self.usual(number, frame)
+        elif self._timer is None:
+            self._timer = threading.Timer(CTRL_C_SECONDS, self._press_again)
+            self._timer.daemon = True
+            self._timer.start()
+
+    def pass_on(self) -> None:
+        """Deliver the press that was held back, if any."""
+        if timer := self._timer:
+            timer.cancel()
+            timer.join()
+            self(signal.SIGINT, None)
+
+    def _press_again(self) -> None:
+        self._is_due = True
+        if sys.platform == "win32":
+            signal.raise_signal(signal.SIGINT)
+        else:  # only a signal to the main thread itself ends its wait
+            signal.pthread_kill(threading.main_thread().ident or 0, signal.SIGINT)
 
 
 @contextmanager
@@ -86,5 +105,4 @@ def ctrl_c_held_back(drain: Callable[[], None]) -> Iterator[None]:
             is_still_mine = signal.getsignal(signal.SIGINT) is patience
             if is_still_mine:
                 signal.signal(signal.SIGINT, patience.usual)
-            if patience.pressed_at:
-                patience(signal.SIGINT, None)
+            patience.pass_on()

@@ -71,19 +71,17 @@ def test_recover_does_not_run_the_action_again(workers, tmp_path, shape, presses
     assert events == ["begun", "ended", "interrupted", ("file",)]
 
 
-def insisted(location):
+def hanging(location):
     signal.signal(signal.SIGINT, signal.default_int_handler)
     events = []
 
     def hang(state):
         press_ctrl_c()
         events.append("held back")
-        with pytest.MonkeyPatch.context() as patch:
-            patch.setattr(stopping, "INSIST_SECONDS", 0)
-            press_ctrl_c()
-            time.sleep(60)
+        time.sleep(600)
 
-    with open_store(location) as store:
+    with open_store(location) as store, pytest.MonkeyPatch.context() as patch:
+        patch.setattr(stopping, "CTRL_C_SECONDS", 2)
         job = Job(chain(store.checkpointer, review=asks("Pay?"), hang=hang)).start()
         try:
             job.answer("approve")
@@ -92,5 +90,5 @@ def insisted(location):
     return events
 
 
-def test_a_later_ctrl_c_stops_a_node_that_hangs(workers, tmp_path):
-    assert workers.run(insisted, tmp_path / "store.sqlite") == ["held back", ("hang",)]
+def test_ctrl_c_stops_a_node_that_hangs_a_little_later(workers, tmp_path):
+    assert workers.run(hanging, tmp_path / "store.sqlite") == ["held back", ("hang",)]
