@@ -213,7 +213,7 @@ class Step:
         bare = (internals.NULL_TASK_ID, internals.RESUME)
         return any(w[:2] == bare and w[2] is not None for w in self.saved.pending_writes or ())
 
-    @property
+    @cached_property
     def missing_nodes(self) -> list[str]:
         """Nodes that the thread waits to run, and that its graph no longer has."""
         if not self.graph or (self.caller and not self.caller.is_subgraph):

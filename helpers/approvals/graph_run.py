@@ -24,7 +24,7 @@ from .outcome import Outcome, Status
 from .paused_task import Stopped
 from .payloads import changed, changes
 from .remote import RemoteThread, for_the_server, is_invalid_answer
-from .siblings import AsyncFailureWaits, FailureWaits
+from .siblings import FailureWaits
 from .steps import Steps, Wait
 from .stopping import ctrl_c_held_back, release_after, stop_gently
 from .stores.checkpointer import StoreCheckpointer
@@ -108,7 +108,7 @@ class Run:
         delivery = Delivery(thread, answers, self.decided)
         self.has_failed_step = bool(delivery.held)
         is_limited = "max_concurrency" in {*config, *(self.graph.config or ())}
-        waits = AsyncFailureWaits(is_limited) if self.loop else FailureWaits()
+        waits = FailureWaits(is_async=bool(self.loop), has_pool=is_limited or not self.loop)
         self._delivery = delivery
         config = watched(*fenced(config, self.graph.checkpointer, self.lock), delivery, waits)
         run = None, config, {"control": self._control}

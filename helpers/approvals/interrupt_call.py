@@ -19,14 +19,11 @@ from .langgraph_internals import interrupt_id
 class Call(NamedTuple):
     """One call to `interrupt()`."""
 
+    id: str
     namespace: str  # of its task
     number: int  # how many calls its task has made before it
     payload: Any
     schema: TypeAdapter[Any] | None
-
-    @property
-    def id(self) -> str:
-        return interrupt_id(self.namespace, self.number)
 
 
 class Answers(list[Any]):
@@ -46,7 +43,8 @@ class Answers(list[Any]):
                     "adapter": schema,
                     "conf": {"checkpoint_ns": namespace},
                 }:
-                    self[:] = self._allowed(Call(namespace, number, payload, schema))
+                    key = interrupt_id(namespace, number)
+                    self[:] = self._allowed(Call(key, namespace, number, payload, schema))
         return len(self) > 0
 
     def __getitem__(self, index: Any) -> Any:

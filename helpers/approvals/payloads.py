@@ -23,7 +23,10 @@ def changes(shown: Any, now: Any, may_change: Collection[str] = ()) -> str:
 
     A nested field is named by its path, as in "order.lines.0.price".
     """
-    found = list(_differences(flatten(shown), flatten(now), "", may_change))
+    old, new = flatten(shown), flatten(now)
+    if repr(old) == repr(new):
+        return ""
+    found = list(_differences(old, new, "", may_change))
     more = f", and {len(found) - _MOST_NAMED} more" if len(found) > _MOST_NAMED else ""
     return "; ".join(found[:_MOST_NAMED]) + more
 

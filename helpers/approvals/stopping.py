@@ -11,7 +11,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from types import FrameType
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from .steps import Job, Steps, to_its_end
 from .stores.locks import WAIT_SECONDS, Lock
@@ -55,8 +55,8 @@ def release_after(loop: asyncio.AbstractEventLoop, lock: Lock) -> None:
 class _Patience:
     """The Ctrl-C handler of all the runs that want one. On a loop, they end in any order."""
 
-    def __init__(self, usual: Callable[[int, FrameType | None], object]) -> None:
-        self.usual = usual
+    def __init__(self) -> None:
+        self.usual: Any = None  # the handler that this stands in for
         self.drains: list[Callable[[], None]] = []
         self._timer: threading.Timer | None = None  # set while a press is held back
         self._is_due = False
@@ -72,8 +72,15 @@ class _Patience:
             self._timer.daemon = True
             self._timer.start()
 
-    def pass_on(self) -> None:
-        """Deliver the press that was held back, if any."""
+    def take_over(self) -> None:
+        self.usual = signal.getsignal(signal.SIGINT)
+        if callable(self.usual):
+            signal.signal(signal.SIGINT, self)
+
+    def hand_back(self) -> None:
+        """Put the usual handler back, and give it the press that was held, if any."""
+        if callable(self.usual) and (found := signal.signal(signal.SIGINT, self.usual)) is not self:
+            signal.signal(signal.SIGINT, found)  # a node has set its own
         if timer := self._timer:
             timer.cancel()
             timer.join()
@@ -87,22 +94,21 @@ class _Patience:
             signal.pthread_kill(threading.main_thread().ident or 0, signal.SIGINT)
 
 
+_PATIENCE = _Patience()
+
+
 @contextmanager
 def ctrl_c_held_back(drain: Callable[[], None]) -> Iterator[None]:
     """On Ctrl-C, call `drain` at once, and pass the signal on at the end of the block."""
-    usual = signal.getsignal(signal.SIGINT)
-    if not callable(usual) or threading.current_thread() is not threading.main_thread():
+    if threading.current_thread() is not threading.main_thread():
         yield
         return
-    patience: _Patience = usual if isinstance(usual, _Patience) else _Patience(usual)
+    _PATIENCE.drains.append(drain)
     try:
-        patience.drains.append(drain)
-        signal.signal(signal.SIGINT, patience)
+        if len(_PATIENCE.drains) == 1:
+            _PATIENCE.take_over()
         yield
     finally:
-        patience.drains.remove(drain)
-        if not patience.drains:
-            is_still_mine = signal.getsignal(signal.SIGINT) is patience
-            if is_still_mine:
-                signal.signal(signal.SIGINT, patience.usual)
-            patience.pass_on()
+        _PATIENCE.drains.remove(drain)
+        if not _PATIENCE.drains:
+            _PATIENCE.hand_back()

@@ -1,11 +1,11 @@
 """Reporting a run's events to its `Delivery`, through the config alone. Nothing is patched."""
 
 import logging
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
 from copy import copy
-from functools import partial, wraps
+from functools import partial
 from typing import Any
 from uuid import UUID
 
@@ -21,6 +21,7 @@ from .interrupt_call import Answers
 from .notes import as_writes, is_note
 from .paused_task import Stopped
 from .siblings import FailureWaits
+from .stores.checkpointer import ENDS_STEP
 from .tool_calls import ToolCall
 
 _DELIVERY: ContextVar[Delivery | None] = ContextVar("delivery", default=None)
@@ -32,8 +33,10 @@ def watched(
 ) -> RunnableConfig:
     """Return a config under which `delivery` hears of the run, and can stop it."""
     settings = internals.saving_with(_view(saver, delivery, waits))
-    callbacks = [waits, _GuardEvents(delivery, waits)]  # in this order, since the second can raise
-    return merge_configs(config, {"callbacks": callbacks, "configurable": settings})
+    callbacks: Any = [_GuardEvents(delivery, waits), *[waits] * waits.is_async]
+    if config.get("callbacks"):
+        callbacks = merge_configs(config, {"callbacks": callbacks})["callbacks"]
+    return {**config, "callbacks": callbacks, "configurable": config["configurable"] | settings}
 
 
 def delivering(delivery: Delivery | None) -> AbstractContextManager[None]:
@@ -89,11 +92,12 @@ def _view(saver: Any, delivery: Delivery, waits: FailureWaits) -> Any:
             writes.append((task_id, internals.RESUME, Answers(partial(delivery.asks, task))))
         return saved._replace(pending_writes=writes)
 
-    def to_write(config: RunnableConfig, writes: Any, task_id: str, *more: Any) -> list[Any]:
-        waits.saved(task_id)
+    def to_write(config: RunnableConfig, writes: Any, task_id: str, path: str) -> list[Any]:
+        if waits.forget(task_id):
+            config = {**config, "configurable": {**config["configurable"], ENDS_STEP: True}}
         notes, writes = delivery.saving(task_id, writes)
         calls = [(root.saved.config, *note) for note in as_writes(notes)]
-        return [*calls, (config, writes, task_id, *more)] if writes else calls
+        return [*calls, (config, writes, task_id, path)] if writes else calls
 
     def check_step(config: RunnableConfig, checkpoint: Any) -> None:
         if (before := config["configurable"].get("checkpoint_id")) != checkpoint["id"]:
@@ -110,14 +114,14 @@ def _view(saver: Any, delivery: Delivery, waits: FailureWaits) -> Any:
         check_step(config, checkpoint)
         return await saver.aput(config, checkpoint, *more)
 
-    @wraps(saver.put_writes)  # LangGraph reads its signature
-    def put_writes(*args: Any) -> None:
-        for call in to_write(*args):
+    def put_writes(config: RunnableConfig, writes: Any, task_id: str, task_path: str = "") -> None:
+        for call in to_write(config, writes, task_id, task_path):
             saver.put_writes(*call)
 
-    @wraps(saver.aput_writes)
-    async def aput_writes(*args: Any) -> None:
-        for call in to_write(*args):
+    async def aput_writes(
+        config: RunnableConfig, writes: Any, task_id: str, task_path: str = ""
+    ) -> None:
+        for call in to_write(config, writes, task_id, task_path):
             await saver.aput_writes(*call)
 
     view = copy(saver)
@@ -148,8 +152,8 @@ class _GuardEvents(BaseCallbackHandler):
             caller = internals.replaced_by(metadata) or self._task_of[parent_run_id]
             self._whole_tasks[run_id] = caller
             name, is_call = metadata.get("langgraph_node", ""), internals.is_call(metadata)
-            with self._ending(run_id):
-                self._delivery.starts(task_id, name, args[1], caller, is_call)
+            self._at_edge(self._delivery.starts, task_id, name, args[1], caller, is_call)
+            self._waits.started(task_id, metadata)
         elif parent_run_id in self._in_tools:
             self._in_tools.add(run_id)
         elif parent_run_id in self._whole_tasks and internals.is_later_part(more.get("tags") or ()):
@@ -157,27 +161,31 @@ class _GuardEvents(BaseCallbackHandler):
 
     def on_chain_end(self, *_: Any, run_id: UUID, **__: Any) -> None:
         if run_id in self._whole_tasks:
-            with self._ending(run_id):
-                self._delivery.ends(self._task_of[run_id])
+            self._waits.ended(self._task_of[run_id])
+            self._at_edge(self._delivery.ends, self._task_of[run_id])
             self._delivery.saved_for(self._whole_tasks[run_id])
 
     def on_chain_error(self, error: BaseException, *, run_id: UUID, **_: Any) -> None:
+        if run_id not in self._whole_tasks:
+            return
+        task_id = self._task_of[run_id]
+        if isinstance(error, Exception) and not isinstance(error, GraphBubbleUp):
+            self._waits.failed(task_id, run_id)
+        self._waits.forget(task_id)
         if isinstance(error, ParentCommand):
             self.on_chain_end(run_id=run_id)
-        elif isinstance(error, Stopped) and run_id in self._whole_tasks:
-            self._delivery.was_stopped(self._task_of[run_id])
+        elif isinstance(error, Stopped):
+            self._delivery.was_stopped(task_id)
         elif isinstance(error, GraphInterrupt) and not any(error.args):
             self._delivery.met_breakpoint = True
 
-    @contextmanager
-    def _ending(self, run_id: UUID) -> Iterator[None]:
+    def _at_edge(self, event: Callable[..., None], task_id: str, *details: Any) -> None:
         """What is raised at the start or the end of a task is followed by no `on_chain_error`."""
         try:
-            yield
-        except GraphBubbleUp as error:
-            self._waits.saved(self._task_of[run_id])
-            if isinstance(error, Stopped):
-                self._delivery.was_stopped(self._task_of[run_id])
+            event(task_id, *details)
+        except Stopped:
+            self._waits.forget(task_id)
+            self._delivery.was_stopped(task_id)
             raise
 
     def on_tool_start(

@@ -20,6 +20,7 @@ from .locks import GUARDING, Lock, thread_lock_name
 _FRESH_SECONDS = 0.02
 _first_reading: WeakKeyDictionary[Lock, tuple[float, CheckpointTuple | None]] = WeakKeyDictionary()
 _USED = (0.0, None)
+ENDS_STEP = "__hitl_ends_step"  # in the "configurable" of writes whose checkpoint follows at once
 
 
 class StoreCheckpointer(BaseCheckpointSaver[str]):

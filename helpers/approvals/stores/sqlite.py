@@ -7,11 +7,12 @@ from pathlib import Path
 from typing import Any
 from weakref import finalize
 
+from langchain_core.runnables import RunnableConfig
 from langgraph.checkpoint.sqlite import SqliteSaver
 
 from ..langgraph_internals import INTERRUPT
 from . import database
-from .checkpointer import StoreCheckpointer
+from .checkpointer import ENDS_STEP, StoreCheckpointer
 from .file_locks import FileBackedLock
 from .locks import Lock
 
@@ -76,6 +77,22 @@ class SqliteCheckpointer(StoreCheckpointer, SqliteSaver):
     def __init__(self, database: SqliteDatabase) -> None:
         super().__init__(database.connection)
         self.database, self.lock = database, database.turn  # type: ignore[assignment]
+
+    def put_writes(
+        self, config: RunnableConfig, writes: Any, task_id: str, task_path: str = ""
+    ) -> None:
+        """A step waits for the disk once: its checkpoint flushes its last node's writes too.
+
+        They are committed here all the same, so a killed process loses nothing.
+        """
+        if ENDS_STEP not in config["configurable"]:
+            return super().put_writes(config, writes, task_id, task_path)
+        with self.database.session() as connection:
+            connection.execute("PRAGMA synchronous = NORMAL")
+            try:
+                super().put_writes(config, writes, task_id, task_path)
+            finally:
+                connection.execute("PRAGMA synchronous = FULL")
 
 
 class _FileLock(FileBackedLock):

@@ -37,3 +37,18 @@ def test_a_reading_that_may_be_outdated_is_not_used_again(
             job.graph.invoke(Command(resume="approve"), job.config)
             with lock.guarding():
                 assert read(job.config).config == job.state.config != before.config
+
+
+def test_only_writes_that_a_checkpoint_follows_leave_the_flush_to_it(tmp_path):
+    with open_store(tmp_path / "store.sqlite") as store:
+        graph = chain(store.checkpointer, a=asks(1), b=asks(2))
+        job, statements = Job(graph).start(), []
+        connection = store.trail.database.connection
+        connection.set_trace_callback(statements.append)
+        job.answer("yes")
+        is_full, unflushed = True, []
+        for statement in statements:
+            is_full = "FULL" in statement if "PRAGMA synchronous" in statement else is_full
+            unflushed += [statement] * (not is_full and "INSERT" in statement)
+        assert is_full and any("'log'" in statement for statement in unflushed)
+        assert all("INTO writes" in line and "__interrupt__" not in line for line in unflushed)
