@@ -28,7 +28,6 @@ from .siblings import FailureWaits
 from .steps import Steps, Wait
 from .stopping import ctrl_c_held_back, release_after, stop_gently
 from .stores.checkpointer import StoreCheckpointer
-from .stores.fence import fenced
 from .stores.memory import MemoryTrail
 from .stores.store import Store
 from .stores.trail import DatabaseTrail
@@ -110,7 +109,7 @@ class Run:
         is_limited = "max_concurrency" in {*config, *(self.graph.config or ())}
         waits = FailureWaits(is_async=bool(self.loop), has_pool=is_limited or not self.loop)
         self._delivery = delivery
-        config = watched(*fenced(config, self.graph.checkpointer, self.lock), delivery, waits)
+        config = watched(config, self.graph.checkpointer, delivery, waits, self.lock)
         run = None, config, {"control": self._control}
         try:
             yield Wait(

@@ -201,10 +201,9 @@ def saving_with(saver: Any) -> dict[str, Any]:
     return {CONFIG_KEY_CHECKPOINTER: saver}
 
 
-def is_pushed(name: str | None, metadata: Mapping[str, Any]) -> bool:
-    """Whether a callback with these is for the start of an `@task` or of a `Send`."""
-    is_task = name == metadata.get("langgraph_node")
-    return is_task and PUSH in metadata.get("langgraph_triggers", ())
+def is_pushed(metadata: Mapping[str, Any]) -> bool:
+    """Whether a callback with this metadata comes from an `@task` or from a `Send`."""
+    return PUSH in metadata.get("langgraph_triggers", ())
 
 
 def is_edge(channel: str) -> bool:

@@ -11,6 +11,7 @@ from typing import Any
 from uuid import UUID
 
 from langchain_core.callbacks import BaseCallbackHandler
+from langgraph.errors import GraphBubbleUp
 
 from . import langgraph_internals as internals
 from .steps import has_loop
@@ -33,14 +34,10 @@ class FailureWaits(BaseCallbackHandler):
         self.is_async = is_async
         self._longest = _POOL_SECONDS if has_pool else math.inf
         self._unsaved: dict[str, tuple[Any, float]] = {}  # by task id: its metadata and a deadline
-        self._failed: dict[UUID, Any] = {}  # by run id: the step
+        self._runs: dict[UUID, tuple[str, Any]] = {}  # by run id: the task's id and metadata
 
-    @property
-    def ignore_chain(self) -> bool:
-        return not self._failed
-
-    def started(self, task_id: str, metadata: Any) -> None:
-        self._unsaved[task_id] = metadata, math.inf
+    def started(self, run_id: UUID, task_id: str, metadata: Any) -> None:
+        self._runs[run_id], self._unsaved[task_id] = (task_id, metadata), (metadata, math.inf)
 
     def ended(self, task_id: str) -> None:
         if found := self._unsaved.get(task_id):
@@ -51,20 +48,24 @@ class FailureWaits(BaseCallbackHandler):
         metadata, due = self._unsaved.pop(task_id, (None, math.inf))
         return due < math.inf and not self._is_busy(internals.step_in(metadata), math.inf)
 
-    def failed(self, task_id: str, run_id: UUID) -> None:
-        metadata, _ = self._unsaved.pop(task_id, (None, 0))
-        if metadata is None or internals.is_call(metadata):  # its caller gets an `@task`'s error
-            return
-        step, deadline = internals.step_in(metadata), time.monotonic() + self._longest
-        if self.is_async:
-            self._failed[run_id] = step
+    def hold(self, error: BaseException, run_id: UUID) -> None:
+        """Wait in this thread. An async run waits in `on_chain_error`, before or after this."""
+        step, deadline = self._cut_short(error, run_id), time.monotonic() + self._longest
         while not (self.is_async or has_loop()) and self._is_busy(step, deadline):
             time.sleep(_POLL_SECONDS)
 
-    async def on_chain_error(self, *_: Any, run_id: UUID, **__: Any) -> None:
-        step, deadline = self._failed.pop(run_id, None), time.monotonic() + self._longest
+    async def on_chain_error(self, error: BaseException, *, run_id: UUID, **_: Any) -> None:
+        step, deadline = self._cut_short(error, run_id), time.monotonic() + self._longest
         while self._is_busy(step, deadline):
             await asyncio.sleep(_POLL_SECONDS)
+
+    def _cut_short(self, error: BaseException, run_id: UUID) -> Any:
+        """The step that this error would end, if any. An `@task`'s error goes to its caller."""
+        task_id, metadata = self._runs.get(run_id, ("", None))
+        self._unsaved.pop(task_id, None)
+        is_failure = isinstance(error, Exception) and not isinstance(error, GraphBubbleUp)
+        is_node = metadata and not internals.is_call(metadata)
+        return internals.step_in(metadata) if is_failure and is_node else None
 
     def _is_busy(self, step: Any, deadline: float) -> bool:
         return any(

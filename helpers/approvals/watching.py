@@ -22,6 +22,8 @@ from .notes import as_writes, is_note
 from .paused_task import Stopped
 from .siblings import FailureWaits
 from .stores.checkpointer import ENDS_STEP
+from .stores.fence import fenced
+from .stores.locks import Lock
 from .tool_calls import ToolCall
 
 _DELIVERY: ContextVar[Delivery | None] = ContextVar("delivery", default=None)
@@ -29,11 +31,11 @@ _IN_LEDGER: ContextVar[bool] = ContextVar("in_ledger", default=False)
 
 
 def watched(
-    config: RunnableConfig, saver: Any, delivery: Delivery, waits: FailureWaits
+    config: RunnableConfig, saver: Any, delivery: Delivery, waits: FailureWaits, lock: Lock
 ) -> RunnableConfig:
     """Return a config under which `delivery` hears of the run, and can stop it."""
-    settings = internals.saving_with(_view(saver, delivery, waits))
-    callbacks: Any = [_GuardEvents(delivery, waits), *[waits] * waits.is_async]
+    settings = internals.saving_with(_view(fenced(saver, lock), delivery, waits))
+    callbacks: Any = [_GuardEvents(delivery, waits, lock), *[waits] * waits.is_async]
     if config.get("callbacks"):
         callbacks = merge_configs(config, {"callbacks": callbacks})["callbacks"]
     return {**config, "callbacks": callbacks, "configurable": config["configurable"] | settings}
@@ -136,8 +138,8 @@ class _GuardEvents(BaseCallbackHandler):
     raise_error = run_inline = True
     ignore_llm = ignore_chat_model = ignore_retriever = ignore_custom_event = True
 
-    def __init__(self, delivery: Delivery, waits: FailureWaits) -> None:
-        self._delivery, self._waits = delivery, waits
+    def __init__(self, delivery: Delivery, waits: FailureWaits, lock: Lock) -> None:
+        self._delivery, self._waits, self._lock = delivery, waits, lock
         self._task_of: dict[UUID | None, str] = {}  # by run id
         # The runs that are a task, and not a part of one, each with the task that called it.
         self._whole_tasks: dict[UUID, str] = {}
@@ -152,8 +154,10 @@ class _GuardEvents(BaseCallbackHandler):
             caller = internals.replaced_by(metadata) or self._task_of[parent_run_id]
             self._whole_tasks[run_id] = caller
             name, is_call = metadata.get("langgraph_node", ""), internals.is_call(metadata)
+            if internals.is_pushed(metadata):  # it begins with no checkpoint before it
+                self._lock.check()
             self._at_edge(self._delivery.starts, task_id, name, args[1], caller, is_call)
-            self._waits.started(task_id, metadata)
+            self._waits.started(run_id, task_id, metadata)
         elif parent_run_id in self._in_tools:
             self._in_tools.add(run_id)
         elif parent_run_id in self._whole_tasks and internals.is_later_part(more.get("tags") or ()):
@@ -169,9 +173,7 @@ class _GuardEvents(BaseCallbackHandler):
         if run_id not in self._whole_tasks:
             return
         task_id = self._task_of[run_id]
-        if isinstance(error, Exception) and not isinstance(error, GraphBubbleUp):
-            self._waits.failed(task_id, run_id)
-        self._waits.forget(task_id)
+        self._waits.hold(error, run_id)
         if isinstance(error, ParentCommand):
             self.on_chain_end(run_id=run_id)
         elif isinstance(error, Stopped):

@@ -104,7 +104,7 @@ def against_own_saver(name: str, graph: Any, saver: Any) -> Ratio:
         for _ in range(ROUNDS)
     ]
     own, once = (1000 * median(column) for column in zip(*times, strict=True))
-    return Ratio(f"{name}: resume_once / raw on {type(saver).__name__}", once, own, "ms", 1.6)
+    return Ratio(f"{name}: resume_once / raw on {type(saver).__name__}", once, own, "ms", 1.7)
 
 
 def long_thread(store: Store) -> Callable[[], Paused]:

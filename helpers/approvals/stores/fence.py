@@ -3,26 +3,18 @@
 from copy import copy
 from typing import Any
 
-from langchain_core.callbacks import BaseCallbackHandler
-from langchain_core.runnables import RunnableConfig
-from langchain_core.runnables.config import merge_configs
-
-from ..langgraph_internals import is_pushed
 from ..steps import in_pool
 from .checkpointer import StoreCheckpointer
 from .locks import Lock
 
 
-def fenced(config: RunnableConfig, saver: Any, lock: Lock) -> tuple[RunnableConfig, Any]:
-    """Return a config and a saver with which nothing begins, or is saved, without `lock`."""
-    if not lock.can_be_lost:
-        return config, saver
-    config = merge_configs(config, {"callbacks": [_TaskCheck(lock)]})
-    return config, saver if isinstance(saver, StoreCheckpointer) else _checking(saver, lock)
+def fenced(saver: Any, lock: Lock) -> Any:
+    """Return a saver that saves no step without `lock`.
 
-
-def _checking(saver: Any, lock: Lock) -> Any:
-    """A late checkpoint would become the newest, and undo what the next holder has done."""
+    A late checkpoint would become the newest, and undo what the next holder has done.
+    """
+    if not lock.can_be_lost or isinstance(saver, StoreCheckpointer):
+        return saver
 
     def blocking(method: Any) -> Any:
         def call(*args: Any, **options: Any) -> Any:
@@ -41,18 +33,5 @@ def _checking(saver: Any, lock: Lock) -> Any:
     twin = copy(saver)
     twin.get_tuple, twin.put = blocking(saver.get_tuple), blocking(saver.put)
     twin.aget_tuple, twin.aput = awaited(saver.aget_tuple), awaited(saver.aput)
+    twin.with_allowlist = lambda allowed: fenced(saver.with_allowlist(allowed), lock)
     return twin
-
-
-class _TaskCheck(BaseCallbackHandler):
-    """An `@task` begins with no checkpoint before it."""
-
-    raise_error = run_inline = True
-    ignore_llm = ignore_chat_model = ignore_agent = ignore_retriever = ignore_custom_event = True
-
-    def __init__(self, lock: Lock) -> None:
-        self._lock = lock
-
-    def on_chain_start(self, *_: Any, name: Any = None, metadata: Any = None, **__: Any) -> None:
-        if is_pushed(name, metadata or {}):
-            self._lock.check()
