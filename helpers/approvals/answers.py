@@ -77,12 +77,12 @@ def for_the_trail(answer: Any) -> Any:
         _check_storable(answer)
     except Refused:
         return None
-    return answer if len(to_text(answer)) <= _KEPT_CHARACTERS else brief(answer)
+    return shortened(answer)
 
 
-def proposal_for_the_trail(payload: Any) -> Any:
-    """What a refused attempt keeps of its question, which may be long and may be tried often."""
-    return payload if len(to_text(payload)) <= _KEPT_CHARACTERS else brief(payload)
+def shortened(value: Any) -> Any:
+    """What a refused attempt keeps of an answer or a payload, since it may be tried often."""
+    return value if len(to_text(value)) <= _KEPT_CHARACTERS else brief(value)
 
 
 def _check_storable(answer: Any) -> None:

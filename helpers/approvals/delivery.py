@@ -28,7 +28,7 @@ from .notes import Notes
 from .outcome import Status
 from .paused_task import PausedTask, Stopped
 from .payloads import changed, changes
-from .steps import has_loop
+from .steps import running_loop
 from .tool_calls import ToolCall
 from .values import flatten
 
@@ -123,7 +123,7 @@ class Delivery:
             raise GraphInterrupt(task.saved.interrupts)
         task.name, task.given, task.attempts = name, given, task.attempts + 1
         task.checked = task.asked = 0
-        task.thread = None if has_loop() else threading.get_ident()
+        task.thread = None if running_loop() else threading.get_ident()
         if self._tool_node(task_id) and tool_calls.has_several(given):
             task.stop(because.SEVERAL_TOOLS)
 
@@ -289,7 +289,7 @@ class Delivery:
 
 def _follows_the_last(task: PausedTask, call: Call) -> bool:
     """Whether the task's earlier question was asked before this one in the same line of work."""
-    is_own_thread = task.thread == threading.get_ident() and not has_loop()
+    is_own_thread = task.thread == threading.get_ident() and not running_loop()
     follows = _LAST_ASKED.get() == (task.saved.id, call.number)
     _LAST_ASKED.set((task.saved.id, call.number + 1))
     return call.number == 0 or is_own_thread or follows

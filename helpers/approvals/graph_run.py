@@ -58,10 +58,14 @@ class Run:
         self.loop: Loop = None
         self.remark = ""
         self.voided: dict[str, Refused] = {}  # by interrupt id: decisions that were taken back
-        self.has_failed_step = False  # from an earlier run, which an answer does not try again
         self._delivery: Delivery | None = None
         self._control = RunControl()
         self._is_loop_ending = False
+
+    @property
+    def has_failed_step(self) -> bool:
+        """Whether the last run left a node that had failed earlier for `recover`."""
+        return bool(self._delivery and self._delivery.held)
 
     def do(self, rule: Steps[T]) -> T:
         with self.lock.guarding():
@@ -105,7 +109,6 @@ class Run:
             yield from self._send_to_server(thread, config, decisions)
             return
         delivery = Delivery(thread, answers, self.decided)
-        self.has_failed_step = bool(delivery.held)
         is_limited = "max_concurrency" in {*config, *(self.graph.config or ())}
         waits = FailureWaits(is_async=bool(self.loop), has_pool=is_limited or not self.loop)
         self._delivery = delivery

@@ -86,8 +86,8 @@ def subgraph_namespaces(task_namespace: str, call: int) -> tuple[str, str]:
 
 def scheduled(graph: Pregel, saved: CheckpointTuple, saver: Any) -> list[Scheduled]:
     """The tasks that `graph` would run from this checkpoint. The state itself is not loaded."""
-    checkpoint = saved.checkpoint
     needed = {n: graph.channels[n] for n in graph.trigger_to_nodes}
+    checkpoint = saved.checkpoint
     channels, _ = channels_from_checkpoint(needed, checkpoint, saver=saver, config=saved.config)
     versions, seen = checkpoint["channel_versions"], checkpoint["versions_seen"]
     null = checkpoint_null_version(checkpoint)

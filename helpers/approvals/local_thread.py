@@ -53,8 +53,7 @@ class LocalThread(Thread):
             del self.config["configurable"][key]
         self.since = _began(self.root)
         self._steps = list(self.root.walk())
-        self._tasks = [task for step in self._steps for task in step.tasks]
-        self.tasks = {task.id: task for task in self._tasks}
+        self.tasks = {task.id: task for step in self._steps for task in step.tasks}
         self._askers: dict[str, Task] = {}
         self.listed, self.open = {}, {}
         for task in self.root.nodes:
@@ -117,7 +116,7 @@ class LocalThread(Thread):
         return not (self.root.nodes or self.root.missing_nodes)
 
     def has_work(self, decided: Container[str]) -> bool:
-        if any(map(has_lost_edges, self._tasks)):
+        if any(map(has_lost_edges, self.tasks.values())):
             return True
         if any(map(_is_at_breakpoint, self._steps)):
             return False
@@ -137,7 +136,7 @@ class LocalThread(Thread):
     def work_left(self, decided: Container[str]) -> tuple[str, ...]:
         return tuple(
             task.gate
-            for task in self._tasks
+            for task in self.tasks.values()
             if task.name
             and not (task.output or task.is_replaced or (task.is_subgraph and task.inner))
             and not (task.interrupts and all(self._waits(q.id, decided) for q in task.interrupts))
@@ -150,14 +149,16 @@ class LocalThread(Thread):
         """The failed nodes that these answers are not for, with all that is below them."""
         failed = {
             task.id
-            for task in (self._tasks if answered else ())
+            for task in (self.tasks.values() if answered else ())
             if task.name
             and task.error is not None
             and not (task.output or task.has_error_handler)
             # One that failed before it read an answer is left waiting, or is given its answer.
             and not any(key in self.open for key in _ids(task))
         }
-        return {task.id for task in self._tasks if failed & {outer.id for outer in task.path}}
+        return {
+            task.id for task in self.tasks.values() if failed & {outer.id for outer in task.path}
+        }
 
     def asker_of(self, interrupt_id: str) -> str | None:
         return asker.id if (asker := self._askers.get(interrupt_id)) else None

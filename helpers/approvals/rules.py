@@ -9,7 +9,7 @@ from typing import Any
 
 from langgraph.types import Interrupt
 
-from .answers import check_answer, for_the_trail, proposal_for_the_trail
+from .answers import check_answer, for_the_trail, shortened
 from .decisions import EXPIRED_NOTE, Decision, Kind
 from .errors import AnswerLost, Busy, Refused, StoreError, describe
 from .graph_checks import check_form
@@ -226,13 +226,23 @@ def _persons_answer(
     policy, reviewer = attempt.policy, attempt.reviewer
     if policy:
         check_in_time(policy, question, earlier)
-        gates_answered = partial(run.trail.gates_answered, run.thread_id)
-        check_person(policy, question, reviewer, earlier, lambda: thread.values, gates_answered)
+    check_who(run, thread, attempt, question, earlier)
     _check_shown(thread, attempt, question.interrupt)
     check_answer(attempt.answer, question.interrupt)
     thread.check_answerable(attempt.interrupt_id)
     needed = people_needed(policy, question) if policy else 1
     return "answer" if needed == 1 or _agreeing(question, reviewer, earlier) >= needed else "vote"
+
+
+def check_who(
+    run: Run, thread: Thread, attempt: Attempt, question: Question, earlier: list[Decision]
+) -> None:
+    """Raise `Refused` unless the attempt's policy lets its reviewer decide this question."""
+    if policy := attempt.policy:
+        gates_answered = partial(run.trail.gates_answered, run.thread_id)
+        check_person(
+            policy, question, attempt.reviewer, earlier, lambda: thread.values, gates_answered
+        )
 
 
 def _agreeing(question: Question, reviewer: Reviewer, earlier: list[Decision]) -> int:
@@ -349,7 +359,7 @@ def refuse(
         line = line_for(
             run, attempt, question, answer=tried, refusal=str(refusal), kind=attempt.kind
         )
-        line = replace(line, proposal=proposal_for_the_trail(line.proposal))
+        line = replace(line, proposal=shortened(line.proposal))
         with suppress(StoreError):
             run.trail.add(line)
     return refusal.outcome()

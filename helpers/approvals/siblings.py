@@ -14,7 +14,7 @@ from langchain_core.callbacks import BaseCallbackHandler
 from langgraph.errors import GraphBubbleUp
 
 from . import langgraph_internals as internals
-from .steps import has_loop
+from .steps import running_loop
 
 _POLL_SECONDS = 0.01
 _SAVE_SECONDS = 1.0  # under durability="exit", the end of a task is followed by no save
@@ -51,7 +51,7 @@ class FailureWaits(BaseCallbackHandler):
     def hold(self, error: BaseException, run_id: UUID) -> None:
         """Wait in this thread. An async run waits in `on_chain_error`, before or after this."""
         step, deadline = self._cut_short(error, run_id), time.monotonic() + self._longest
-        while not (self.is_async or has_loop()) and self._is_busy(step, deadline):
+        while not (self.is_async or running_loop()) and self._is_busy(step, deadline):
             time.sleep(_POLL_SECONDS)
 
     async def on_chain_error(self, error: BaseException, *, run_id: UUID, **_: Any) -> None:

@@ -91,13 +91,12 @@ async def to_its_end(future: asyncio.Future[Any]) -> asyncio.CancelledError | No
     return cancelled
 
 
-def has_loop() -> bool:
-    """Whether an event loop is running in this thread."""
+def running_loop() -> asyncio.AbstractEventLoop | None:
+    """The event loop that is running in this thread, if any."""
     try:
-        asyncio.get_running_loop()
+        return asyncio.get_running_loop()
     except RuntimeError:
-        return False
-    return True
+        return None
 
 
 def _next(advance: Callable[[], Wait]) -> Wait | StopIteration:

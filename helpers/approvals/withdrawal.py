@@ -7,14 +7,14 @@ from typing import Any
 from langchain_core.runnables import RunnableConfig
 
 from .answers import check_note
-from .decisions import Decision, Kind
+from .decisions import Kind
 from .errors import Refused, StoreError
 from .graph_run import Run, acarry_out, carry_out
 from .outcome import Outcome, Status
-from .policy import Policy, check_expired, check_person
+from .policy import Policy, check_expired
 from .questions import Question
 from .reviewer import Reviewer
-from .rules import Attempt, check_attempt, line_for, not_open, refuse
+from .rules import Attempt, check_attempt, check_who, line_for, not_open, refuse
 from .steps import Steps
 from .stores.store import Store
 from .threads import Thread
@@ -120,7 +120,7 @@ def _withdraw(run: Run, thread: Thread, attempt: Attempt, by_timer: bool) -> str
         if by_timer:
             check_expired(attempt.policy, question, lines)
         else:
-            _check_person(run, thread, attempt, question, lines)
+            check_who(run, thread, attempt, question, lines)
     for question in ending.values():
         _add_line(run, attempt, question, "withdrawn")
     thread.end()
@@ -141,22 +141,12 @@ def _reopen(run: Run, thread: Thread, attempt: Attempt) -> str:
             "request again.",
             Status.ALREADY_ANSWERED if decision else Status.NOT_PENDING,
         )
-    _check_person(run, thread, attempt, question, lines)
+    check_who(run, thread, attempt, question, lines)
     thread.ask_again(attempt.interrupt_id)
     if decision:
         run.trail.void(replace(decision, kind="replaced"))
     _add_line(run, attempt, question, "reopened")
     return "Reopened. The question waits for a new answer."
-
-
-def _check_person(
-    run: Run, thread: Thread, attempt: Attempt, question: Question, lines: list[Decision]
-) -> None:
-    if attempt.policy:
-        answered = partial(run.trail.gates_answered, run.thread_id)
-        check_person(
-            attempt.policy, question, attempt.reviewer, lines, lambda: thread.values, answered
-        )
 
 
 def _add_line(run: Run, attempt: Attempt, question: Question, kind: Kind) -> None:

@@ -12,6 +12,7 @@ from functools import cache
 from typing import Any
 
 from helpers.approvals.graph_checks import saver_lacks
+from helpers.approvals.steps import running_loop
 
 Work = Callable[[], Coroutine[Any, Any, None]]
 
@@ -26,7 +27,7 @@ class Runner:
         self._home = getattr(saver, "loop", None)
         # A graph on a server has no checkpointer here, only a client.
         if is_async and self._home is None and (saver is None or saver_lacks(saver, None)):
-            self._home = _running_loop()
+            self._home = running_loop()
         self._lock = threading.RLock()
         self._last: asyncio.Task[None] | None = None
 
@@ -36,7 +37,7 @@ class Runner:
 
     def start(self, work: Work, *, only_reads: bool = False) -> None:
         """Do `work` now, or as a task if it needs the event loop that this call is holding up."""
-        here = _running_loop()
+        here = running_loop()
         if not self.is_async:
             with self._lock, suppress(StopIteration):
                 work().send(None)
@@ -68,13 +69,6 @@ async def _after(earlier: asyncio.Task[None] | None, work: Work) -> None:
     if earlier and not earlier.done():
         await asyncio.wait([earlier])
     await work()
-
-
-def _running_loop() -> asyncio.AbstractEventLoop | None:
-    try:
-        return asyncio.get_running_loop()
-    except RuntimeError:
-        return None
 
 
 @cache
