@@ -34,12 +34,15 @@ def watch(event, args):
 sys.addaudithook(watch)
 """
 CENSUS = """
-import gc as _gc, json as _json, threading as _threading, time as _time, psutil as _psutil
+import gc as _gc, json as _json, re as _re, threading as _threading, time as _time
+import psutil as _psutil
 _gc.collect()
 _time.sleep(0.3)  # a finished pool's threads are on their way out
 _me = _psutil.Process()
+# A pool adds a thread, up to its limit, whenever two calls happen to overlap. Count its first only.
+_names = [t.name for t in _threading.enumerate() if not _re.fullmatch(".+_[1-9][0-9]*", t.name)]
 print(_json.dumps({
-    "threads": len(_threading.enumerate()),
+    "threads": sorted(_re.sub("[0-9]+", "N", name) for name in _names),
     "processes": len(_me.children(recursive=True)),
     "servers": sum(c.status == "LISTEN" for c in _me.net_connections()),
 }))
