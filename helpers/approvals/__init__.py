@@ -8,36 +8,43 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 _HOMES = {
-    "resume": "resume_once aresume_once resume_many aresume_many recover arecover",
-    "expiry": "close_expired aclose_expired hand_over ahand_over",
-    "withdrawal": "withdraw awithdraw reopen areopen",
-    "waiting": "inbox ainbox Waiting",
+    "answering.resume": "resume_once aresume_once resume_many aresume_many recover arecover",
+    "answering.expiry": "close_expired aclose_expired hand_over ahand_over",
+    "answering.withdrawal": "withdraw awithdraw reopen areopen",
+    "answering.inbox": "inbox ainbox Waiting",
     "outcome": "Outcome Status",
     "decisions": "Decision",
     "questions": "Question",
     "reviewer": "Reviewer",
-    "policy": "Policy",
-    "identity": "verify_token",
-    "json_form": "to_json",
+    "policy.policy": "Policy",
+    "policy.tokens": "verify_token",
+    "answering.json_form": "to_json",
     "errors": "StoreError TokenRefused EffectUnknown",
     "stores.store": "open_store Store",
 }
 _HOME_OF = {name: home for home, names in _HOMES.items() for name in names.split()}
 
 if TYPE_CHECKING:
+    from .answering.expiry import aclose_expired, ahand_over, close_expired, hand_over
+    from .answering.inbox import Waiting, ainbox, inbox
+    from .answering.json_form import to_json
+    from .answering.resume import (
+        arecover,
+        aresume_many,
+        aresume_once,
+        recover,
+        resume_many,
+        resume_once,
+    )
+    from .answering.withdrawal import areopen, awithdraw, reopen, withdraw
     from .decisions import Decision
     from .errors import EffectUnknown, StoreError, TokenRefused
-    from .expiry import aclose_expired, ahand_over, close_expired, hand_over
-    from .identity import verify_token
-    from .json_form import to_json
     from .outcome import Outcome, Status
-    from .policy import Policy
+    from .policy.policy import Policy
+    from .policy.tokens import verify_token
     from .questions import Question
-    from .resume import arecover, aresume_many, aresume_once, recover, resume_many, resume_once
     from .reviewer import Reviewer
     from .stores.store import Store, open_store
-    from .waiting import Waiting, ainbox, inbox
-    from .withdrawal import areopen, awithdraw, reopen, withdraw
 else:
 
     def __getattr__(name: str) -> Any:

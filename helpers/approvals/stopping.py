@@ -13,8 +13,8 @@ from contextlib import contextmanager
 from types import FrameType
 from typing import Any, TypeVar
 
-from .steps import Job, Steps, to_its_end
 from .stores.locks import WAIT_SECONDS, Lock
+from .sync_async import Job, Steps, to_its_end
 
 T = TypeVar("T")
 CTRL_C_SECONDS = 10.0  # how long a Ctrl-C is held back, so that a node which hangs can be stopped

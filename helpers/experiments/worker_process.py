@@ -23,7 +23,7 @@ PRELOAD = (
     "langgraph.graph",
     "langgraph.checkpoint.sqlite",
     "helpers.approvals.stores.store",
-    "helpers.approvals.resume",
+    "helpers.approvals.answering.resume",
     "helpers.experiments.mailbox",
 )
 _SERVE = "from helpers.experiments.worker_side import serve; serve()"

@@ -15,7 +15,7 @@ from langgraph.callbacks import GraphCallbackHandler, GraphInterruptEvent, Graph
 from langgraph.errors import GraphBubbleUp
 from langgraph.types import Command
 
-from helpers.approvals.watching import answers_being_sent
+from helpers.approvals.runtime.run_events import answers_being_sent
 from helpers.language import later, tr
 from helpers.views.html import View, visible
 from helpers.views.image import svg_image

@@ -10,8 +10,8 @@ from langchain_core.runnables import RunnableConfig
 from langgraph.checkpoint.base import BaseCheckpointSaver, Checkpoint, CheckpointTuple
 
 from ..configs import settings_to_keep
-from ..langgraph_internals import looks_finished
-from ..steps import in_pool
+from ..runtime.langgraph_internals import looks_finished
+from ..sync_async import in_pool
 from .database import Database, starts_with
 from .locks import GUARDING, Lock, thread_lock_name
 

@@ -3,7 +3,7 @@
 from copy import copy
 from typing import Any
 
-from ..steps import in_pool
+from ..sync_async import in_pool
 from .checkpointer import StoreCheckpointer
 from .locks import Lock
 

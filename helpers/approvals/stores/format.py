@@ -5,7 +5,7 @@ through every format in turn, and a change here is one more function in `_UPGRAD
 """
 
 from ..errors import StoreError
-from ..langgraph_internals import INTERRUPT
+from ..runtime.langgraph_internals import INTERRUPT
 from .database import Database
 
 

@@ -12,10 +12,10 @@ from types import AsyncGeneratorType, GeneratorType
 from typing import Any
 
 from ..errors import EffectUnknown, Refused
-from ..steps import Steps, Wait, run, to_its_end
+from ..runtime.run_events import check_new_effect, in_ledger
 from ..stopping import stop_gently
+from ..sync_async import Steps, Wait, run, to_its_end
 from ..values import is_storable, to_text
-from ..watching import check_new_effect, in_ledger
 from .database import Database, starts_with
 from .locks import Lock
 

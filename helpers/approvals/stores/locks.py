@@ -9,7 +9,7 @@ from functools import partial
 from hashlib import sha256
 
 from ..errors import Busy, LockLost
-from ..steps import Steps, Wait, run
+from ..sync_async import Steps, Wait, run
 
 WAIT_SECONDS = 60.0
 GRACE_SECONDS = 5.0  # the time that a living holder gets in which to take a lost lock back

@@ -10,7 +10,7 @@ from langgraph.checkpoint.sqlite.aio import AsyncSqliteSaver
 
 from ..errors import ASYNC_SAVER, Refused
 from ..outcome import Status
-from ..valkey_keys import is_valkey
+from ..runtime.valkey_keys import is_valkey
 from .file_locks import FileBackedLock
 from .locks import Lock
 from .valkey_lock import ValkeyLock

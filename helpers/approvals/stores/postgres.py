@@ -19,8 +19,8 @@ from psycopg.conninfo import conninfo_to_dict
 from psycopg.pq import TransactionStatus
 
 from ..errors import StoreError
-from ..langgraph_internals import INTERRUPT
-from ..steps import in_pool
+from ..runtime.langgraph_internals import INTERRUPT
+from ..sync_async import in_pool
 from . import database, postgres_tables
 from .advisory_locks import WATCH_SECONDS, AdvisoryLock, Watcher
 from .checkpointer import StoreCheckpointer

@@ -10,7 +10,7 @@ from weakref import finalize
 from langchain_core.runnables import RunnableConfig
 from langgraph.checkpoint.sqlite import SqliteSaver
 
-from ..langgraph_internals import INTERRUPT
+from ..runtime.langgraph_internals import INTERRUPT
 from . import database
 from .checkpointer import ENDS_STEP, StoreCheckpointer
 from .file_locks import FileBackedLock

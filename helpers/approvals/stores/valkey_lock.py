@@ -7,9 +7,9 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
-from .. import valkey_keys
 from ..errors import ASYNC_SAVER, Refused, StoreError
 from ..outcome import Status
+from ..runtime import valkey_keys
 from .locks import Lock
 
 LEASE_SECONDS = 30.0  # how long the lock outlives a process that was killed

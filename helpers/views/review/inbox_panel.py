@@ -7,9 +7,9 @@ from typing import Any, Self
 import ipywidgets as widgets
 from markupsafe import Markup
 
-from helpers.approvals.graph_checks import needs_async
-from helpers.approvals.policy import Policy
-from helpers.approvals.waiting import Waiting, ainbox, inbox
+from helpers.approvals.answering.inbox import Waiting, ainbox, inbox
+from helpers.approvals.policy.policy import Policy
+from helpers.approvals.runtime.graph_checks import needs_async
 from helpers.language import tr
 from helpers.views.html import RULE, View, note
 from helpers.views.live import Buttons, LiveBox, Notice, showing, small

@@ -11,15 +11,15 @@ import ipywidgets as widgets
 from langchain_core.runnables import RunnableConfig
 from langgraph.types import Interrupt
 
+from helpers.approvals.answering.inbox import ainbox, inbox
+from helpers.approvals.answering.resume import arecover, aresume_many, recover, resume_many
+from helpers.approvals.answering.thread_status import Progress, alook, look
 from helpers.approvals.errors import Refused, describe
-from helpers.approvals.graph_checks import needs_async
 from helpers.approvals.outcome import Outcome, Status
-from helpers.approvals.policy import Policy
-from helpers.approvals.progress import Progress, alook, look
+from helpers.approvals.policy.policy import Policy
 from helpers.approvals.questions import Question
-from helpers.approvals.resume import arecover, aresume_many, recover, resume_many
 from helpers.approvals.reviewer import Reviewer
-from helpers.approvals.waiting import ainbox, inbox
+from helpers.approvals.runtime.graph_checks import needs_async
 from helpers.language import tr
 from helpers.views.html import Tone, View, note
 from helpers.views.live import NOTHING, LiveBox, showing

@@ -11,8 +11,8 @@ from contextlib import suppress
 from functools import cache
 from typing import Any
 
-from helpers.approvals.graph_checks import saver_lacks
-from helpers.approvals.steps import running_loop
+from helpers.approvals.runtime.graph_checks import saver_lacks
+from helpers.approvals.sync_async import running_loop
 
 Work = Callable[[], Coroutine[Any, Any, None]]
 

@@ -9,13 +9,8 @@ import pytest
 
 from helpers import EffectUnknown
 from helpers.approvals.stores import ledger
+from tests.approvals.answering.test_cancelling import Action, by_anyio, by_cancelling_often, cancel
 from tests.approvals.stores.test_ledger import never, statuses
-from tests.approvals.test_cancelling import (
-    Action,
-    by_anyio,
-    by_cancelling_often,
-    cancel,
-)
 
 
 async def send(sent):

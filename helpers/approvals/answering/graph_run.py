@@ -1,0 +1,270 @@
+"""Driving a graph on from recorded decisions, under the thread's lock."""
+
+import asyncio
+import inspect
+from collections.abc import Callable, Collection
+from contextlib import aclosing, closing, nullcontext
+from dataclasses import replace
+from functools import partial
+from typing import Any, TypeVar
+
+from langchain_core.runnables import RunnableConfig
+from langgraph.runtime import RunControl
+from langgraph.types import Command
+
+from .. import sync_async
+from ..configs import latest, thread_of
+from ..decisions import Decision, Trail
+from ..errors import Refused, describe
+from ..outcome import Outcome, Status
+from ..runtime.delivery import Delivery
+from ..runtime.graph_checks import check_graph, is_remote
+from ..runtime.local_thread import LocalThread
+from ..runtime.paused_task import Stopped
+from ..runtime.payloads import changed, changes
+from ..runtime.remote_thread import RemoteThread, for_the_server, is_invalid_answer
+from ..runtime.run_events import delivering, watched
+from ..runtime.siblings import FailureWaits
+from ..runtime.threads import Loop, Thread
+from ..stopping import ctrl_c_held_back, release_after, stop_gently
+from ..stores.checkpointer import StoreCheckpointer
+from ..stores.memory import MemoryTrail
+from ..stores.store import Store
+from ..stores.trail import DatabaseTrail
+from ..sync_async import Steps, Wait
+from .answer_checks import invalid
+
+T = TypeVar("T")
+OnPart = Callable[[Any], Any] | None
+_MODES = ["updates", "values", "messages", "custom"]
+
+
+class Run:
+    """One caller's dealings with one thread."""
+
+    def __init__(
+        self,
+        graph: Any,
+        config: RunnableConfig,
+        store: Store | None,
+        on_part: OnPart = None,
+        context: Any = None,
+    ) -> None:
+        check_graph(graph)
+        self.graph, self.config, self.thread_id = graph, latest(config), thread_of(config)
+        self.trail = _trail_for(graph, store)
+        self.lock = self.trail.lock(self.thread_id)
+        self.on_part, self.context = on_part, context
+        self.loop: Loop = None
+        self.remark = ""
+        self.voided: dict[str, Refused] = {}  # by interrupt id: decisions that were taken back
+        self._delivery: Delivery | None = None
+        self._control = RunControl()
+        self._is_loop_ending = False
+
+    @property
+    def has_failed_step(self) -> bool:
+        """Whether the last run left a node that had failed earlier for `recover`."""
+        return bool(self._delivery and self._delivery.held)
+
+    def do(self, rule: Steps[T]) -> T:
+        with self.lock.guarding():
+            return sync_async.run(rule)
+
+    async def ado(self, rule: Steps[T]) -> T:
+        self.loop = self.lock.loop = asyncio.get_running_loop()
+        return await stop_gently(rule, self.lock, self._control.request_drain)
+
+    def take(self) -> Steps[Thread]:
+        """Lock the thread and read it. Call `release` afterwards, even if this raises."""
+        yield from self.lock.acquire()
+        thread = self.read()
+        with self.trail.explained():
+            # Unfinished work may still be running in a process that has only lost its connection.
+            while self.lock.seconds_in_doubt() and thread.has_work(self.decided(thread.listed)):
+                yield from self.lock.step_aside()
+                thread = self.read()
+        return thread
+
+    def release(self) -> None:
+        if self.loop and self._is_loop_ending:
+            release_after(self.loop, self.lock)
+        else:
+            self.lock.release()
+
+    def read(self) -> Thread:
+        kind = RemoteThread if is_remote(self.graph) else LocalThread
+        with self.trail.explained():
+            return kind(self.graph, self.config, self.loop)
+
+    def decided(self, interrupt_ids: Collection[str]) -> dict[str, Decision]:
+        lines = self.trail.about(self.thread_id, interrupt_ids)
+        return {line.interrupt_id: line for line in lines if line.binds}
+
+    def send(self, thread: Thread, decisions: list[Decision]) -> Steps[None]:
+        """Run to the next pause or to the end. A decision that its node did not take is void."""
+        answers = {decision.interrupt_id: decision.answer for decision in decisions}
+        config = yield from thread.make_ready(self.context, answers)
+        if not isinstance(thread, LocalThread):
+            yield from self._send_to_server(thread, config, decisions)
+            return
+        delivery = Delivery(thread, answers, self.decided)
+        is_limited = "max_concurrency" in {*config, *(self.graph.config or ())}
+        waits = FailureWaits(is_async=bool(self.loop), has_pool=is_limited or not self.loop)
+        self._delivery = delivery
+        config = watched(config, self.graph.checkpointer, delivery, waits, self.lock)
+        run = None, config, {"control": self._control}
+        try:
+            yield Wait(
+                partial(self._stream, *run),
+                partial(self._astream, *run),
+                patience=None,
+            )
+            delivery.close()
+        except Stopped as stop:
+            if not answers.keys() & delivery.refusals():
+                raise stop.refusal from None
+        finally:
+            thread.add_notes(delivery.problems())
+            for key, refusal in delivery.refusals().items():
+                self._void(key, refusal, was_used=key in delivery.replaced)
+        if delivery.met_breakpoint:
+            LocalThread(self.graph, self.config, self.loop).note_breakpoints()
+        thread.check_run(answers.keys() - delivery.refusals().keys())
+
+    def _send_to_server(
+        self, thread: Thread, config: RunnableConfig, decisions: list[Decision]
+    ) -> Steps[None]:
+        answers = {decision.interrupt_id: decision.answer for decision in decisions}
+        config, options = for_the_server(config, self.context)
+        command: Command | None = Command(resume=answers) if answers else None
+        run = command, config, options
+        try:
+            yield Wait(partial(self._stream, *run), partial(self._astream, *run))
+        except Exception as error:
+            if not is_invalid_answer(error):
+                raise
+            # A later node may have resumed some other graph badly. These answers were then used.
+            thread = self.read()
+            unused = [decision for decision in decisions if decision.interrupt_id in thread.open]
+            if not unused:
+                raise
+            if len(decisions) == 1:
+                self._void(decisions[0].interrupt_id, invalid())
+                return
+            for decision in unused:  # one at a time, to tell whose it was
+                yield from self.send(self.read(), [decision])
+        else:
+            thread.check_run(answers)
+
+    def send_recorded(self) -> Steps[None]:
+        """Send each recorded decision whose question the graph has just asked again.
+
+        Call this only after a run that did not fail. Before that, a server can still list a
+        question whose answer it has saved, and would give a second copy to the next question.
+        """
+        sent: set[str] = set()
+        while True:
+            thread = self.read()
+            due = self.decided(thread.open.keys() - sent)
+            if not due:
+                return
+            sent |= due.keys()
+            for key, decision in list(due.items()):
+                try:
+                    may_change = thread.notes.get(("may_change", key), ())
+                    if what := changes(decision.proposal, thread.open[key].value, may_change):
+                        thread.add_notes({("changed", key): True})
+                        raise changed(what)
+                    thread.check_answerable(key)
+                except Refused as refusal:
+                    self._void(due.pop(key).interrupt_id, refusal)
+            if due:
+                yield from self.send(thread, list(due.values()))
+
+    def _options(self, more: dict[str, Any]) -> dict[str, Any]:
+        return {
+            "stream_mode": _MODES if self.on_part is not None else [],
+            "subgraphs": self.on_part is not None,
+            "durability": "sync",
+            "version": "v2",
+            "context": self.context,
+            **more,
+        }
+
+    def _stream(self, command: Command | None, config: RunnableConfig, options: Any) -> None:
+        """Run whatever `on_part` does. The stream is closed, so that no node is left running."""
+        drain = self._control.request_drain
+        with (
+            delivering(self._delivery),
+            nullcontext() if is_remote(self.graph) else ctrl_c_held_back(drain),
+            closing(self.graph.stream(command, config, **self._options(options))) as parts,
+        ):
+            for part in parts:
+                try:
+                    if self.on_part is not None:
+                        self.on_part(part)
+                except Exception as error:
+                    self._stop_showing(error)
+
+    async def _astream(self, command: Command | None, config: RunnableConfig, options: Any) -> None:
+        try:
+            stream = self.graph.astream(command, config, **self._options(options))
+            with delivering(self._delivery):
+                async with aclosing(stream) as parts:
+                    async for part in parts:
+                        await self._ashow(part)
+        except asyncio.CancelledError:
+            self._is_loop_ending = not is_remote(self.graph)  # nothing else cancels a local run
+            raise
+
+    async def _ashow(self, part: Any) -> None:
+        try:
+            shown = self.on_part(part) if self.on_part is not None else None
+            if inspect.isawaitable(shown):
+                await shown
+        except Exception as error:
+            self._stop_showing(error)
+
+    def _stop_showing(self, error: Exception) -> None:
+        self.on_part = None
+        self.remark = f"on_part raised {describe(error)}, and was not called again."
+
+    def _void(self, interrupt_id: str, refusal: Refused, was_used: bool = False) -> None:
+        for decision in self.decided([interrupt_id]).values():
+            void = replace(decision, refusal=str(refusal))
+            self.trail.void(replace(decision, kind="replaced") if was_used else void)
+        self.voided[interrupt_id] = refusal
+
+
+def carry_out(rule: Callable[[Run], Steps[Outcome]], *thread: Any) -> Outcome:
+    """Follow `rule` on the `Run` that the other arguments make."""
+    try:
+        run = Run(*thread)
+    except Refused as refusal:
+        return refusal.outcome()
+    return run.do(rule(run))
+
+
+async def acarry_out(rule: Callable[[Run], Steps[Outcome]], *thread: Any) -> Outcome:
+    try:
+        run = Run(*thread)
+    except Refused as refusal:
+        return refusal.outcome()
+    return await run.ado(rule(run))
+
+
+def _trail_for(graph: Any, store: Store | None) -> Trail:
+    saver = getattr(graph, "checkpointer", None)
+    if not isinstance(store, Store | None):
+        raise Refused("store must be what open_store returns.", Status.UNSUPPORTED)
+    if not isinstance(saver, StoreCheckpointer):
+        return MemoryTrail(graph) if store is None else store.trail
+    if store is not None and store.trail.database.name != saver.database.name:
+        raise Refused(
+            "This graph saves in one store, and was given another, whose locks would not keep "
+            "its other callers out. Leave out store=.",
+            Status.UNSUPPORTED,
+        )
+    is_its_own = store is not None and store.trail.database is saver.database
+    return store.trail if store and is_its_own else DatabaseTrail(saver.database)

@@ -1,0 +1,1 @@
+"""Who may answer a question and until when, and how a token proves who they are."""

@@ -1,0 +1,1 @@
+"""The code that depends on LangGraph's checkpoints, its internals or its server."""

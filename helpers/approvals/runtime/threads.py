@@ -1,0 +1,111 @@
+"""Where a thread stands: what it asks, what has had its answer, and what is left to run."""
+
+import asyncio
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Collection, Container
+from datetime import datetime
+from typing import Any
+
+from langchain_core.runnables import RunnableConfig
+
+from ..configs import thread_of
+from ..errors import Refused
+from ..outcome import Status
+from ..questions import Question
+from ..sync_async import Steps
+from .question_notes import Notes
+
+Loop = asyncio.AbstractEventLoop | None
+Decided = Callable[[Collection[str]], Collection[str]]  # which of these ids have a decision
+MOST_CLEARINGS = 25  # updates to end a thread, each of which can bring on a deferred node
+UPDATED = (
+    "This question is not pending, because update_state has changed the thread. "
+    "Call invoke(None, config) to run on, and answer what it then asks."
+)
+
+
+class Thread(ABC):
+    """One reading of a thread, on a checkpointer or on a server."""
+
+    config: RunnableConfig  # to resume it with
+    since: datetime  # when its newest step began
+    listed: dict[str, Question]  # by id: every question that LangGraph lists
+    # Those that can take an answer. LangGraph goes on listing a question whose node took its
+    # answer and then failed, and it would replay that answer whatever is sent next.
+    open: dict[str, Question]
+    next: tuple[str, ...]  # the nodes that have not finished
+    failures: list[str]
+    was_updated = False  # by `update_state`, with no run since
+    # Unanswered questions that LangGraph no longer lists, after an update or a renamed node.
+    stuck: dict[str, Question]
+    notes: Notes
+
+    @property
+    @abstractmethod
+    def values(self) -> Any: ...
+
+    @property
+    @abstractmethod
+    def is_finished(self) -> bool: ...
+
+    @abstractmethod
+    def has_work(self, decided: Container[str]) -> bool:
+        """Whether something is left to run that waits neither for an answer nor at a breakpoint."""
+
+    @abstractmethod
+    def may_go_on(self, decided: Decided) -> bool:
+        """Whether that work failed, or follows from a recorded decision."""
+
+    @abstractmethod
+    def work_left(self, decided: Container[str]) -> tuple[str, ...]:
+        """The nodes that running on would begin from their start."""
+
+    @abstractmethod
+    def check_owner(self) -> None:
+        """Refuse a thread that another graph paused."""
+
+    @abstractmethod
+    def check_whole(self) -> None:
+        """Refuse a thread that would lose a step by running on."""
+
+    @abstractmethod
+    def check_ending(self) -> None:
+        """Refuse to call a thread finished if it may have lost a step on the way."""
+
+    @abstractmethod
+    def check_answerable(self, interrupt_id: str) -> None:
+        """Refuse a question whose answer could go elsewhere."""
+
+    @abstractmethod
+    def make_ready(self, context: Any, answered: Collection[str]) -> Steps[RunnableConfig]:
+        """Mend what would send a run wrong, and return the config for it."""
+
+    @abstractmethod
+    def check_run(self, answered: Collection[str]) -> None:
+        """After a run that raised nothing: raise if it did not get through all the same."""
+
+    @abstractmethod
+    def add_notes(self, notes: Notes) -> None: ...
+
+    @abstractmethod
+    def end(self) -> None:
+        """Leave the thread with nothing to run."""
+
+    @abstractmethod
+    def failed_question(self, interrupt_id: str) -> Question | None:
+        """The question, if its node failed and no later step has run."""
+
+    def ask_again(self, interrupt_id: str) -> None:
+        """Make such a question wait again."""
+        raise NotImplementedError
+
+    def is_stalled(self, decided: Decided) -> bool:
+        return self.has_work(decided(self.listed)) and self.may_go_on(decided)
+
+
+def unknown_thread(config: RunnableConfig) -> Refused:
+    return Refused(
+        f"The thread {thread_of(config)!r} is unknown to this graph's checkpointer. "
+        "Check the thread id, and that the checkpointer is the one that saved the pause.",
+        Status.NOT_PENDING,
+    )
