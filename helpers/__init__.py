@@ -21,8 +21,8 @@ _HOMES = {
     "views.tables": "table",
     "experiments.issuer": "LocalIssuer",
     "experiments.workers": "Workers",
-    "gate.checklist": "check_gate",
-    "gate.report": "Report",
+    "approvals.testing.checklist": "check_gate",
+    "approvals.testing.report": "Report",
     "experiments.servers": "LocalServer",
     "experiments.threads": "new_thread",
     "experiments.mailbox": "open_mailbox",
@@ -67,6 +67,8 @@ if TYPE_CHECKING:
         verify_token,
         withdraw,
     )
+    from helpers.approvals.testing.checklist import check_gate
+    from helpers.approvals.testing.report import Report
     from helpers.course_store import open_store
     from helpers.exercises.checking import Exercise, check, expect, hint, solution
     from helpers.exercises.predictions import Prediction, predict, reveal, surprises
@@ -77,8 +79,6 @@ if TYPE_CHECKING:
     from helpers.experiments.suites import run_pytest
     from helpers.experiments.threads import new_thread
     from helpers.experiments.workers import Workers
-    from helpers.gate.checklist import check_gate
-    from helpers.gate.report import Report
     from helpers.model.chat import chat_model
     from helpers.views.chart import bar_chart
     from helpers.views.picture import draw_graph

@@ -9,8 +9,8 @@ from pathlib import Path
 import pytest
 
 import helpers
+from helpers.approvals.testing.checklist import CHECKS
 from helpers.cli.options import COMMANDS
-from helpers.gate.checklist import CHECKS
 from helpers.settings import NAMES
 from tools.lessons import KOREAN, LESSONS, ROOT, read
 

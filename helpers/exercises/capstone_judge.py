@@ -3,10 +3,10 @@
 import json
 from typing import Any
 
+from helpers.approvals.testing.checklist import CHECKS
 from helpers.exercises.checking import expect
 from helpers.exercises.gates import expect_gate
 from helpers.exercises.refund_runs import RefundRun, expect_a_key_for_each_order
-from helpers.gate.checklist import CHECKS
 from helpers.language import tr
 
 _REQUEST = {"order": "A-17", "customer": "김민지", "dollars": 120, "bank_key": "not-a-real-key"}

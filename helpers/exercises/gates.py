@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from typing import Any
 
+from helpers.approvals.testing.checklist import run_checks
 from helpers.exercises.checking import NotYet, expect
-from helpers.gate.checklist import run_checks
 from helpers.language import tr
 
 

@@ -12,7 +12,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TypeVar
 
-from helpers.gate.user_code import is_students
+from helpers.approvals.testing.user_code import is_students
 
 SECONDS = 60.0
 STEPS = 300  # LangGraph's own limit is about 10,000, which takes long to reach

@@ -8,7 +8,7 @@ from types import FrameType
 
 import pytest
 
-from helpers.gate.user_code import students_line
+from helpers.approvals.testing.user_code import students_line
 from helpers.language import tr
 
 _BRIEF = reprlib.Repr()

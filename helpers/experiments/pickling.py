@@ -3,7 +3,7 @@
 import io
 from typing import Any
 
-from helpers.gate.pickling import ClassPickler
+from helpers.approvals.testing.pickling import ClassPickler
 
 
 def dumps(value: Any) -> bytes:

@@ -23,9 +23,9 @@ from IPython.core.interactiveshell import InteractiveShell
 from markupsafe import Markup
 from traitlets.config import Config
 
+from helpers.approvals.testing.user_code import students_line
 from helpers.cli.grading.notebook import Check, check_in
 from helpers.exercises import catalogue, checking, limits
-from helpers.gate.user_code import students_line
 from helpers.language import tr
 
 MAX_MESSAGE = 1000
