@@ -24,12 +24,12 @@ _HOMES = {
     "approvals.testing.checklist": "check_gate",
     "approvals.testing.report": "Report",
     "experiments.servers": "LocalServer",
-    "experiments.threads": "new_thread",
+    "experiments.thread_ids": "new_thread",
     "experiments.mailbox": "open_mailbox",
     "experiments.suites": "run_pytest",
     "experiments.student": "student_prefix",
-    "exercises.checking": "check hint solution Exercise expect",
-    "exercises.predictions": "predict reveal surprises Prediction",
+    "checking.exercise": "check hint solution Exercise expect",
+    "checking.predictions": "predict reveal surprises Prediction",
     "approvals": " ".join(approvals.__all__),
     "course_store": "open_store",  # the guard's, which also reads `.env`
 }
@@ -69,15 +69,15 @@ if TYPE_CHECKING:
     )
     from helpers.approvals.testing.checklist import check_gate
     from helpers.approvals.testing.report import Report
+    from helpers.checking.exercise import Exercise, check, expect, hint, solution
+    from helpers.checking.predictions import Prediction, predict, reveal, surprises
     from helpers.course_store import open_store
-    from helpers.exercises.checking import Exercise, check, expect, hint, solution
-    from helpers.exercises.predictions import Prediction, predict, reveal, surprises
     from helpers.experiments.issuer import LocalIssuer
     from helpers.experiments.mailbox import open_mailbox
     from helpers.experiments.servers import LocalServer
     from helpers.experiments.student import student_prefix
     from helpers.experiments.suites import run_pytest
-    from helpers.experiments.threads import new_thread
+    from helpers.experiments.thread_ids import new_thread
     from helpers.experiments.workers import Workers
     from helpers.model.chat import chat_model
     from helpers.views.chart import bar_chart

@@ -25,7 +25,7 @@ NAMES = (
 _MISNAMED = (".env.txt", ".env.rtf", "env.txt", "env")
 _OTHER_ADDRESSES = re.compile(r"LANG(SMITH|CHAIN)_|\w*_PROXY=", re.IGNORECASE)
 # The packages that stage a lesson. The others are tools that a project may take for itself.
-_STAGING = ("model", "experiments", "exercises")
+_STAGING = ("model", "experiments", "checking")
 
 
 def setting(name: str, folder: Path | None = None) -> str | None:

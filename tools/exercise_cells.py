@@ -14,8 +14,8 @@ from typing import Any
 
 import nbformat
 
-from helpers.exercises import catalogue
-from helpers.exercises.checking import Verdict
+from helpers.checking import catalogue
+from helpers.checking.exercise import Verdict
 
 _serial = count()
 

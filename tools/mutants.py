@@ -15,8 +15,8 @@ import time
 import warnings
 from dataclasses import dataclass
 
-from helpers.exercises import catalogue
-from helpers.exercises.limits import limited
+from helpers.checking import catalogue
+from helpers.checking.limits import limited
 from tools import lessons
 from tools.exercise_cells import ExerciseCells, solution_of
 from tools.mutations import Mutant, mutants

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from helpers.exercises import catalogue
+from helpers.checking import catalogue
 from tools import lessons
 from tools.exercise_cells import solution_of
 

@@ -6,11 +6,11 @@ from pathlib import Path
 import nbformat
 
 from helpers import language
+from helpers.checking import catalogue, own_modules
 from helpers.cli import assignment_cells, assignment_files
 from helpers.cli.assignment_modules import without_solutions
 from helpers.cli.folders import LESSON
 from helpers.cli.lessons import CommandError, course_lessons, writing_to
-from helpers.exercises import catalogue, own_modules
 from helpers.language import tr
 
 _LOAD = 'load_subconfig("hitl_config.py")'

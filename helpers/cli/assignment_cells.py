@@ -12,8 +12,8 @@ from urllib.parse import quote
 import nbformat
 from nbformat import NotebookNode
 
+from helpers.checking import catalogue
 from helpers.cli.lessons import CommandError
-from helpers.exercises import catalogue
 from helpers.language import tr
 
 _KERNEL = {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"}
@@ -128,7 +128,7 @@ def _test(starter: Starter) -> NotebookNode:
     comment = tr("This cell gives the mark. It raises an error until the exercise passes.")
     return nbformat.v4.new_code_cell(
         f"# {comment}\n"
-        "from helpers.exercises.checking import require_pass\n\n"
+        "from helpers.checking.exercise import require_pass\n\n"
         f"require_pass({starter.arguments})",
         id=sha256(starter.name.encode()).hexdigest()[:12],
         metadata={"nbgrader": _marks(_grade_id(starter.name), grade=True, locked=True, points=1)},

@@ -4,7 +4,7 @@ import ast
 from importlib.util import decode_source
 from pathlib import Path
 
-from helpers.exercises import own_modules
+from helpers.checking import own_modules
 from helpers.language import tr
 
 

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from helpers import language
+from helpers.checking import catalogue, record
+from helpers.checking.own_modules import OwnModuleError
 from helpers.cli.grading import notebook
 from helpers.cli.lessons import CommandError, course_lessons
-from helpers.exercises import catalogue, record
-from helpers.exercises.own_modules import OwnModuleError
 from helpers.language import tr
 from helpers.views.html import visible
 

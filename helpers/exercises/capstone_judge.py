@@ -4,7 +4,7 @@ import json
 from typing import Any
 
 from helpers.approvals.testing.checklist import CHECKS
-from helpers.exercises.checking import expect
+from helpers.checking.exercise import expect
 from helpers.exercises.gates import expect_gate
 from helpers.exercises.refund_runs import RefundRun, expect_a_key_for_each_order
 from helpers.language import tr

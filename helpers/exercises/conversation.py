@@ -7,8 +7,8 @@ from langgraph.errors import GraphRecursionError
 from langgraph.pregel import Pregel
 from langgraph.types import Command
 
-from helpers.exercises.checking import NotYet, expect
-from helpers.experiments.threads import new_thread
+from helpers.checking.exercise import NotYet, expect
+from helpers.experiments.thread_ids import new_thread
 from helpers.language import tr
 from helpers.views.tables import as_text
 

@@ -9,8 +9,8 @@ from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.pregel import Pregel
 from langgraph.types import Command
 
-from helpers.exercises.checking import expect
-from helpers.experiments.threads import new_thread
+from helpers.checking.exercise import expect
+from helpers.experiments.thread_ids import new_thread
 from helpers.language import tr
 
 

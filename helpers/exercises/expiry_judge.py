@@ -5,7 +5,7 @@ from typing import Any
 
 from langgraph.checkpoint.memory import InMemorySaver
 
-from helpers.exercises.checking import expect
+from helpers.checking.exercise import expect
 from helpers.exercises.crashes import Calls, Killed, answer, compiled, go_on, short_thread
 from helpers.language import tr
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from helpers.approvals.testing.checklist import run_checks
-from helpers.exercises.checking import NotYet, expect
+from helpers.checking.exercise import NotYet, expect
 from helpers.language import tr
 
 

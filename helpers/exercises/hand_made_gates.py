@@ -10,8 +10,8 @@ from langchain_core.tools import BaseTool, StructuredTool
 from langgraph.errors import GraphRecursionError
 from langgraph.types import Command
 
-from helpers.exercises.checking import NotYet, expect, times
-from helpers.experiments.threads import new_thread
+from helpers.checking.exercise import NotYet, expect, times
+from helpers.experiments.thread_ids import new_thread
 from helpers.language import tr
 
 _TOOLS = ["look_up_order", "count_stock", "refund", "close_account"]

@@ -6,7 +6,7 @@ from typing import Any
 from langchain_core.runnables import RunnableConfig
 from langgraph.checkpoint.memory import InMemorySaver
 
-from helpers.exercises.checking import expect, times
+from helpers.checking.exercise import expect, times
 from helpers.exercises.crashes import Calls, Killed, answer, compiled, go_on, short_thread
 from helpers.language import tr
 

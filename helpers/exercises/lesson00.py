@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from helpers.exercises.checking import Exercise, expect
+from helpers.checking.exercise import Exercise, expect
+from helpers.checking.predictions import Prediction
 from helpers.exercises.conversation import Conversation
-from helpers.exercises.predictions import Prediction
 from helpers.language import later, tr
 
 PREDICTIONS = {

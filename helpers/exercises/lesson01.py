@@ -8,9 +8,9 @@ from typing import Any
 from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.graph import END
 
-from helpers.exercises.checking import Exercise, expect
+from helpers.checking.exercise import Exercise, expect
+from helpers.checking.predictions import Prediction
 from helpers.exercises.conversation import NOT_APPROVALS, Conversation, built
-from helpers.exercises.predictions import Prediction
 from helpers.language import later, tr
 from helpers.views.tables import as_text
 

@@ -7,9 +7,9 @@ from typing import Any
 from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.types import interrupt
 
-from helpers.exercises.checking import Exercise, expect, times
+from helpers.checking.exercise import Exercise, expect, times
+from helpers.checking.predictions import Prediction
 from helpers.exercises.conversation import NOT_APPROVALS, Conversation, built
-from helpers.exercises.predictions import Prediction
 from helpers.exercises.small_graph import chain
 from helpers.language import later, tr
 

@@ -6,9 +6,9 @@ from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.graph import END
 from pydantic import TypeAdapter, ValidationError
 
-from helpers.exercises.checking import Exercise, NotYet, expect, times
+from helpers.checking.exercise import Exercise, NotYet, expect, times
+from helpers.checking.predictions import Prediction
 from helpers.exercises.conversation import Conversation, built
-from helpers.exercises.predictions import Prediction
 from helpers.language import later, tr
 
 Answer = dict[str, Any]

@@ -6,12 +6,12 @@ from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.config import get_config
 from langgraph.types import interrupt
 
-from helpers.exercises.checking import Exercise, expect
+from helpers.checking.exercise import Exercise, expect
+from helpers.checking.predictions import Prediction
 from helpers.exercises.conversation import built
-from helpers.exercises.predictions import Prediction
 from helpers.exercises.small_graph import chain
 from helpers.exercises.strict_gate import APPROVE, NOT_VERDICTS, REJECT, StrictGate
-from helpers.experiments.threads import new_thread
+from helpers.experiments.thread_ids import new_thread
 from helpers.language import later, tr
 
 PREDICTIONS = {

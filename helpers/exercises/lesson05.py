@@ -6,12 +6,12 @@ from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.config import get_stream_writer
 from langgraph.types import interrupt
 
-from helpers.exercises.checking import Exercise, expect, times
+from helpers.checking.exercise import Exercise, expect, times
+from helpers.checking.predictions import Prediction
 from helpers.exercises.conversation import built
-from helpers.exercises.predictions import Prediction
 from helpers.exercises.small_graph import chain
 from helpers.exercises.strict_gate import APPROVE, NOT_VERDICTS, REJECT, StrictGate
-from helpers.experiments.threads import new_thread
+from helpers.experiments.thread_ids import new_thread
 from helpers.language import later, tr
 from helpers.model.chat import chat_model
 

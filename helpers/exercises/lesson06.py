@@ -8,9 +8,9 @@ from typing import Any
 from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.errors import is_invalid_resume
 
-from helpers.exercises.checking import Exercise, NotYet, expect
+from helpers.checking.exercise import Exercise, NotYet, expect
+from helpers.checking.predictions import Prediction
 from helpers.exercises.conversation import built
-from helpers.exercises.predictions import Prediction
 from helpers.exercises.strict_gate import APPROVE, NOT_VERDICTS, REJECT, StrictGate
 from helpers.language import later, tr
 

@@ -6,10 +6,10 @@ from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.graph import END, START, StateGraph
 from langgraph.types import interrupt
 
+from helpers.checking.exercise import Exercise, expect, times
+from helpers.checking.predictions import Prediction
 from helpers.exercises import crashes, recovery_judge
-from helpers.exercises.checking import Exercise, expect, times
 from helpers.exercises.crashes import Killed, short_thread
-from helpers.exercises.predictions import Prediction
 from helpers.language import later, tr
 
 

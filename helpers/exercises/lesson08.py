@@ -7,10 +7,10 @@ from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.graph import START, StateGraph
 from langgraph.types import Command, interrupt
 
+from helpers.checking.exercise import Exercise, expect
+from helpers.checking.predictions import Prediction
 from helpers.exercises import ledger_judge
-from helpers.exercises.checking import Exercise, expect
-from helpers.exercises.predictions import Prediction
-from helpers.experiments.threads import new_thread
+from helpers.experiments.thread_ids import new_thread
 from helpers.language import later, tr
 
 _REQUEST = {

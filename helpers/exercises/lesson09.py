@@ -6,9 +6,9 @@ from typing import Any
 import jwt
 
 from helpers.approvals.reviewer import Reviewer
+from helpers.checking.exercise import Exercise, NotYet, expect
+from helpers.checking.predictions import Prediction
 from helpers.exercises import expiry_judge
-from helpers.exercises.checking import Exercise, NotYet, expect
-from helpers.exercises.predictions import Prediction
 from helpers.experiments.issuer import LocalIssuer
 from helpers.language import later, tr
 

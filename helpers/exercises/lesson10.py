@@ -9,10 +9,10 @@ from langchain_core.tools import BaseTool, StructuredTool
 from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.types import Command
 
+from helpers.checking.exercise import Exercise, NotYet, expect
+from helpers.checking.predictions import Prediction
 from helpers.exercises import hand_made_gates
-from helpers.exercises.checking import Exercise, NotYet, expect
-from helpers.exercises.predictions import Prediction
-from helpers.experiments.threads import new_thread
+from helpers.experiments.thread_ids import new_thread
 from helpers.language import later, tr
 from helpers.model.chat import chat_model
 

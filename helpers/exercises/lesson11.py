@@ -4,9 +4,9 @@ import inspect
 from collections.abc import Mapping
 from typing import Any
 
-from helpers.exercises.checking import Exercise, NotYet, expect
+from helpers.checking.exercise import Exercise, NotYet, expect
+from helpers.checking.predictions import Prediction
 from helpers.exercises.faulty_refund_agents import FAULTS, KEY_FAULTS, SMALL_REFUND_FAULTS, Agent
-from helpers.exercises.predictions import Prediction
 from helpers.exercises.refund_runs import RefundRun, expect_a_key_for_each_order
 from helpers.experiments.suites import run_pytest
 from helpers.language import later, tr

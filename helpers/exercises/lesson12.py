@@ -2,10 +2,10 @@
 
 from typing import Any
 
+from helpers.checking.exercise import Exercise
+from helpers.checking.predictions import Prediction
 from helpers.exercises import capstone_judge
-from helpers.exercises.checking import Exercise
 from helpers.exercises.gates import expect_gate
-from helpers.exercises.predictions import Prediction
 from helpers.language import later, tr
 
 PREDICTIONS = {

@@ -6,11 +6,11 @@ from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.graph import START, StateGraph
 from langgraph.types import Command, Send, interrupt
 
-from helpers.exercises.checking import Exercise, NotYet, expect, times
+from helpers.checking.exercise import Exercise, NotYet, expect, times
+from helpers.checking.predictions import Prediction
 from helpers.exercises.conversation import built
-from helpers.exercises.predictions import Prediction
 from helpers.exercises.strict_gate import APPROVE, NOT_VERDICTS, REJECT, StrictGate
-from helpers.experiments.threads import new_thread
+from helpers.experiments.thread_ids import new_thread
 from helpers.language import later, tr
 
 PREDICTIONS = {

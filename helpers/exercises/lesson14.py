@@ -11,10 +11,10 @@ from langgraph.graph import START, MessagesState, StateGraph
 from langgraph.prebuilt import ToolNode
 from langgraph.types import Command, interrupt
 
-from helpers.exercises.checking import Exercise, NotYet, expect, times
+from helpers.checking.exercise import Exercise, NotYet, expect, times
+from helpers.checking.predictions import Prediction
 from helpers.exercises.conversation import built
-from helpers.exercises.predictions import Prediction
-from helpers.experiments.threads import new_thread
+from helpers.experiments.thread_ids import new_thread
 from helpers.language import later, tr
 
 PREDICTIONS = {

@@ -4,9 +4,9 @@ from typing import Any
 
 from langgraph.checkpoint.memory import InMemorySaver
 
-from helpers.exercises.checking import Exercise, NotYet, expect, times
+from helpers.checking.exercise import Exercise, NotYet, expect, times
+from helpers.checking.predictions import Prediction
 from helpers.exercises.conversation import Conversation, built
-from helpers.exercises.predictions import Prediction
 from helpers.language import later, tr
 
 Mail = dict[str, str]

@@ -7,9 +7,9 @@ from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.store.memory import InMemoryStore
 
 from helpers.approvals.decisions import Decision, Kind
-from helpers.exercises.checking import Exercise, NotYet, expect
+from helpers.checking.exercise import Exercise, NotYet, expect
+from helpers.checking.predictions import Prediction
 from helpers.exercises.conversation import Conversation, built
-from helpers.exercises.predictions import Prediction
 from helpers.language import later, tr
 
 PREDICTIONS = {

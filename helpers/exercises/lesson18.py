@@ -8,9 +8,9 @@ from inspect import CORO_CREATED, getcoroutinestate
 from types import SimpleNamespace
 from typing import Any
 
-from helpers.exercises import limits
-from helpers.exercises.checking import Exercise, NotYet, expect, times
-from helpers.exercises.predictions import Prediction
+from helpers.checking import limits
+from helpers.checking.exercise import Exercise, NotYet, expect, times
+from helpers.checking.predictions import Prediction
 from helpers.language import later, tr
 
 PREDICTIONS = {

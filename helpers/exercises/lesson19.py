@@ -6,9 +6,9 @@ from typing import Any
 
 from langgraph.checkpoint.memory import InMemorySaver
 
-from helpers.exercises.checking import Exercise, NotYet, expect, times
+from helpers.checking.exercise import Exercise, NotYet, expect, times
+from helpers.checking.predictions import Prediction
 from helpers.exercises.conversation import built
-from helpers.exercises.predictions import Prediction
 from helpers.exercises.strict_gate import StrictGate
 from helpers.language import later, tr
 

@@ -7,11 +7,11 @@ from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.graph import END, START, StateGraph
 from langgraph.types import interrupt
 
+from helpers.checking.exercise import Exercise, expect
+from helpers.checking.predictions import Prediction
 from helpers.exercises import crashes
-from helpers.exercises.checking import Exercise, expect
 from helpers.exercises.conversation import built
 from helpers.exercises.crashes import Calls, Killed, short_thread
-from helpers.exercises.predictions import Prediction
 from helpers.exercises.strict_gate import APPROVE, NOT_VERDICTS, REJECT, StrictGate
 from helpers.language import later, tr
 

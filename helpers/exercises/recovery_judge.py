@@ -5,7 +5,7 @@ from typing import Any
 
 from langchain_core.runnables import RunnableConfig
 
-from helpers.exercises.checking import NotYet, expect
+from helpers.checking.exercise import NotYet, expect
 from helpers.exercises.crashes import Calls, Killed, WatchedSaver, answer, compiled, short_thread
 from helpers.language import tr
 

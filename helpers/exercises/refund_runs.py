@@ -5,8 +5,8 @@ from typing import Any
 from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.types import Command
 
-from helpers.exercises.checking import NotYet, expect, times
-from helpers.experiments.threads import new_thread
+from helpers.checking.exercise import NotYet, expect, times
+from helpers.experiments.thread_ids import new_thread
 from helpers.language import tr
 
 _ERRORS_OF_A_BAD_ANSWER = (ValueError, LookupError, TypeError, AttributeError)

@@ -4,7 +4,7 @@ from typing import Any
 
 from langgraph.errors import is_invalid_resume
 
-from helpers.exercises.checking import NotYet, expect
+from helpers.checking.exercise import NotYet, expect
 from helpers.exercises.conversation import Conversation
 from helpers.language import tr
 

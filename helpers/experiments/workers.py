@@ -10,8 +10,8 @@ from queue import Empty, SimpleQueue
 from typing import Any, Self, TypeVar
 
 from helpers.experiments import worker_side
-from helpers.experiments.progress import Progress
 from helpers.experiments.worker_process import Reports, Worker, pack
+from helpers.experiments.worker_status import Progress
 from helpers.language import tr
 
 T = TypeVar("T")

@@ -14,7 +14,7 @@ CELLS = [
     """\
 from helpers import predict, reveal, surprises
 from helpers.exercises import lesson00
-from helpers.exercises.predictions import Prediction
+from helpers.checking.predictions import Prediction
 lesson00.PREDICTIONS = {
     "00-mails": Prediction("How many mails arrive?", 2),
     "00-runs": Prediction("How often does the node run?", 3),

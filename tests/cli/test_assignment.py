@@ -6,10 +6,10 @@ import unicodedata
 import nbformat
 import pytest
 
+from helpers.checking import catalogue
 from helpers.cli import main
 from helpers.cli.assignment import export
 from helpers.cli.lessons import CommandError
-from helpers.exercises import catalogue
 from tests.school import own_lesson
 from tools.exercise_cells import ExerciseCells
 from tools.lessons import LESSONS, read

@@ -3,8 +3,8 @@ from pathlib import Path
 
 import pytest
 
+from helpers.checking import catalogue, record
 from helpers.cli import main
-from helpers.exercises import catalogue, record
 from tests.cli.grading.classes import contents, own_lesson
 from tools import released
 from tools.submissions import current, path_of, save

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from helpers.exercises import catalogue
+from helpers.checking import catalogue
 from tools import lessons, mutants
 from tools.exercise_cells import ExerciseCells, solution_of
 

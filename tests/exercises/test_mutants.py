@@ -3,8 +3,8 @@
 import pytest
 from nbformat.v4 import new_code_cell, new_notebook
 
+from helpers.checking.exercise import Exercise, expect
 from helpers.exercises import lesson00
-from helpers.exercises.checking import Exercise, expect
 from tools import mutants, mutations
 from tools.exercise_cells import ExerciseCells
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from helpers.exercises import catalogue
+from helpers.checking import catalogue
 from tools import released
 from tools.exercise_cells import ExerciseCells, solution_of
 

@@ -8,7 +8,7 @@ import nbformat
 import pytest
 
 import helpers
-from helpers.exercises import catalogue
+from helpers.checking import catalogue
 from tools import lessons, refresh
 
 NOTEBOOKS = {path.name: lessons.read(path) for path in lessons.LESSONS}

@@ -6,9 +6,9 @@ from collections.abc import Mapping
 from markupsafe import Markup
 
 from helpers import language
+from helpers.checking.predictions import Prediction
+from helpers.checking.record import Record
 from helpers.cli.grading.marks import Mark, Row
-from helpers.exercises.predictions import Prediction
-from helpers.exercises.record import Record
 from helpers.language import tr, trn
 from helpers.views.html import AMBER, RULE, TINT, visible
 

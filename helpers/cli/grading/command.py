@@ -11,6 +11,8 @@ from tempfile import TemporaryDirectory
 import psutil
 from tqdm import tqdm
 
+from helpers.checking import catalogue, record
+from helpers.checking.own_modules import OwnModuleError
 from helpers.cli.grading import class_page, hand_in, results
 from helpers.cli.grading.hand_in import Copy
 from helpers.cli.grading.marks import Mark, Row
@@ -20,8 +22,6 @@ from helpers.cli.grading.process import Limits
 from helpers.cli.grading.sitting import Setting, Sitting
 from helpers.cli.grading.submissions import Student, students
 from helpers.cli.lessons import CommandError, writing_to
-from helpers.exercises import catalogue, record
-from helpers.exercises.own_modules import OwnModuleError
 from helpers.experiments import electives
 from helpers.language import tr
 from helpers.views.html import visible

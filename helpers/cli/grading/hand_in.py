@@ -7,12 +7,12 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from helpers.checking.catalogue import lesson_of
 from helpers.cli.grading import notebook
 from helpers.cli.grading.marks import Mark
 from helpers.cli.grading.notebook import Cell
 from helpers.cli.grading.originals import Original, sources
 from helpers.cli.grading.submissions import Student, cannot_read, composed
-from helpers.exercises.catalogue import lesson_of
 from helpers.language import tr
 
 MAX_COPIES = 5

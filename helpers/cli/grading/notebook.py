@@ -11,7 +11,7 @@ from functools import cache
 from pathlib import Path
 from types import CodeType
 
-from helpers.exercises.catalogue import lesson_of, tidy
+from helpers.checking.catalogue import lesson_of, tidy
 from helpers.language import tr
 
 MAX_MEGABYTES = 200

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
+from helpers.checking.catalogue import lesson_of
 from helpers.cli.grading.notebook import Cell, Check, analysed
 from helpers.cli.grading.originals import Original
-from helpers.exercises.catalogue import lesson_of
 
 
 @dataclass(frozen=True)

@@ -11,8 +11,8 @@ from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 from tempfile import mkdtemp
 
+from helpers.checking import record
 from helpers.cli.lessons import CommandError
-from helpers.exercises import record
 from helpers.language import tr
 
 MAX_FILES = 5000

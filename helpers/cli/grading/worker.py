@@ -24,8 +24,8 @@ from markupsafe import Markup
 from traitlets.config import Config
 
 from helpers.approvals.testing.user_code import students_line
+from helpers.checking import catalogue, exercise, limits
 from helpers.cli.grading.notebook import Check, check_in
-from helpers.exercises import catalogue, checking, limits
 from helpers.language import tr
 
 MAX_MESSAGE = 1000
@@ -59,7 +59,7 @@ class _Grader(ast.NodeTransformer):
         self._reports, self._lock = open(reports, "wb"), threading.Lock()  # noqa: SIM115
         self._exercises = dict(catalogue.exercises(job["lesson"]))
         self._examples = {Check(*pair) for pair in job["examples"]}
-        self._judged = checking._judged
+        self._judged = exercise._judged
         self._settings = {key: text for key, text in os.environ.items() if key.startswith("HITL_")}
         self._order: dict[str, Any] = {}
         self._is_whole_cell = False
@@ -106,18 +106,18 @@ class _Grader(ast.NodeTransformer):
         os.environ.update(self._settings)  # the last statement may have chosen a real model
         self.report("reached", count=count)
 
-    def example(self, exercise_id: str, attempt: Any) -> checking.Verdict:
-        return checking.Verdict("", Markup(), True)
+    def example(self, exercise_id: str, attempt: Any) -> exercise.Verdict:
+        return exercise.Verdict("", Markup(), True)
 
-    def check(self, exercise_id: str, attempt: Any) -> checking.Verdict:
+    def check(self, exercise_id: str, attempt: Any) -> exercise.Verdict:
         name = catalogue.tidy(exercise_id)
         if name not in self._exercises or name in self._order["settled"]:
-            return checking.Verdict("", Markup(), self._order["settled"].get(name, False))
+            return exercise.Verdict("", Markup(), self._order["settled"].get(name, False))
         self.report("judging", exercise=name)
         passed, message = self._judged(self._exercises[name], attempt)
         message = _short(str(message))
         self.report("verdict", exercise=name, passed=passed, message=message)
-        return checking.Verdict(message, Markup(), passed)
+        return exercise.Verdict(message, Markup(), passed)
 
 
 def _described(error: BaseException) -> str:

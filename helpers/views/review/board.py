@@ -8,7 +8,7 @@ from helpers.language import tr
 from helpers.views.html import note
 from helpers.views.live import LiveBox
 from helpers.views.review.card import Card
-from helpers.views.review.forms import Answer
+from helpers.views.review.forms.form import Answer
 from helpers.views.review.history import History
 from helpers.views.review.item import Item
 from helpers.views.review.on_screen import Inputs

@@ -8,7 +8,7 @@ from markupsafe import Markup
 from helpers.language import tr
 from helpers.views.html import AMBER, BLUE, GREEN, RED, View, words
 from helpers.views.live import Buttons
-from helpers.views.review.meaning import SIGNS, Meaning
+from helpers.views.review.forms.decision_kinds import SIGNS, Meaning
 
 _EDGES: dict[Meaning, str] = {
     "go": GREEN,

@@ -11,8 +11,8 @@ from helpers.language import later, tr
 from helpers.views.html import Tone, View, callout, note, words
 from helpers.views.live import NOTHING, folded, joined, small
 from helpers.views.review.disguises import Disguises
-from helpers.views.review.fields import BLANK
-from helpers.views.review.forms import Answer, Form
+from helpers.views.review.forms.fields import BLANK
+from helpers.views.review.forms.form import Answer, Form
 from helpers.views.tables import as_text
 
 State = Literal[

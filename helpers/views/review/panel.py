@@ -27,17 +27,17 @@ from helpers.views.review.board import Board
 from helpers.views.review.controls import Decisions
 from helpers.views.review.disguises import Disguises, domains
 from helpers.views.review.ending import finished, meanwhile
-from helpers.views.review.forms import Answer, Form, choice_form
+from helpers.views.review.forms.form import Answer, Form, choice_form
+from helpers.views.review.forms.open_form import OpenForm
+from helpers.views.review.forms.schema_forms import schema_form
+from helpers.views.review.forms.tool_forms import tool_form
+from helpers.views.review.forms.tool_schemas import tools_at
 from helpers.views.review.frame import Frame
 from helpers.views.review.item import Item
-from helpers.views.review.open_form import OpenForm
 from helpers.views.review.payload import PayloadBox
 from helpers.views.review.refusals import TO_A_LOOK, TO_A_RECOVERY, TO_AN_ANSWER, misfit_told, told
 from helpers.views.review.run_log import RunLog
 from helpers.views.review.runner import Runner, Work
-from helpers.views.review.schema_forms import schema_form
-from helpers.views.review.tool_forms import tool_form
-from helpers.views.review.tool_schemas import tools_at
 from helpers.views.tables import as_text, plain
 
 _SHORT_STATE = 700

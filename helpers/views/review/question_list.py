@@ -12,13 +12,13 @@ from markupsafe import Markup
 from helpers.language import tr
 from helpers.views.html import RULE, View, heading, note, words
 from helpers.views.live import NOTHING, Buttons, LiveBox, Notice, joined
-from helpers.views.review.captions import caption
 from helpers.views.review.card import Card, Submit
 from helpers.views.review.controls import Decisions, busy_notice
-from helpers.views.review.fields import FormError
-from helpers.views.review.forms import Answer
+from helpers.views.review.forms.captions import caption
+from helpers.views.review.forms.decision_kinds import SIGNS
+from helpers.views.review.forms.fields import FormError
+from helpers.views.review.forms.form import Answer
 from helpers.views.review.item import Item
-from helpers.views.review.meaning import SIGNS
 from helpers.views.review.on_screen import Inputs
 from helpers.views.tables import one_line
 

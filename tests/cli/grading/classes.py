@@ -11,8 +11,8 @@ from tools.submissions import save
 
 # An instructor's lesson, which is much quicker to run than one of the course's.
 JUDGES = """
-from helpers.exercises.checking import Exercise, expect
-from helpers.exercises.predictions import Prediction
+from helpers.checking.exercise import Exercise, expect
+from helpers.checking.predictions import Prediction
 
 def multiplies_by(factor):
     def judge(function):

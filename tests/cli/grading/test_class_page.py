@@ -2,10 +2,10 @@ import json
 
 from bs4 import BeautifulSoup
 
+from helpers.checking import record
+from helpers.checking.predictions import Prediction
 from helpers.cli.grading.class_page import page
 from helpers.cli.grading.marks import Mark, Row
-from helpers.exercises import record
-from helpers.exercises.predictions import Prediction
 
 SCRIPT = "<script>alert(1)</script>"
 

@@ -15,14 +15,14 @@ from pydantic import BaseModel, Field, model_validator
 
 from helpers import InboxPanel, Policy, ReviewPanel, open_store
 from helpers.approvals.outcome import Status
-from helpers.views.review.fields import FormError
+from helpers.views.review.forms.fields import FormError
+from helpers.views.review.forms.tool_schemas import check_arguments
 from helpers.views.review.refusals import TO_AN_ANSWER
-from helpers.views.review.tool_schemas import check_arguments
 from tests.approvals.graphs import Job, YesOrNo, asks, chain, fails, mail_job, person
 from tests.leftover_english import english_in
 from tests.views.review.examples import payments, payroll
+from tests.views.review.forms.test_tool_forms import NOTIFY, REFUND, Desk
 from tests.views.review.test_panel import opened
-from tests.views.review.test_tool_forms import NOTIFY, REFUND, Desk
 from tests.views.screen import buttons, cards, click, field, fill, find
 
 CAPTIONS = {

@@ -6,7 +6,7 @@ import pytest
 from langgraph.graph import START, StateGraph
 
 from helpers import check, hint, solution
-from helpers.exercises import checking, limits
+from helpers.checking import exercise, limits
 
 NAME = "00-plan-drinks"
 
@@ -87,7 +87,7 @@ def test_an_unknown_id_is_not_a_pass(name, advice):
 
 
 def test_hints_come_one_at_a_time_and_end_at_the_solution():
-    checking._hints_given.clear()
+    exercise._hints_given.clear()
     shown = [hint(NAME).text for _ in range(9)]
     assert shown[0].startswith("Hint 1 of") and shown[1].startswith("Hint 2 of")
     assert shown[-1] == shown[-2] and f'solution("{NAME}")' in shown[-1]
@@ -108,4 +108,4 @@ def test_a_key_error_in_a_graph_comes_with_its_likely_cause(node, goes_to, advic
         graph.invoke({"guests": 3})
     except KeyError as error:
         raised = error.with_traceback(error.__traceback__.tb_next)
-    assert advice in checking._about_a_missing_key(raised)
+    assert advice in exercise._about_a_missing_key(raised)

@@ -5,11 +5,11 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from helpers.language import tr
-from helpers.views.review.fields import BLANK, Field, FormError, Path, label
-from helpers.views.review.forms import Action, Form, fixed
-from helpers.views.review.meaning import DECISION_FIELDS, meaning_of
-from helpers.views.review.proposal import REPLACES, proposed
-from helpers.views.review.schemas import Schema, options, variants
+from helpers.views.review.forms.decision_kinds import DECISION_FIELDS, meaning_of
+from helpers.views.review.forms.fields import BLANK, Field, FormError, Path, label
+from helpers.views.review.forms.form import Action, Form, fixed
+from helpers.views.review.forms.proposal import REPLACES, proposed
+from helpers.views.review.forms.schemas import Schema, options, variants
 
 Reader = Callable[[], Any]
 _MAX_NESTING = 3  # deeper objects are typed as JSON, which also ends a recursive schema

@@ -6,8 +6,9 @@ import ipywidgets as widgets
 import pytest
 
 from helpers import check, predict, reveal, surprises
-from helpers.exercises import lesson00, record
-from helpers.exercises.predictions import Prediction
+from helpers.checking import record
+from helpers.checking.predictions import Prediction
+from helpers.exercises import lesson00
 
 PREDICTIONS = {
     "00-mails": Prediction("How many mails?", 1),

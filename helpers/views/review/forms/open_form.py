@@ -8,9 +8,9 @@ import ipywidgets as widgets
 from helpers.language import later, tr
 from helpers.views.html import View
 from helpers.views.live import NOTHING, showing, small
-from helpers.views.review.fields import Field, FormError, json_type, parse
-from helpers.views.review.forms import Action, Answer, Form, fixed
-from helpers.views.review.meaning import meaning_of
+from helpers.views.review.forms.decision_kinds import meaning_of
+from helpers.views.review.forms.fields import Field, FormError, json_type, parse
+from helpers.views.review.forms.form import Action, Answer, Form, fixed
 
 _KINDS = [later("text"), later("number"), "JSON"]
 _UNREADABLE = {

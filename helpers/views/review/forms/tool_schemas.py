@@ -7,8 +7,8 @@ from langchain_core.tools import BaseTool
 from pydantic import BaseModel, ValidationError
 
 from helpers.language import ENGLISH, current, tr
-from helpers.views.review.fields import FormError, json_type
-from helpers.views.review.schemas import Schema, broken_rule, variants
+from helpers.views.review.forms.fields import FormError, json_type
+from helpers.views.review.forms.schemas import Schema, broken_rule, variants
 
 # Pydantic's types of fault, with JSON Schema's keyword and Pydantic's name for the limit.
 _LIMITS = {

@@ -12,13 +12,13 @@ from langgraph.types import Interrupt
 from helpers.language import later, tr
 from helpers.views.html import View, heading
 from helpers.views.live import showing
-from helpers.views.review.captions import caption
-from helpers.views.review.fields import Field, FormError, Path
-from helpers.views.review.forms import Action, Answer, Form, Show
-from helpers.views.review.schema_forms import schema_form
-from helpers.views.review.schemas import Schema, object_schema, variants
+from helpers.views.review.forms.captions import caption
+from helpers.views.review.forms.fields import Field, FormError, Path
+from helpers.views.review.forms.form import Action, Answer, Form, Show
+from helpers.views.review.forms.schema_forms import schema_form
+from helpers.views.review.forms.schemas import Schema, object_schema, variants
+from helpers.views.review.forms.tool_schemas import check_arguments, covering, schema_of
 from helpers.views.review.tool_calls import Call, Reviewed
-from helpers.views.review.tool_schemas import check_arguments, covering, schema_of
 from helpers.views.tables import as_text, plain
 
 Tools = Callable[[], Mapping[str, BaseTool]]

@@ -3,8 +3,8 @@
 import re
 from typing import Any
 
-from helpers.views.review.fields import BLANK, json_type
-from helpers.views.review.schemas import Schema
+from helpers.views.review.forms.fields import BLANK, json_type
+from helpers.views.review.forms.schemas import Schema
 
 REPLACES = re.compile(r"^(edited|new|corrected|revised|updated)_")
 _OWN_WORDS = re.compile(r"feedback|comment|reason|note|message|reviewer", re.I)

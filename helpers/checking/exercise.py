@@ -9,8 +9,8 @@ from typing import Any
 from markupsafe import Markup
 
 from helpers.approvals.testing.user_code import students_line
-from helpers.exercises import limits, record
-from helpers.exercises.catalogue import find_exercise, tidy
+from helpers.checking import limits, record
+from helpers.checking.catalogue import find_exercise, tidy
 from helpers.language import tr, trn
 from helpers.views.html import View, callout, note
 

@@ -10,8 +10,8 @@ import cloudpickle
 import pytest
 
 from helpers import check, hint, predict, reveal, solution, surprises
-from helpers.exercises import catalogue, record
-from helpers.exercises.own_modules import OwnModuleError
+from helpers.checking import catalogue, record
+from helpers.checking.own_modules import OwnModuleError
 from tools.lessons import ROOT
 
 PAGE = (ROOT / "docs/own-lessons.md").read_text(encoding="utf-8")

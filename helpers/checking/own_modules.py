@@ -13,6 +13,7 @@ from types import ModuleType
 from helpers.language import tr
 
 FOLDER = "exercises"
+COURSE_FOLDER = Path(__file__).resolve().parents[1] / FOLDER
 
 
 class OwnModuleError(LookupError):
@@ -29,7 +30,7 @@ class OwnModuleError(LookupError):
 def files(folder: Path) -> dict[str, list[Path]]:
     """The modules of a lesson folder, by lesson. More than one for a lesson is a fault."""
     found: dict[str, list[Path]] = {}
-    if (folder / FOLDER).resolve() != Path(__file__).resolve().parent:
+    if (folder / FOLDER).resolve() != COURSE_FOLDER:
         for path in sorted((folder / FOLDER).glob("*")):
             if named := re.fullmatch(r"lesson([0-9]+)\.py", path.name.lower()):
                 found.setdefault(named[1].zfill(2), []).append(path)

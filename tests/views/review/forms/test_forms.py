@@ -11,10 +11,10 @@ from langgraph.checkpoint.memory import InMemorySaver
 from pydantic import BaseModel, ConfigDict, field_validator
 
 from helpers import ReviewPanel
-from helpers.views.review.diff import diff
-from helpers.views.review.fields import BLANK
-from helpers.views.review.proposal import proposed
-from helpers.views.review.schema_forms import schema_form
+from helpers.views.review.forms.diff import diff
+from helpers.views.review.forms.fields import BLANK
+from helpers.views.review.forms.proposal import proposed
+from helpers.views.review.forms.schema_forms import schema_form
 from tests.approvals.graphs import Job, asks, chain
 from tests.views.review.examples import DRAFT, ReviewWithNoEdit, bill, notice
 from tests.views.screen import buttons, click, field, fill, html

@@ -13,13 +13,13 @@ from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from helpers.exercises import own_modules
-from helpers.exercises.own_modules import OwnModuleError
+from helpers.checking import own_modules
+from helpers.checking.own_modules import OwnModuleError
 from helpers.language import tr
 
 if TYPE_CHECKING:
-    from helpers.exercises.checking import Exercise
-    from helpers.exercises.predictions import Prediction
+    from helpers.checking.exercise import Exercise
+    from helpers.checking.predictions import Prediction
 
 _folders: list[Path] = []
 
@@ -83,7 +83,7 @@ def find_prediction(typed: str) -> "Prediction":
 
 
 def _course_lessons() -> list[str]:
-    names = [found.name for found in pkgutil.iter_modules([str(Path(__file__).parent)])]
+    names = [found.name for found in pkgutil.iter_modules([str(own_modules.COURSE_FOLDER)])]
     return [name[6:] for name in names if re.fullmatch(r"lesson\d+", name)]
 
 
@@ -124,8 +124,8 @@ def _ours(lesson: str, kind: str) -> dict[str, Any]:
 
 
 def _own(path: Path, lesson: str, kind: str) -> dict[str, Any]:
-    from helpers.exercises.checking import Exercise
-    from helpers.exercises.predictions import Prediction
+    from helpers.checking.exercise import Exercise
+    from helpers.checking.predictions import Prediction
 
     names, made = vars(own_modules.load(path)), Exercise if kind == "EXERCISES" else Prediction
     if not {"EXERCISES", "PREDICTIONS"} & set(names):

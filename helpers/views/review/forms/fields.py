@@ -9,9 +9,9 @@ import ipywidgets as widgets
 
 from helpers.language import later, tr
 from helpers.views.html import View
-from helpers.views.review.captions import caption
-from helpers.views.review.diff import diff
-from helpers.views.review.schemas import Schema, misfit, options
+from helpers.views.review.forms.captions import caption
+from helpers.views.review.forms.diff import diff
+from helpers.views.review.forms.schemas import Schema, misfit, options
 from helpers.views.tables import as_text
 
 Path = tuple[str, ...]

@@ -7,8 +7,8 @@ from typing import Any
 import ipywidgets as widgets
 from markupsafe import Markup
 
-from helpers.exercises import record
-from helpers.exercises.predictions import Prediction
+from helpers.checking import record
+from helpers.checking.predictions import Prediction
 from helpers.language import tr
 from helpers.views.html import RULE, Tone, View, note
 from helpers.views.live import Buttons, LiveBox, Notice

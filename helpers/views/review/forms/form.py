@@ -11,9 +11,9 @@ from helpers.approvals.outcome import Fault
 from helpers.language import tr
 from helpers.views.html import View
 from helpers.views.live import joined, showing, small
-from helpers.views.review.captions import caption
-from helpers.views.review.fields import BLANK, Field, FormError, label
-from helpers.views.review.meaning import DECISION_FIELDS, Meaning, meaning_of
+from helpers.views.review.forms.captions import caption
+from helpers.views.review.forms.decision_kinds import DECISION_FIELDS, Meaning, meaning_of
+from helpers.views.review.forms.fields import BLANK, Field, FormError, label
 from helpers.views.review.tool_calls import Reviewed
 
 Show = Callable[[Any], widgets.Widget]

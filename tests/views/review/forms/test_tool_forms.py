@@ -14,7 +14,7 @@ from pydantic import BaseModel, Field, field_validator
 
 from helpers import ReviewPanel, chat_model, new_thread
 from helpers.views.review.card import Card
-from helpers.views.review.tool_forms import tool_form
+from helpers.views.review.forms.tool_forms import tool_form
 from tests.approvals.graphs import Job, asks, chain
 from tests.views.screen import buttons, click, field, fill, find
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from markupsafe import Markup
 
-from helpers.exercises import catalogue, record
+from helpers.checking import catalogue, record
 from helpers.language import later, tr
 from helpers.views.html import View, note
 
@@ -59,7 +59,7 @@ class Prediction:
 
 def predict(prediction_id: str) -> Any:
     """Take the student's guess, with buttons or a box for a number. The first guess is kept."""
-    from helpers.exercises.guess_box import GuessBox
+    from helpers.checking.guess_box import GuessBox
 
     return GuessBox(catalogue.tidy(prediction_id), catalogue.find_prediction(prediction_id))
 

@@ -1,0 +1,1 @@
+"""The form for each kind of question, and the inputs that forms are made of."""
