@@ -48,11 +48,11 @@ def test_every_link_leads_to_a_file_and_a_heading():
 @pytest.mark.parametrize(
     ("page", "names"),
     [
-        ("docs/helpers.md", helpers.__all__),
-        ("docs/check-gate.md", CHECKS),
-        ("docs/install.md", NAMES),
+        ("docs/students/helpers.md", helpers.__all__),
+        ("docs/guard/check-gate.md", CHECKS),
+        ("docs/students/install.md", NAMES),
         ("docs/ko/install.md", NAMES),
-        ("docs/install.md", [f"hitl-course {command}" for command in COMMANDS]),
+        ("docs/students/install.md", [f"hitl-course {command}" for command in COMMANDS]),
         ("docs/ko/install.md", [f"hitl-course {command}" for command in COMMANDS]),
         ("README.ko.md", [path.name for path in [*LESSONS, *ROOT.glob("docs/*.md")]]),
         ("README.md", [path.name for path in [*LESSONS, *ROOT.glob("docs/*.md")]]),

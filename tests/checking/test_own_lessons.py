@@ -14,7 +14,7 @@ from helpers.checking import catalogue, record
 from helpers.checking.own_modules import OwnModuleError
 from tools.lessons import ROOT
 
-PAGE = (ROOT / "docs/own-lessons.md").read_text(encoding="utf-8")
+PAGE = (ROOT / "docs/instructors/own-lessons.md").read_text(encoding="utf-8")
 SAMPLE = re.search(r"```python\n(.*?)```", PAGE, re.DOTALL)[1]
 
 

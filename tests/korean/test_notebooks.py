@@ -36,7 +36,9 @@ def test_the_code_the_tags_and_the_slides_are_the_same(path):
 @each_lesson
 def test_each_text_cell_translates_the_present_english(path):
     stale = korean.stale(read(path), read(korean.korean_of(path)))
-    assert not stale, f"Stale in ko/{path.name}: {', '.join(stale)}. See docs/korean.md."
+    assert not stale, (
+        f"Stale in ko/{path.name}: {', '.join(stale)}. See docs/contributing/korean.md."
+    )
 
 
 @each_lesson

@@ -2,7 +2,7 @@
 
 The number in a test's name is that of the lesson which teaches the behaviour, so a failure after an
 upgrade says which lesson has become untrue. This folder imports nothing of the course, so that it
-runs against any version: docs/verification.md has the command.
+runs against any version: docs/contributing/verification.md has the command.
 """
 
 import operator

@@ -93,7 +93,12 @@ def test_each_first_cell_says_what_to_do_when_helpers_is_not_the_courses(files, 
         check=True,
     ).stdout.splitlines()
     assert [line.split()[0] for line in said] == [path.stem for path in lessons.LESSONS]
-    for cure in ("choose its kernel", "docs/install.md", "not from PyPI", "another helpers.py"):
+    for cure in (
+        "choose its kernel",
+        "docs/students/install.md",
+        "not from PyPI",
+        "another helpers.py",
+    ):
         assert all(cure in line for line in said)
 
 

@@ -61,7 +61,7 @@ def test_the_colab_cell_keeps_the_old_kernel_and_lessons_run_on_it():
     run("venv", "--seed", "--python", sys.executable, "colab", command=["uv"])
     run("pip", "install", "--python", python, *pins, command=["uv"])
 
-    manual = (ROOT / "docs/platforms.md").read_text(encoding="utf-8")
+    manual = (ROOT / "docs/students/platforms.md").read_text(encoding="utf-8")
     cell = dedent(re.search(r"```ipython\n(.*?) *```", manual, re.DOTALL)[1])
     cell = cell.replace("URL", ROOT.as_uri())  # the last commit, without uncommitted changes
     execute(new_notebook(cells=[new_code_cell(cell)]), python)

@@ -11,7 +11,7 @@ from tools.lessons import LESSONS, ROOT, read
 
 pytestmark = pytest.mark.school
 
-PAGE = (ROOT / "docs/jupyterhub.md").read_text(encoding="utf-8")
+PAGE = (ROOT / "docs/instructors/jupyterhub.md").read_text(encoding="utf-8")
 CONFIG, SHARED = re.findall(r"^```py\n(.*?)^```", PAGE, re.DOTALL | re.MULTILINE)
 GROUP = f"hitl-{token_hex(4)}"
 EVERY = "sorted(row.thread_id for row in inbox(graph, store))"

@@ -1,1 +1,1 @@
-"""Speed, as ratios within one run. docs/benchmarks.md gives the method."""
+"""Speed, as ratios within one run. docs/contributing/benchmarks.md gives the method."""
