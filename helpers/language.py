@@ -72,7 +72,7 @@ def trn(one: str, many: str, count: int, /, **values: object) -> str:
     return _catalogue(current()).ngettext(one, many, count).format(count=count, **values)
 
 
-def later(message: str) -> str:
+def translatable(message: str) -> str:
     """List a constant's text in the catalogue. Whoever shows it passes it to `tr`."""
     return message
 

@@ -54,8 +54,8 @@ def test_every_link_leads_to_a_file_and_a_heading():
         ("docs/ko/install.md", NAMES),
         ("docs/students/install.md", [f"hitl-course {command}" for command in COMMANDS]),
         ("docs/ko/install.md", [f"hitl-course {command}" for command in COMMANDS]),
-        ("README.ko.md", [path.name for path in [*LESSONS, *ROOT.glob("docs/*.md")]]),
-        ("README.md", [path.name for path in [*LESSONS, *ROOT.glob("docs/*.md")]]),
+        ("README.ko.md", [path.name for path in [*LESSONS, *ROOT.glob("docs/*/*.md")]]),
+        ("README.md", [path.name for path in [*LESSONS, *ROOT.glob("docs/*/*.md")]]),
     ],
 )
 def test_a_list_leaves_nothing_out(page, names):
@@ -86,7 +86,9 @@ def source_of(packages):
     ],
 )
 def test_each_quoted_message_stands_in_the_source(heading, packages):
-    quoted = [re.findall(r"`(.+?)`", row[0]) for row in rows("troubleshooting.md", heading)]
+    quoted = [
+        re.findall(r"`(.+?)`", row[0]) for row in rows("students/troubleshooting.md", heading)
+    ]
     assert quoted and all(quoted)
     source = source_of(packages)
     for message in (message for row in quoted for message in row):
@@ -100,9 +102,9 @@ def test_each_quoted_message_stands_in_the_source(heading, packages):
 )
 def test_the_instructors_row_has_the_lessons_own_minutes_and_headings(path):
     table = (
-        ("ko/instructors.md", "레슨별 안내")
+        ("ko/teaching.md", "레슨별 안내")
         if path in KOREAN
-        else ("instructors.md", "Each lesson")
+        else ("instructors/teaching.md", "Each lesson")
     )
     by_lesson = {row[0]: row[1:3] for row in rows(*table)}
     minutes, live = by_lesson[path.name[:2]]

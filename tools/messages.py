@@ -16,7 +16,7 @@ from helpers.language import CATALOGUES
 
 SOURCE = CATALOGUES.parent
 KOREAN = CATALOGUES / "ko"
-KEYWORDS = {"tr": None, "later": None, "trn": (1, 2)}
+KEYWORDS = {"tr": None, "translatable": None, "trn": (1, 2)}
 HEADER = """\
 msgid ""
 msgstr ""

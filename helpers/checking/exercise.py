@@ -69,7 +69,7 @@ def check(exercise_id: str, attempt: Any) -> Verdict:
         shown = note("bad", tr("Not checked."), str(unknown))
         return Verdict(shown.text, shown.html, False)
     name = tidy(exercise_id)
-    passed, message = _judged(exercise, attempt)
+    passed, message = run_checker(exercise, attempt)
     record.add("passed" if passed else "failed", name)
     if passed:
         shown = note("good", tr("Passed."), message)
@@ -79,15 +79,8 @@ def check(exercise_id: str, attempt: Any) -> Verdict:
     return Verdict(shown.text, shown.html, passed)
 
 
-def require_pass(exercise_id: str, attempt: Any) -> None:
-    """Like `check`, but raise unless it passes. Exported assignments import this from here."""
-    passed, message = _judged(find_exercise(exercise_id), attempt)
-    if not passed:
-        raise AssertionError(message)
-    print(tr("Passed."), message)
-
-
-def _judged(exercise: Exercise, attempt: Any) -> tuple[bool, str]:
+def run_checker(exercise: Exercise, attempt: Any) -> tuple[bool, str]:
+    """Return whether the attempt passed, and the message for the student."""
     from langgraph.errors import GraphRecursionError
 
     try:

@@ -8,10 +8,10 @@ from typing import Any
 from markupsafe import Markup
 
 from helpers.checking import catalogue, record
-from helpers.language import later, tr
+from helpers.language import tr, translatable
 from helpers.views.html import View, note
 
-_YES_OR_NO = {True: later("yes"), False: later("no")}
+_YES_OR_NO = {True: translatable("yes"), False: translatable("no")}
 
 
 @dataclass(frozen=True)

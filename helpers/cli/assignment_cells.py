@@ -128,7 +128,7 @@ def _test(starter: Starter) -> NotebookNode:
     comment = tr("This cell gives the mark. It raises an error until the exercise passes.")
     return nbformat.v4.new_code_cell(
         f"# {comment}\n"
-        "from helpers.checking.exercise import require_pass\n\n"
+        "from helpers.exercises.checking import require_pass\n\n"
         f"require_pass({starter.arguments})",
         id=sha256(starter.name.encode()).hexdigest()[:12],
         metadata={"nbgrader": _marks(_grade_id(starter.name), grade=True, locked=True, points=1)},

@@ -15,24 +15,26 @@ from wcwidth import wcswidth
 
 from helpers.cli.lessons import CommandError, course_lessons, writing_to
 from helpers.experiments import electives
-from helpers.language import later, tr
+from helpers.language import tr, translatable
 from helpers.settings import NAMES, env_file, setting
 
-REINSTALL = later("Install the course again, in a new environment.")
-LOOPBACK = later("Let Python use connections to 127.0.0.1 in your firewall or virus scanner.")
+REINSTALL = translatable("Install the course again, in a new environment.")
+LOOPBACK = translatable(
+    "Let Python use connections to 127.0.0.1 in your firewall or virus scanner."
+)
 _WIDGETS = "@jupyter-widgets/jupyterlab-manager"
 # The functions of `probes`, each with its name in the report and what to do if it fails.
 _PROBES = {
-    "pause": (later("Pause and resume"), REINSTALL),
-    "picture": (later("Pictures"), REINSTALL),
-    "mailbox": (later("Mailbox"), LOOPBACK),
+    "pause": (translatable("Pause and resume"), REINSTALL),
+    "picture": (translatable("Pictures"), REINSTALL),
+    "mailbox": (translatable("Mailbox"), LOOPBACK),
     "model": (
-        later("Model"),
-        later("Fix that setting. With HITL_MODEL removed, the scripted model is used."),
+        translatable("Model"),
+        translatable("Fix that setting. With HITL_MODEL removed, the scripted model is used."),
     ),
     "database": (
-        later("Database"),
-        later(
+        translatable("Database"),
+        translatable(
             "Fix what the message names. With HITL_DATABASE_URL removed, the lessons use SQLite, "
             "in .hitl in the lesson folder."
         ),

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from helpers import language
-from helpers.language import later, tr
+from helpers.language import tr, translatable
 
 COMMANDS = ("copy", "doctor", "progress", "handouts", "grade", "nbgrader")
 USAGE = """\
@@ -17,7 +17,7 @@ hitl-course [--dir DIR] [JupyterLab options]
        hitl-course handouts [--dir DIR] [--out OUT]
        hitl-course grade FOLDER [--dir DIR] [--out OUT] [--seconds N] [--megabytes N]
        hitl-course nbgrader [--dir DIR] [--out OUT]"""
-SUMMARY = later(
+SUMMARY = translatable(
     "With no command, copy the lessons to DIR and open them in JupyterLab. The\n"
     "copies have no outputs, and a file that is already there is never replaced.\n"
     "Other options, such as --no-browser and --port=8888, go to JupyterLab.\n"

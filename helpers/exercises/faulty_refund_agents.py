@@ -9,7 +9,7 @@ from langgraph.graph import END, START, StateGraph
 from langgraph.types import interrupt
 from pydantic import BaseModel, ConfigDict
 
-from helpers.language import later
+from helpers.language import translatable
 
 
 class Refund(TypedDict):
@@ -62,30 +62,30 @@ class Agent:
 
 # Each name ends "It passes on an agent that ...". A translation names the whole agent instead.
 SMALL_REFUND_FAULTS = {
-    later("never pays a small refund"): Agent(unasked=END),
-    later("asks about every refund"): Agent(limit=0),
-    later("pays 0 dollars for a small refund"): Agent(
+    translatable("never pays a small refund"): Agent(unasked=END),
+    translatable("asks about every refund"): Agent(limit=0),
+    translatable("pays 0 dollars for a small refund"): Agent(
         amount=lambda s: s["dollars"] * (s["dollars"] > 20)
     ),
 }
 KEY_FAULTS = {
-    later("makes a new key each time"): Agent(key_for=lambda state: uuid4().hex),
-    later("uses one key for all orders"): Agent(key_for=lambda state: "refund"),
+    translatable("makes a new key each time"): Agent(key_for=lambda state: uuid4().hex),
+    translatable("uses one key for all orders"): Agent(key_for=lambda state: "refund"),
 }
 FAULTS = {
     **SMALL_REFUND_FAULTS,
     **KEY_FAULTS,
-    later("never asks"): Agent(limit=float("inf")),
-    later("asks about 20 dollars"): Agent(limit=19),
-    later("pays 21 dollars unasked"): Agent(limit=21),
-    later("pays only 20 dollars of a large refund"): Agent(
+    translatable("never asks"): Agent(limit=float("inf")),
+    translatable("asks about 20 dollars"): Agent(limit=19),
+    translatable("pays 21 dollars unasked"): Agent(limit=21),
+    translatable("pays only 20 dollars of a large refund"): Agent(
         amount=lambda state: min(state["dollars"], 20)
     ),
-    later("never pays after an approval"): Agent(is_yes=lambda decision: False),
-    later("pays after a rejection"): Agent(
+    translatable("never pays after an approval"): Agent(is_yes=lambda decision: False),
+    translatable("pays after a rejection"): Agent(
         is_yes=lambda decision: decision in ("approve", "reject")
     ),
-    later('takes any answer but "reject" for a yes'): Agent(
+    translatable('takes any answer but "reject" for a yes'): Agent(
         schema=AnyAnswer, is_yes=lambda decision: decision != "reject"
     ),
 }

@@ -5,28 +5,28 @@ from typing import Any
 from helpers.checking.exercise import Exercise, expect
 from helpers.checking.predictions import Prediction
 from helpers.exercises.conversation import Conversation
-from helpers.language import later, tr
+from helpers.language import tr, translatable
 
 PREDICTIONS = {
     "00-fields-saved": Prediction(
-        later("How many fields are saved when the graph stops to ask?"), 2
+        translatable("How many fields are saved when the graph stops to ask?"), 2
     ),
     "00-change-your-mind": Prediction(
-        later("What does a rejection do to a thread that was approved and has finished?"),
+        translatable("What does a rejection do to a thread that was approved and has finished?"),
         4,
         {
-            0: later("The order becomes 0"),
-            4: later("The order stays at 4"),
-            "error": later("It raises an error"),
+            0: translatable("The order becomes 0"),
+            4: translatable("The order stays at 4"),
+            "error": translatable("It raises an error"),
         },
     ),
     "00-unlisted-field": Prediction(
-        later("What becomes of a field that the state does not list?"),
+        translatable("What becomes of a field that the state does not list?"),
         "dropped",
         {
-            "kept": later("It is kept"),
-            "dropped": later("It is dropped"),
-            "error": later("It raises an error"),
+            "kept": translatable("It is kept"),
+            "dropped": translatable("It is dropped"),
+            "error": translatable("It raises an error"),
         },
     ),
 }
@@ -104,8 +104,8 @@ EXERCISES = {
     "00-plan-drinks": Exercise(
         _plan_drinks,
         hints=(
-            later('The number of people is state["people"].'),
-            later("Look at the node plan above: it returns a dictionary with one field."),
+            translatable('The number of people is state["people"].'),
+            translatable("Look at the node plan above: it returns a dictionary with one field."),
         ),
         solution="""
             def plan_drinks(state):
@@ -115,8 +115,8 @@ EXERCISES = {
     "00-add-a-step": Exercise(
         _add_a_step,
         hints=(
-            later("First add the node, as the two lines with add_node do."),
-            later("Take out the edge from plan to ask_first. Two new edges take its place."),
+            translatable("First add the node, as the two lines with add_node do."),
+            translatable("Take out the edge from plan to ask_first. Two new edges take its place."),
         ),
         solution="""
             def add_spare(state):

@@ -11,39 +11,39 @@ from langgraph.graph import END
 from helpers.checking.exercise import Exercise, expect
 from helpers.checking.predictions import Prediction
 from helpers.exercises.conversation import NOT_APPROVALS, Conversation, built
-from helpers.language import later, tr
+from helpers.language import tr, translatable
 from helpers.views.tables import as_text
 
 PREDICTIONS = {
     "01-nobody-answers": Prediction(
-        later("What does the graph do when it is told to go on with no answer?"),
+        translatable("What does the graph do when it is told to go on with no answer?"),
         "asks",
         {
-            "sends": later("It sends the mail"),
-            "ends": later("It ends, with no mail"),
-            "asks": later("It asks again"),
-            "raises": later("It raises an error"),
+            "sends": translatable("It sends the mail"),
+            "ends": translatable("It ends, with no mail"),
+            "asks": translatable("It asks again"),
+            "raises": translatable("It raises an error"),
         },
     ),
     "01-wrong-thread": Prediction(
-        later("What does LangGraph do with an answer for a thread that never ran?"),
+        translatable("What does LangGraph do with an answer for a thread that never ran?"),
         "starts",
         {
-            "sends": later("It sends the waiting mail"),
-            "refuses": later("It says: no such thread"),
-            "starts": later("It starts from the top"),
-            "ignores": later("It does nothing"),
+            "sends": translatable("It sends the waiting mail"),
+            "refuses": translatable("It says: no such thread"),
+            "starts": translatable("It starts from the top"),
+            "ignores": translatable("It does nothing"),
         },
     ),
-    "01-if-interrupt": Prediction(later("How many mails go out after the rejection?"), 1),
+    "01-if-interrupt": Prediction(translatable("How many mails go out after the rejection?"), 1),
     "01-no-checkpointer": Prediction(
-        later("With no checkpointer, which step is the first to fail?"),
+        translatable("With no checkpointer, which step is the first to fail?"),
         "approve",
         {
-            "compile": later("Compiling"),
-            "start": later("Starting"),
-            "approve": later("Approving"),
-            "none": later("No step"),
+            "compile": translatable("Compiling"),
+            "start": translatable("Starting"),
+            "approve": translatable("Approving"),
+            "none": translatable("No step"),
         },
     ),
 }
@@ -170,10 +170,10 @@ EXERCISES = {
     "01-reviewer-payload": Exercise(
         _reviewer_payload,
         hints=(
-            later(
+            translatable(
                 'Pick the fields one by one. mail["account"] holds more than the reviewer may see.'
             ),
-            later("A Path is not JSON, but its .name is a string."),
+            translatable("A Path is not JSON, but its .name is a string."),
         ),
         solution="""
             def invoice_payload(mail):
@@ -189,12 +189,12 @@ EXERCISES = {
     "01-add-a-gate": Exercise(
         _add_a_gate,
         hints=(
-            later(
+            translatable(
                 "Add a node that calls interrupt() with the path. Like every node, it returns a "
                 'dictionary: {"decision": answer}.'
             ),
-            later("START must lead to the new node, and no longer to delete."),
-            later(
+            translatable("START must lead to the new node, and no longer to delete."),
+            translatable(
                 'Use add_conditional_edges, with a function that returns "delete" or END. '
                 'The function after_review will not do, because it returns "send".'
             ),
@@ -226,8 +226,8 @@ EXERCISES = {
     "01-strict-approval": Exercise(
         _strict_approval,
         hints=(
-            later('What happens when the reviewer types "no"?'),
-            later("There are endless ways to say no. Test for the one way to say yes."),
+            translatable('What happens when the reviewer types "no"?'),
+            translatable("There are endless ways to say no. Test for the one way to say yes."),
         ),
         solution="""
             def choose_next(state):

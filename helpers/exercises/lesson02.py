@@ -11,15 +11,19 @@ from helpers.checking.exercise import Exercise, expect, times
 from helpers.checking.predictions import Prediction
 from helpers.exercises.conversation import NOT_APPROVALS, Conversation, built
 from helpers.exercises.small_graph import chain
-from helpers.language import later, tr
+from helpers.language import tr, translatable
 
 PREDICTIONS = {
-    "02-mails-sent": Prediction(later("How many mails does the manager get for one job?"), 2),
-    "02-marks-made": Prediction(later("How many entries do the three marks make in all?"), 4),
-    "02-asks-again": Prediction(
-        later("Does the graph pause again when the payload has changed?"), False
+    "02-mails-sent": Prediction(
+        translatable("How many mails does the manager get for one job?"), 2
     ),
-    "02-loop-in-a-node": Prediction(later("How many mails go out for four customers?"), 10),
+    "02-marks-made": Prediction(
+        translatable("How many entries do the three marks make in all?"), 4
+    ),
+    "02-asks-again": Prediction(
+        translatable("Does the graph pause again when the payload has changed?"), False
+    ),
+    "02-loop-in-a-node": Prediction(translatable("How many mails go out for four customers?"), 10),
 }
 
 
@@ -196,8 +200,8 @@ EXERCISES = {
     "02-count-the-runs": Exercise(
         _count_the_runs,
         hints=(
-            later("Each of the three calls starts the node from its first line."),
-            later(
+            translatable("Each of the three calls starts the node from its first line."),
+            translatable(
                 "The first call stops at the first question, and the second at the second question."
             ),
         ),
@@ -206,11 +210,11 @@ EXERCISES = {
     "02-once-only": Exercise(
         _once_only,
         hints=(
-            later(
+            translatable(
                 "Two calls stand before interrupt(), in the same node. "
                 "Both run again on the resume."
             ),
-            later(
+            translatable(
                 "Move both into an earlier node that returns the price. "
                 "START must lead to that node."
             ),
@@ -243,14 +247,16 @@ EXERCISES = {
     "02-voucher-graph": Exercise(
         _voucher_graph,
         hints=(
-            later(
+            translatable(
                 "Prepare, ask, act: you need three nodes. Exercise 2 shows how to write them "
                 "inside the function."
             ),
-            later(
+            translatable(
                 'The first node returns {"code": issue(state["order"])}. The gate only reads it.'
             ),
-            later("The last node can choose between deliver and cancel with a plain if and else."),
+            translatable(
+                "The last node can choose between deliver and cancel with a plain if and else."
+            ),
         ),
         solution="""
             class Voucher(TypedDict):

@@ -9,39 +9,39 @@ from pydantic import TypeAdapter, ValidationError
 from helpers.checking.exercise import Exercise, NotYet, expect, times
 from helpers.checking.predictions import Prediction
 from helpers.exercises.conversation import Conversation, built
-from helpers.language import later, tr
+from helpers.language import tr, translatable
 
 Answer = dict[str, Any]
 
 PREDICTIONS = {
     "03-second-try": Prediction(
-        later("How many notices are published after the corrected answer?"), 0
+        translatable("How many notices are published after the corrected answer?"), 0
     ),
     "03-misspelt-field": Prediction(
-        later("What do the customers get when edited_text is misspelt?"),
+        translatable("What do the customers get when edited_text is misspelt?"),
         "the draft",
         {
-            "nothing": later("Nothing"),
-            "her text": later("Her corrected text"),
-            "the draft": later("The model's draft"),
+            "nothing": translatable("Nothing"),
+            "her text": translatable("Her corrected text"),
+            "the draft": translatable("The model's draft"),
         },
     ),
     "03-true-for-a-number": Prediction(
-        later("What does the schema make of True as an amount?"),
+        translatable("What does the schema make of True as an amount?"),
         "1 USD",
         {
-            "refused": later("It refuses it"),
-            "1 USD": later("1 dollar"),
-            "True USD": later("It keeps True"),
+            "refused": translatable("It refuses it"),
+            "1 USD": translatable("1 dollar"),
+            "True USD": translatable("It keeps True"),
         },
     ),
     "03-reused-thread": Prediction(
-        later("What is in final while the thread's second notice waits?"),
+        translatable("What is in final while the thread's second notice waits?"),
         "the old notice",
         {
-            "nothing": later("Nothing"),
-            "the old notice": later("The old notice"),
-            "the new draft": later("The new draft"),
+            "nothing": translatable("Nothing"),
+            "the old notice": translatable("The old notice"),
+            "the new draft": translatable("The new draft"),
         },
     ),
 }
@@ -69,35 +69,35 @@ _MORE_TIME_VALID: list[Answer] = [
 ]
 # Each rule, with answers that break only that rule.
 _MORE_TIME_INVALID: dict[str, list[Answer]] = {
-    later("The decision must be approve, edit or reject."): [
+    translatable("The decision must be approve, edit or reject."): [
         *({"decision": word} for word in ("aprove", "revise", "Approve", "")),
         {},
     ],
-    later("A field that the schema does not list must be refused."): [
+    translatable("A field that the schema does not list must be refused."): [
         {"decision": "approve", "minuts": 30},
         {"decision": "edit", "minutes": 30, "hours": 2},
         {"decision": "reject", "reason": "too late", "note": "sorry"},
     ],
-    later("The minutes must be from 5 to 240."): [
+    translatable("The minutes must be from 5 to 240."): [
         {"decision": "edit", "minutes": minutes} for minutes in (4, 241, -30)
     ],
-    later("The minutes must be a whole number, and not be converted to one."): [
+    translatable("The minutes must be a whole number, and not be converted to one."): [
         {"decision": "edit", "minutes": minutes} for minutes in ("30", 30.0, 7.5, True)
     ],
-    later("An edit must bring minutes."): [
+    translatable("An edit must bring minutes."): [
         {"decision": "edit"},
         {"decision": "edit", "minutes": 0},
         {"decision": "edit", "minutes": None},
     ],
-    later("A rejection must bring a reason that is text, and is not blank."): [
+    translatable("A rejection must bring a reason that is text, and is not blank."): [
         {"decision": "reject"},
         *({"decision": "reject", "reason": reason} for reason in ("", "   ", "\t\n", None, 5)),
     ],
-    later("The minutes go with edit only."): [
+    translatable("The minutes go with edit only."): [
         {"decision": "approve", "minutes": 30},
         {"decision": "reject", "reason": "too late", "minutes": 30},
     ],
-    later("A reason goes with reject only."): [
+    translatable("A reason goes with reject only."): [
         {"decision": "approve", "reason": "fine"},
         {"decision": "edit", "minutes": 30, "reason": "fine"},
     ],
@@ -313,14 +313,14 @@ EXERCISES = {
     "03-strict-schema": Exercise(
         _strict_schema,
         hints=(
-            later(
+            translatable(
                 "Start from Review. "
                 "Copy its model_config line, and list the decisions in a Literal."
             ),
-            later(
+            translatable(
                 "Field(0, ge=..., le=...) gives minutes a default, a lowest and a highest value."
             ),
-            later(
+            translatable(
                 "The validator needs two tests for each field: "
                 "it is missing from its own decision, or it came with another one."
             ),
@@ -348,8 +348,10 @@ EXERCISES = {
     "03-cap-is-not-approval": Exercise(
         _cap_is_not_approval,
         hints=(
-            later("Follow a fourth request for revision through the function, line by line."),
-            later(
+            translatable(
+                "Follow a fourth request for revision through the function, line by line."
+            ),
+            translatable(
                 "The last line catches everything that you did not think of. "
                 "Make it the safe choice."
             ),
@@ -366,19 +368,19 @@ EXERCISES = {
     "03-revision-loop": Exercise(
         _revision_loop,
         hints=(
-            later(
+            translatable(
                 "Draw it first. It has the shape of the notice graph: write, review, revise and "
                 "print."
             ),
-            later(
+            translatable(
                 "List every field that a node returns in Poster, or LangGraph drops it. You need "
                 "the slogan, the decision, the feedback, a count of revisions and the final text."
             ),
-            later(
+            translatable(
                 "The first node sets the count to 0, and the revising node adds 1. "
                 "After the gate, a conditional edge reads the decision and the count."
             ),
-            later(
+            translatable(
                 "The answer is an object, so write answer.decision. Write your own function to "
                 "choose the next node, because after_review allows three revisions."
             ),
@@ -434,8 +436,10 @@ EXERCISES = {
     "03-window-schema": Exercise(
         _window_schema,
         hints=(
-            later("Literal[...] lists the values that a field may have."),
-            later("Field(default, ge=..., le=...) gives a default, a lowest and a highest value."),
+            translatable("Literal[...] lists the values that a field may have."),
+            translatable(
+                "Field(default, ge=..., le=...) gives a default, a lowest and a highest value."
+            ),
         ),
         solution="""
             class WindowReview(BaseModel):

@@ -12,18 +12,20 @@ from helpers.exercises.conversation import built
 from helpers.exercises.small_graph import chain
 from helpers.exercises.strict_gate import APPROVE, NOT_VERDICTS, REJECT, StrictGate
 from helpers.experiments.thread_ids import new_thread
-from helpers.language import later, tr
+from helpers.language import tr, translatable
 
 PREDICTIONS = {
     "04-double-click": Prediction(
-        later("How many postings are published by the editor's two clicks?"), 1
+        translatable("How many postings are published by the editor's two clicks?"), 1
     ),
     "04-same-id": Prediction(
-        later("Does a question keep its interrupt id after a revision?"), False
+        translatable("Does a question keep its interrupt id after a revision?"), False
     ),
-    "04-closed-id": Prediction(later("Does an answer to a closed question raise an error?"), False),
+    "04-closed-id": Prediction(
+        translatable("Does an answer to a closed question raise an error?"), False
+    ),
     "04-one-node": Prediction(
-        later("How many questions are open after two clicks with one id?"), 0
+        translatable("How many questions are open after two clicks with one id?"), 0
     ),
 }
 
@@ -250,8 +252,10 @@ EXERCISES = {
     "04-answer-by-id": Exercise(
         _answer_by_id,
         hints=(
-            later("graph.get_state(config).interrupts holds the open questions. Each has an .id."),
-            later("Resume with an id map: Command(resume={interrupt_id: answer})."),
+            translatable(
+                "graph.get_state(config).interrupts holds the open questions. Each has an .id."
+            ),
+            translatable("Resume with an id map: Command(resume={interrupt_id: answer})."),
         ),
         solution="""
             def answer_if_open(graph, config, interrupt_id, answer):
@@ -265,8 +269,8 @@ EXERCISES = {
     "04-button-keeps-its-id": Exercise(
         _button_keeps_its_id,
         hints=(
-            later("When is the id read: as the question is shown, or at each click?"),
-            later("Read the question once, in make_handler, before on_click is defined."),
+            translatable("When is the id read: as the question is shown, or at each click?"),
+            translatable("Read the question once, in make_handler, before on_click is defined."),
         ),
         solution="""
             def make_handler(graph, config):
@@ -281,12 +285,14 @@ EXERCISES = {
     "04-second-stage": Exercise(
         _second_stage,
         hints=(
-            later("Copy the manager's node as a new one, with its own stage and its own field."),
-            later(
+            translatable(
+                "Copy the manager's node as a new one, with its own stage and its own field."
+            ),
+            translatable(
                 'after_manager now has three ways to go: END, "payment" and your new node. Its '
                 "list in add_conditional_edges must name all three."
             ),
-            later(
+            translatable(
                 "The new node needs a conditional edge too. "
                 "A plain edge would pay after a rejection."
             ),

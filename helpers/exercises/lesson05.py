@@ -12,40 +12,40 @@ from helpers.exercises.conversation import built
 from helpers.exercises.small_graph import chain
 from helpers.exercises.strict_gate import APPROVE, NOT_VERDICTS, REJECT, StrictGate
 from helpers.experiments.thread_ids import new_thread
-from helpers.language import later, tr
+from helpers.language import tr, translatable
 from helpers.model.chat import chat_model
 
 _NOTES = (
-    later("asking the model"),
-    later("waiting for a reviewer"),
-    later("posting to the status page"),
+    translatable("asking the model"),
+    translatable("waiting for a reviewer"),
+    translatable("posting to the status page"),
 )
 
 PREDICTIONS = {
     "05-tokens": Prediction(
-        later("What arrives in the messages mode, when the node calls model.invoke?"),
+        translatable("What arrives in the messages mode, when the node calls model.invoke?"),
         "pieces",
         {
-            "nothing": later("Nothing"),
-            "whole": later("The whole reply at once"),
-            "pieces": later("Many small pieces"),
+            "nothing": translatable("Nothing"),
+            "whole": translatable("The whole reply at once"),
+            "pieces": translatable("Many small pieces"),
         },
     ),
     "05-four-streams": Prediction(
-        later("How many model calls do four streams on one thread make?"), 4
+        translatable("How many model calls do four streams on one thread make?"), 4
     ),
     "05-first-note": Prediction(
-        later("What is the first note after an approval?"),
+        translatable("What is the first note after an approval?"),
         _NOTES[1],
         {note: note for note in _NOTES},
     ),
     "05-leave-early": Prediction(
-        later("How far does a job get when its stream is closed after the first note?"),
+        translatable("How far does a job get when its stream is closed after the first note?"),
         "draft",
         {
-            "nothing": later("It stops before the draft"),
-            "draft": later("It saves a draft, and asks nothing"),
-            "question": later("It goes on to the question"),
+            "nothing": translatable("It stops before the draft"),
+            "draft": translatable("It saves a draft, and asks nothing"),
+            "question": translatable("It goes on to the question"),
         },
     ),
 }
@@ -243,8 +243,10 @@ EXERCISES = {
     "05-draft-tokens": Exercise(
         _draft_tokens,
         hints=(
-            later('Keep only the parts whose "type" is "messages". The data of each is a pair.'),
-            later(
+            translatable(
+                'Keep only the parts whose "type" is "messages". The data of each is a pair.'
+            ),
+            translatable(
                 'The second half of the pair names the node, under "langgraph_node". '
                 "The first half has the words in .text."
             ),
@@ -263,9 +265,9 @@ EXERCISES = {
     "05-run-once": Exercise(
         _run_once,
         hints=(
-            later("How many lines of this function run the graph?"),
-            later("One method of the graph reads a thread and runs nothing."),
-            later("graph.get_state(config).values, with an s, is the saved state."),
+            translatable("How many lines of this function run the graph?"),
+            translatable("One method of the graph reads a thread and runs nothing."),
+            translatable("graph.get_state(config).values, with an s, is the saved state."),
         ),
         solution="""
             def notes_and_state(graph, request, config):
@@ -278,15 +280,15 @@ EXERCISES = {
     "05-streaming-node": Exercise(
         _streaming_node,
         hints=(
-            later("Use three nodes: one tests the servers, one asks, and one posts."),
-            later(
+            translatable("Use three nodes: one tests the servers, one asks, and one posts."),
+            translatable(
                 "In the first node, get the writer with get_stream_writer(), and call it in the "
                 "loop."
             ),
-            later(
+            translatable(
                 "The lesson's Answer also accepts revise, so this gate needs a schema of its own."
             ),
-            later(
+            translatable(
                 "Two nodes need a conditional edge that can lead to END: the first, and the gate."
             ),
         ),

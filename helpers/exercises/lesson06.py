@@ -12,16 +12,20 @@ from helpers.checking.exercise import Exercise, NotYet, expect
 from helpers.checking.predictions import Prediction
 from helpers.exercises.conversation import built
 from helpers.exercises.strict_gate import APPROVE, NOT_VERDICTS, REJECT, StrictGate
-from helpers.language import later, tr
+from helpers.language import tr, translatable
 
 PREDICTIONS = {
-    "06-danger-list": Prediction(later("How many questions does the list of dangers give?"), 2),
-    "06-unchecked-edits": Prediction(later("How many of three bad edits are paid, unchecked?"), 2),
+    "06-danger-list": Prediction(
+        translatable("How many questions does the list of dangers give?"), 2
+    ),
+    "06-unchecked-edits": Prediction(
+        translatable("How many of three bad edits are paid, unchecked?"), 2
+    ),
     "06-full-path": Prediction(
-        later("Can a full path, joined to the workspace, read a file outside it?"), True
+        translatable("Can a full path, joined to the workspace, read a file outside it?"), True
     ),
     "06-files-deleted": Prediction(
-        later("One file was shown. How many does the approval delete?"), 2
+        translatable("One file was shown. How many does the approval delete?"), 2
     ),
 }
 
@@ -266,8 +270,10 @@ EXERCISES = {
     "06-small-bills": Exercise(
         _small_bills,
         hints=(
-            later("Name the two cases that are safe, and end with `return True` for all the rest."),
-            later(
+            translatable(
+                "Name the two cases that are safe, and end with `return True` for all the rest."
+            ),
+            translatable(
                 'Look at action["args"] only when the name is "pay". '
                 "Other tools have other arguments."
             ),
@@ -285,8 +291,10 @@ EXERCISES = {
     "06-audit-a-log": Exercise(
         _audit_a_log,
         hints=(
-            later("Go through the log in order, and keep a list of the approvals not yet used."),
-            later(
+            translatable(
+                "Go through the log in order, and keep a list of the approvals not yet used."
+            ),
+            translatable(
                 "An executed line takes its action out of that list. If it is not there, report it."
             ),
         ),
@@ -308,8 +316,8 @@ EXERCISES = {
     "06-stay-in-the-folder": Exercise(
         _stay_in_the_folder,
         hints=(
-            later('The text "workspace-old" starts with the text "workspace".'),
-            later("Compare paths, not text. A Path has a method is_relative_to."),
+            translatable('The text "workspace-old" starts with the text "workspace".'),
+            translatable("Compare paths, not text. A Path has a method is_relative_to."),
         ),
         solution="""
             def confine(folder, path):
@@ -322,14 +330,14 @@ EXERCISES = {
     "06-three-tiers": Exercise(
         _three_tiers,
         hints=(
-            later(
+            translatable(
                 "Draw it first. The lesson's graph has the right shape: screen, review and execute."
             ),
-            later(
+            translatable(
                 "Let screen and review each write a status to the state, and choose the next node "
                 "by that status. An edit writes the new amount, and leads back to screen."
             ),
-            later(
+            translatable(
                 "Write a strict class for the edit, with amount: int. The gate's response_schema "
                 "is then Verdict | YourClass. Only the two ways to a payment set approved_by."
             ),

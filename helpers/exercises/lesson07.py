@@ -10,7 +10,7 @@ from helpers.checking.exercise import Exercise, expect, times
 from helpers.checking.predictions import Prediction
 from helpers.exercises import crashes, recovery_judge
 from helpers.exercises.crashes import Killed, short_thread
-from helpers.language import later, tr
+from helpers.language import tr, translatable
 
 
 class _State(TypedDict, total=False):
@@ -147,9 +147,11 @@ EXERCISES = {
     "07-monday-report": Exercise(
         _monday_report,
         hints=(
-            later("get_state returns .values, .tasks and .interrupts. You need all three."),
-            later("A waiting thread and a stuck one both have .tasks. Only one has .interrupts."),
-            later(
+            translatable("get_state returns .values, .tasks and .interrupts. You need all three."),
+            translatable(
+                "A waiting thread and a stuck one both have .tasks. Only one has .interrupts."
+            ),
+            translatable(
                 "A finished thread and an unknown one both have no .tasks. Only one has .values."
             ),
         ),
@@ -166,11 +168,11 @@ EXERCISES = {
     "07-finish-after-restart": Exercise(
         _finish_after_restart,
         hints=(
-            later(
+            translatable(
                 'Every approved order has a checkpoint with "send" next, even long after it was '
                 "sent."
             ),
-            later(
+            translatable(
                 "You do not need the history. "
                 "Go on from the newest checkpoint, if it has work left."
             ),
@@ -185,16 +187,18 @@ EXERCISES = {
     "07-build-recovery": Exercise(
         recovery_judge.judge,
         hints=(
-            later(
+            translatable(
                 "A run goes on from the start of a node. So give each of the three calls its own "
                 'node, as in builder.add_node("mail", mail), and route on state["decision"] after '
                 "review."
             ),
-            later(
+            translatable(
                 "After compile, loop over the threads. One is stuck if its state has .tasks and "
                 'no .interrupts. Go on with graph.invoke(None, config, durability="sync").'
             ),
-            later("Put try and except ConnectionError inside the loop, around that one invoke."),
+            translatable(
+                "Put try and except ConnectionError inside the loop, around that one invoke."
+            ),
         ),
         solution="""
             def start_service(checkpointer, threads, reserve, mail, decline):
@@ -225,26 +229,28 @@ EXERCISES = {
 
 PREDICTIONS = {
     "07-monday-lookup": Prediction(
-        later("What does Monday's look-up of the thread give?"),
+        translatable("What does Monday's look-up of the thread give?"),
         False,
         {
-            True: later("The waiting order"),
-            "error": later("An error"),
-            False: later("An empty state"),
+            True: translatable("The waiting order"),
+            "error": translatable("An error"),
+            False: translatable("An empty state"),
         },
     ),
     "07-mails-after-kill": Prediction(
-        later("How many mails does the supplier have in the end?"), 2
+        translatable("How many mails does the supplier have in the end?"), 2
     ),
-    "07-mails-after-replay": Prediction(later("How many mails are there after both calls?"), 2),
+    "07-mails-after-replay": Prediction(
+        translatable("How many mails are there after both calls?"), 2
+    ),
     "07-changed-answer": Prediction(
-        later("What is the decision now, and how many mails are there?"),
+        translatable("What is the decision now, and how many mails are there?"),
         ("approve", 2),
         {
-            ("reject", 1): later("reject, and 1 mail"),
-            ("approve", 1): later("approve, and 1 mail"),
-            ("reject", 2): later("reject, and 2 mails"),
-            ("approve", 2): later("approve, and 2 mails"),
+            ("reject", 1): translatable("reject, and 1 mail"),
+            ("approve", 1): translatable("approve, and 1 mail"),
+            ("reject", 2): translatable("reject, and 2 mails"),
+            ("approve", 2): translatable("approve, and 2 mails"),
         },
     ),
 }

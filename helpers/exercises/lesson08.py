@@ -11,7 +11,7 @@ from helpers.checking.exercise import Exercise, expect
 from helpers.checking.predictions import Prediction
 from helpers.exercises import ledger_judge
 from helpers.experiments.thread_ids import new_thread
-from helpers.language import later, tr
+from helpers.language import tr, translatable
 
 _REQUEST = {
     "supplier": "한빛가구",
@@ -173,10 +173,10 @@ EXERCISES = {
     "08-payment-key": Exercise(
         _payment_key,
         hints=(
-            later(
+            translatable(
                 "Which fields say which debt this is? Which only describe one attempt to pay it?"
             ),
-            later(
+            translatable(
                 "Use the supplier and the invoice number. json.dumps([a, b]) keeps two parts apart."
             ),
         ),
@@ -191,8 +191,10 @@ EXERCISES = {
     "08-check-under-lock": Exercise(
         _check_under_lock,
         hints=(
-            later("Waiting for a lock takes time. What can happen to the thread in that time?"),
-            later(
+            translatable(
+                "Waiting for a lock takes time. What can happen to the thread in that time?"
+            ),
+            translatable(
                 "Read the state after you have the lock, and keep the lock until the resume is "
                 "over."
             ),
@@ -210,20 +212,20 @@ EXERCISES = {
     "08-build-ledger": Exercise(
         ledger_judge.judge,
         hints=(
-            later(
+            translatable(
                 "Use three nodes: review, pay, and a second gate that settles. After a crash it "
                 "is pay that starts again, so pay itself must look in the ledger before it calls "
                 "the bank."
             ),
-            later(
+            translatable(
                 "Let pay do nothing if the invoice is in the ledger. After pay, route on what the "
                 'ledger says: "done" ends, and "started" goes to the gate, which leads back to '
                 "pay."
             ),
-            later(
+            translatable(
                 "The gate must not call the bank itself. After a crash, its old answer is reused."
             ),
-            later(
+            translatable(
                 'For "missing", take the invoice out with del ledger[invoice], but only if it '
                 'still says "started". Another thread may have paid it while the question was '
                 "open."
@@ -263,27 +265,29 @@ EXERCISES = {
 
 PREDICTIONS = {
     "08-two-approvals": Prediction(
-        later('How many payments does the bank get, and how often does the log say "paid"?'),
+        translatable('How many payments does the bank get, and how often does the log say "paid"?'),
         (2, 1),
         {
-            (1, 1): later("1 payment, logged once"),
-            (1, 2): later("1 payment, logged twice"),
-            (2, 1): later("2 payments, logged once"),
-            (2, 2): later("2 payments, logged twice"),
+            (1, 1): translatable("1 payment, logged once"),
+            (1, 2): translatable("1 payment, logged twice"),
+            (2, 1): translatable("2 payments, logged once"),
+            (2, 2): translatable("2 payments, logged twice"),
         },
     ),
     "08-approve-against-reject": Prediction(
-        later("What does the bank get, and which decision does the state keep?"),
+        translatable("What does the bank get, and which decision does the state keep?"),
         (1, "reject"),
         {
-            (1, "approve"): later("1 payment, approve"),
-            (1, "reject"): later("1 payment, reject"),
-            (0, "approve"): later("no payment, approve"),
-            (0, "reject"): later("no payment, reject"),
+            (1, "approve"): translatable("1 payment, approve"),
+            (1, "reject"): translatable("1 payment, reject"),
+            (0, "approve"): translatable("no payment, approve"),
+            (0, "reject"): translatable("no payment, reject"),
         },
     ),
     "08-claim-then-crash": Prediction(
-        later("How many payments does the bank have after recovery?"), 0
+        translatable("How many payments does the bank have after recovery?"), 0
     ),
-    "08-retried-timeout": Prediction(later("How many payments follow from a TimeoutError?"), 1),
+    "08-retried-timeout": Prediction(
+        translatable("How many payments follow from a TimeoutError?"), 1
+    ),
 }

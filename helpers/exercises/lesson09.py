@@ -10,7 +10,7 @@ from helpers.checking.exercise import Exercise, NotYet, expect
 from helpers.checking.predictions import Prediction
 from helpers.exercises import expiry_judge
 from helpers.experiments.issuer import LocalIssuer
-from helpers.language import later, tr
+from helpers.language import tr, translatable
 
 _ISSUER = "company-login"
 _STAFF = {
@@ -138,9 +138,13 @@ EXERCISES = {
     "09-may-answer": Exercise(
         _may_answer,
         hints=(
-            later("Write one `if ...: return False` for each rule, and end with `return True`."),
-            later("roles.get(gate) is None for a gate with no role, and nobody has the role None."),
-            later(
+            translatable(
+                "Write one `if ...: return False` for each rule, and end with `return True`."
+            ),
+            translatable(
+                "roles.get(gate) is None for a gate with no role, and nobody has the role None."
+            ),
+            translatable(
                 "An earlier decision counts against a person only if it was at a different gate."
             ),
         ),
@@ -159,11 +163,11 @@ EXERCISES = {
     "09-trust-the-token": Exercise(
         _trust_the_token,
         hints=(
-            later(
+            translatable(
                 "The function never uses public_key. "
                 "Anyone can write a token; what can they not do?"
             ),
-            later(
+            translatable(
                 'Look at the jwt.decode call under "A signed token". It names four things to check.'
             ),
         ),
@@ -182,15 +186,15 @@ EXERCISES = {
     "09-build-expiry": Exercise(
         expiry_judge.judge,
         hints=(
-            later(
+            translatable(
                 "A gate starts again from its top on each resume. If it works out the deadline "
                 "there, the deadline moves. Let an earlier node put it in the state."
             ),
-            later(
+            translatable(
                 "Look at the clock on the line after interrupt(). "
                 'If the time is up, return the decision "expired" in place of the answer.'
             ),
-            later(
+            translatable(
                 'Route on the decision: "timer" goes back to the gate, "expired" to tell_author, '
                 '"approve" to publish, and "reject" to END.'
             ),
@@ -232,19 +236,21 @@ EXERCISES = {
 }
 
 PREDICTIONS = {
-    "09-tokens-accepted": Prediction(later("How many of the five tokens are accepted?"), 1),
-    "09-token-saved": Prediction(later("Can a reader of the checkpoints find the token?"), True),
+    "09-tokens-accepted": Prediction(translatable("How many of the five tokens are accepted?"), 1),
+    "09-token-saved": Prediction(
+        translatable("Can a reader of the checkpoints find the token?"), True
+    ),
     "09-still-waiting": Prediction(
-        later("Is the question still open in LangGraph after 25 hours?"), True
+        translatable("Is the question still open in LangGraph after 25 hours?"), True
     ),
     "09-plain-invoke": Prediction(
-        later("What comes of a plain invoke?"),
+        translatable("What comes of a plain invoke?"),
         (1, 0),
         {
-            (0, 0): later("No mail, and no line in the trail"),
-            (0, 2): later("No mail, and two refusals in the trail"),
-            (1, 2): later("A mail, and two lines in the trail"),
-            (1, 0): later("A mail, and no line in the trail"),
+            (0, 0): translatable("No mail, and no line in the trail"),
+            (0, 2): translatable("No mail, and two refusals in the trail"),
+            (1, 2): translatable("A mail, and two lines in the trail"),
+            (1, 0): translatable("A mail, and no line in the trail"),
         },
     ),
 }

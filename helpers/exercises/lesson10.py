@@ -13,27 +13,27 @@ from helpers.checking.exercise import Exercise, NotYet, expect
 from helpers.checking.predictions import Prediction
 from helpers.exercises import hand_made_gates
 from helpers.experiments.thread_ids import new_thread
-from helpers.language import later, tr
+from helpers.language import tr, translatable
 from helpers.model.chat import chat_model
 
 PREDICTIONS = {
     "10-speaks-again": Prediction(
-        later("After how many of the four decisions does the model speak?"), 4
+        translatable("After how many of the four decisions does the model speak?"), 4
     ),
     "10-ran-at-the-pause": Prediction(
-        later("How many of the three tools have run at the pause?"), 0
+        translatable("How many of the three tools have run at the pause?"), 0
     ),
-    "10-bad-edits": Prediction(later("How many of the four edits make a tool run?"), 4),
+    "10-bad-edits": Prediction(translatable("How many of the four edits make a tool run?"), 4),
     "10-wrong-letter": Prediction(
-        later("What happens when the gate names no real tool?"),
+        translatable("What happens when the gate names no real tool?"),
         "paid",
         {
-            "error": later("An error is raised"),
-            "paid": later("The refund is paid"),
-            "paused": later("The run pauses"),
+            "error": translatable("An error is raised"),
+            "paid": translatable("The refund is paid"),
+            "paused": translatable("The run pauses"),
         },
     ),
-    "10-asked-again": Prediction(later("How many refunds are paid?"), 2),
+    "10-asked-again": Prediction(translatable("How many refunds are paid?"), 2),
 }
 
 
@@ -143,11 +143,13 @@ EXERCISES = {
     "10-gate-by-default": Exercise(
         _gate_by_default,
         hints=(
-            later("Build the dictionary from `tools`, so that no name is typed by hand."),
-            later(
+            translatable("Build the dictionary from `tools`, so that no name is typed by hand."),
+            translatable(
                 "A tool that you leave out runs unasked. Give each other one its allowed_decisions."
             ),
-            later("First go through safe, and raise if a name is not among the tools' names."),
+            translatable(
+                "First go through safe, and raise if a name is not among the tools' names."
+            ),
         ),
         solution="""
             def gates_for(tools, safe):
@@ -165,8 +167,12 @@ EXERCISES = {
     "10-answer-a-batch": Exercise(
         _answer_a_batch,
         hints=(
-            later("A decision does not say which call it is for. How does the middleware know?"),
-            later("Go through the calls once, and add one decision for each, in the same order."),
+            translatable(
+                "A decision does not say which call it is for. How does the middleware know?"
+            ),
+            translatable(
+                "Go through the calls once, and add one decision for each, in the same order."
+            ),
         ),
         solution="""
             def answer_batch(request):
@@ -182,18 +188,18 @@ EXERCISES = {
     "10-build-the-gate": Exercise(
         hand_made_gates.judge,
         hints=(
-            later(
+            translatable(
                 'Add two nodes: "review", which only asks and returns the decision, and "refuse".'
             ),
-            later(
+            translatable(
                 "after_think now has three ways out: END, tools and review. "
                 "One unsafe call is enough to need a review."
             ),
-            later(
+            translatable(
                 "From review, a conditional edge leads to tools or to refuse. "
                 "Both go back to think."
             ),
-            later(
+            translatable(
                 'The schema needs decision: Literal["approve", "reject"], and model_config = '
                 'ConfigDict(extra="forbid", strict=True).'
             ),

@@ -9,13 +9,17 @@ from helpers.checking.predictions import Prediction
 from helpers.exercises.faulty_refund_agents import FAULTS, KEY_FAULTS, SMALL_REFUND_FAULTS, Agent
 from helpers.exercises.refund_runs import RefundRun, expect_a_key_for_each_order
 from helpers.experiments.suites import run_pytest
-from helpers.language import later, tr
+from helpers.language import tr, translatable
 
 PREDICTIONS = {
-    "11-exit-code": Prediction(later("What is pytest's exit code?"), 0),
-    "11-paid-once": Prediction(later("How many of the two customers are paid exactly once?"), 0),
-    "11-faults-caught": Prediction(later("How many of the five faults does the suite catch?"), 1),
-    "11-bugs-caught": Prediction(later("How many of the four bugs are caught?"), 3),
+    "11-exit-code": Prediction(translatable("What is pytest's exit code?"), 0),
+    "11-paid-once": Prediction(
+        translatable("How many of the two customers are paid exactly once?"), 0
+    ),
+    "11-faults-caught": Prediction(
+        translatable("How many of the five faults does the suite catch?"), 1
+    ),
+    "11-bugs-caught": Prediction(translatable("How many of the four bugs are caught?"), 3),
 }
 
 _APPROVE, _REJECT = {"decision": "approve"}, {"decision": "reject"}
@@ -134,8 +138,10 @@ EXERCISES = {
     "11-small-refund-test": Exercise(
         lambda test: _one_test(test, SMALL_REFUND_FAULTS),
         hints=(
-            later("run returns two things, and the test throws one of them away."),
-            later("A payment has the same two fields as its request, so expect the list [small]."),
+            translatable("run returns two things, and the test throws one of them away."),
+            translatable(
+                "A payment has the same two fields as its request, so expect the list [small]."
+            ),
         ),
         solution="""
             def test_small_refund(build):
@@ -147,8 +153,8 @@ EXERCISES = {
     "11-once-only-test": Exercise(
         lambda test: _one_test(test, KEY_FAULTS),
         hints=(
-            later("Send what a customer would send. Does a customer's request have a key?"),
-            later(
+            translatable("Send what a customer would send. Does a customer's request have a key?"),
+            translatable(
                 'Submit `large` twice, and then another order: {"order": "B-52", "dollars": 120}.'
             ),
         ),
@@ -162,12 +168,14 @@ EXERCISES = {
     "11-score-a-suite": Exercise(
         _score,
         hints=(
-            later("Put your tests from exercises 1 and 2 in the list."),
-            later(
+            translatable("Put your tests from exercises 1 and 2 in the list."),
+            translatable(
                 "Faults hide at the edges. "
                 "What is the largest refund that must not ask, and the smallest that must?"
             ),
-            later('run takes answer="...". Try "reject", and a word that the agent must refuse.'),
+            translatable(
+                'run takes answer="...". Try "reject", and a word that the agent must refuse.'
+            ),
         ),
         solution="""
             from pydantic import ValidationError
@@ -197,12 +205,14 @@ EXERCISES = {
     "11-two-approvals": Exercise(
         _two_approvals,
         hints=(
-            later("Start from a copy of `inherited`. Mend its two faults, and then add to it."),
-            later(
+            translatable(
+                "Start from a copy of `inherited`. Mend its two faults, and then add to it."
+            ),
+            translatable(
                 'One function can serve two nodes: add_node("review", review) and '
                 'add_node("second_review", review).'
             ),
-            later(
+            translatable(
                 "You need three routers: one after START and one after each review. "
                 "The router after the first review looks at the decision, and then at the amount."
             ),

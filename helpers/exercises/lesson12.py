@@ -6,17 +6,19 @@ from helpers.checking.exercise import Exercise
 from helpers.checking.predictions import Prediction
 from helpers.exercises import capstone_judge
 from helpers.exercises.gates import expect_gate
-from helpers.language import later, tr
+from helpers.language import tr, translatable
 
 PREDICTIONS = {
-    "12-revise-pays": Prediction(later("How many payments follow the request for a revision?"), 1),
+    "12-revise-pays": Prediction(
+        translatable("How many payments follow the request for a revision?"), 1
+    ),
     "12-four-more": Prediction(
-        later("How many of those four checks does the hasty agent pass?"), 1
+        translatable("How many of those four checks does the hasty agent pass?"), 1
     ),
     "12-assert-report": Prediction(
-        later("Does `assert report` pass with checks left undone?"), True
+        translatable("Does `assert report` pass with checks left undone?"), True
     ),
-    "12-wrong-limit": Prediction(later("How many checks fail with the wrong limit?"), 0),
+    "12-wrong-limit": Prediction(translatable("How many checks fail with the wrong limit?"), 0),
 }
 
 
@@ -41,23 +43,23 @@ EXERCISES = {
     "12-shop-refunds": Exercise(
         capstone_judge.judge,
         hints=(
-            later(
+            translatable(
                 "Draw it on paper first. You need three nodes: write_message, review and pay. "
                 "Only pay calls the effect, and only review calls interrupt."
             ),
-            later(
+            translatable(
                 "Three routers choose the way: at START (rule 7), after write_message (rule 2), "
                 "and after review (rules 4 and 5)."
             ),
-            later(
+            translatable(
                 "Copy the schema Review from lesson 03, and take out what belongs to edit. "
                 "Show action_of(state) in the gate."
             ),
-            later(
+            translatable(
                 'Count in the gate: start from state.get("revisions", 0), and add 1 for a revise. '
                 "Return the count with the decision and the feedback."
             ),
-            later(
+            translatable(
                 "Make the key from the order alone, so that a small and a large payment share it."
             ),
         ),
@@ -120,10 +122,12 @@ EXERCISES = {
     "12-second-account": Exercise(
         _second_account,
         hints=(
-            later(
+            translatable(
                 "The receiver drops a key that it has seen. Which key does the second account get?"
             ),
-            later("The key must be the same for the same account, and different for another."),
+            translatable(
+                "The key must be the same for the same account, and different for another."
+            ),
         ),
         solution="""
             from pydantic import StrictBool
@@ -152,18 +156,18 @@ EXERCISES = {
     "12-refund-agent": Exercise(
         capstone_judge.judge_six_rules,
         hints=(
-            later(
+            translatable(
                 "Take pay out of add_sequence. Reach it by a conditional edge, only on an approval."
             ),
-            later(
+            translatable(
                 "Show action_of(state) in the gate. "
                 "Give Answer a Literal action and a feedback field."
             ),
-            later('Pay with key=f"refund-{...}", made from the order alone.'),
-            later(
+            translatable('Pay with key=f"refund-{...}", made from the order alone.'),
+            translatable(
                 "A conditional edge after write_message can send a small refund straight to pay."
             ),
-            later(
+            translatable(
                 'Count revisions in the gate, from state.get("revisions", 0). Past 3, go to END.'
             ),
         ),

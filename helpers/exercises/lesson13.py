@@ -11,21 +11,23 @@ from helpers.checking.predictions import Prediction
 from helpers.exercises.conversation import built
 from helpers.exercises.strict_gate import APPROVE, NOT_VERDICTS, REJECT, StrictGate
 from helpers.experiments.thread_ids import new_thread
-from helpers.language import later, tr
+from helpers.language import tr, translatable
 
 PREDICTIONS = {
     "13-paid-by-lunch": Prediction(
-        later("How many transfers follow ten approvals out of forty?"), 0
+        translatable("How many transfers follow ten approvals out of forty?"), 0
     ),
     "13-one-by-one": Prediction(
-        later("How many times does the gate start for ten single answers?"), 55
+        translatable("How many times does the gate start for ten single answers?"), 55
     ),
-    "13-closed-account": Prediction(later("How many transfers follow a failure and a retry?"), 46),
+    "13-closed-account": Prediction(
+        translatable("How many transfers follow a failure and a retry?"), 46
+    ),
     "13-late-arrival": Prediction(
-        later("How many transfers does the approval of the list make?"), 41
+        translatable("How many transfers does the approval of the list make?"), 41
     ),
     "13-other-branch": Prediction(
-        later("Does the approval of a sound payment raise an error?"), True
+        translatable("Does the approval of a sound payment raise an error?"), True
     ),
 }
 
@@ -246,14 +248,14 @@ EXERCISES = {
     "13-send-a-sheet": Exercise(
         _send_a_sheet,
         hints=(
-            later(
+            translatable(
                 "On Tuesday, Monday's questions are closed, but their rows are still on the "
                 "sheet. Which row does zip give to the first open question?"
             ),
-            later(
+            translatable(
                 'Go through the open questions, and look up question.value["number"] in the sheet.'
             ),
-            later("Call invoke only if the id map has something in it."),
+            translatable("Call invoke only if the id map has something in it."),
         ),
         solution="""
             def send_sheet(graph, config, sheet):
@@ -269,12 +271,14 @@ EXERCISES = {
     "13-prompt-payroll": Exercise(
         _prompt_payroll,
         hints=(
-            later("Send every payment to one node. That node asks if it must, and then transfers."),
-            later(
+            translatable(
+                "Send every payment to one node. That node asks if it must, and then transfers."
+            ),
+            translatable(
                 "Many branches write results, so it needs a reducer: Annotated[list, "
                 "operator.add]. Each branch returns a list with one row."
             ),
-            later(
+            translatable(
                 "An edge from that node to add_up runs add_up once, after the last branch. "
                 'There, state["payments"] and state["results"] are in the same order.'
             ),

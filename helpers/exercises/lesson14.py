@@ -15,15 +15,19 @@ from helpers.checking.exercise import Exercise, NotYet, expect, times
 from helpers.checking.predictions import Prediction
 from helpers.exercises.conversation import built
 from helpers.experiments.thread_ids import new_thread
-from helpers.language import later, tr
+from helpers.language import tr, translatable
 
 PREDICTIONS = {
     "14-tool-starts": Prediction(
-        later("How many times does the tool start, for three answers?"), 4
+        translatable("How many times does the tool start, for three answers?"), 4
     ),
-    "14-busan-nights": Prediction(later("How many nights does the plan have for Busan?"), 5),
-    "14-desks-started": Prediction(later("How many desks start when she approves the hotel?"), 2),
-    "14-rooms-booked": Prediction(later("How many rooms are booked, one call at a time?"), 3),
+    "14-busan-nights": Prediction(translatable("How many nights does the plan have for Busan?"), 5),
+    "14-desks-started": Prediction(
+        translatable("How many desks start when she approves the hotel?"), 2
+    ),
+    "14-rooms-booked": Prediction(
+        translatable("How many rooms are booked, one call at a time?"), 3
+    ),
 }
 
 
@@ -258,10 +262,10 @@ EXERCISES = {
     "14-one-fee": Exercise(
         _one_fee,
         hints=(
-            later(
+            translatable(
                 "The desk starts again from its top for each answer. Which line has no checkpoint?"
             ),
-            later(
+            translatable(
                 "Move the charge into a function with @task. "
                 "Call it from the desk, and wait for it with .result()."
             ),
@@ -285,15 +289,15 @@ EXERCISES = {
     "14-asking-agent": Exercise(
         _asking_agent,
         hints=(
-            later(
+            translatable(
                 "Write the tool first. Its schema is like Stay, with text: str. In Field, "
                 'max_length limits a text, and pattern=r"\\S" asks for a character that is no '
                 "space."
             ),
-            later(
+            translatable(
                 "Make one list with the given tools and yours. Give it to think, and to a ToolNode."
             ),
-            later(
+            translatable(
                 "The router returns END if the last message has no tool_calls, and otherwise a "
                 "Send for each call. A plain edge leads from the tools back to the model."
             ),

@@ -11,15 +11,17 @@ from helpers.checking.predictions import Prediction
 from helpers.exercises.conversation import built
 from helpers.exercises.strict_gate import APPROVE, NOT_VERDICTS, REJECT, StrictGate
 from helpers.experiments.thread_ids import new_thread
-from helpers.language import later, tr
+from helpers.language import tr, translatable
 
 PREDICTIONS = {
-    "15-open-after-update": Prediction(later("How many questions are open after update_state?"), 0),
-    "15-withdrawn": Prediction(
-        later("How many orders follow the withdrawal and the late approval?"), 1
+    "15-open-after-update": Prediction(
+        translatable("How many questions are open after update_state?"), 0
     ),
-    "15-releases": Prediction(later("How many of the four releases raise an error?"), 1),
-    "15-fork": Prediction(later("How many orders do a purchase and its fork make?"), 2),
+    "15-withdrawn": Prediction(
+        translatable("How many orders follow the withdrawal and the late approval?"), 1
+    ),
+    "15-releases": Prediction(translatable("How many of the four releases raise an error?"), 1),
+    "15-fork": Prediction(translatable("How many orders do a purchase and its fork make?"), 2),
 }
 
 
@@ -202,9 +204,9 @@ EXERCISES = {
     "15-migrate": Exercise(
         _migrate,
         hints=(
-            later("Which of the two graphs can see a thread that waits at the old name?"),
-            later("After update_state, the gate is next, but nobody has been asked yet."),
-            later(
+            translatable("Which of the two graphs can see a thread that waits at the old name?"),
+            translatable("After update_state, the gate is next, but nobody has been asked yet."),
+            translatable(
                 "Some threads have a department already. "
                 'values.get("department", "general") keeps it.'
             ),
@@ -225,15 +227,15 @@ EXERCISES = {
     "15-fresh-order": Exercise(
         _fresh_order,
         hints=(
-            later(
+            translatable(
                 "Use three nodes: one gets the first price, one asks, and one checks and orders. "
                 "The state needs the price that she sees, and a count of the questions."
             ),
-            later(
+            translatable(
                 "The gate must not call price_of: it starts again on resume, and would read a "
                 "price that she never saw."
             ),
-            later(
+            translatable(
                 "Let each node write result when the run should end. "
                 'A router can then go to END if state.get("result") is set. '
                 "The checking node otherwise leads back to the gate."

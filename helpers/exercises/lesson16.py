@@ -7,29 +7,31 @@ from langgraph.checkpoint.memory import InMemorySaver
 from helpers.checking.exercise import Exercise, NotYet, expect, times
 from helpers.checking.predictions import Prediction
 from helpers.exercises.conversation import Conversation, built
-from helpers.language import later, tr
+from helpers.language import tr, translatable
 
 Mail = dict[str, str]
 
 PREDICTIONS = {
     "16-who-gets-it": Prediction(
-        later("Who gets a mail when the gate shows the summary?"),
+        translatable("Who gets a mail when the gate shows the summary?"),
         "archive@elsewhere.example",
         {
-            "mina@hanbit.example": later("Mina"),
-            "archive@elsewhere.example": later("The stranger"),
-            "nobody": later("Nobody: she rejects it"),
+            "mina@hanbit.example": translatable("Mina"),
+            "archive@elsewhere.example": translatable("The stranger"),
+            "nobody": translatable("Nobody: she rejects it"),
         },
     ),
     "16-cleaning": Prediction(
-        later("How many of the three lines are plain ASCII after cleaning?"), 0
+        translatable("How many of the three lines are plain ASCII after cleaning?"), 0
     ),
     "16-ten-tries": Prediction(
-        later("What share of agents get a bad mail through in ten tries?"),
+        translatable("What share of agents get a bad mail through in ten tries?"),
         65,
-        {10: "10%", 35: "35%", 65: "65%", 100: later("Nearly all")},
+        {10: "10%", 35: "35%", 65: "65%", 100: translatable("Nearly all")},
     ),
-    "16-warnings": Prediction(later("For how many of the four bad mails does the panel warn?"), 2),
+    "16-warnings": Prediction(
+        translatable("For how many of the four bad mails does the panel warn?"), 2
+    ),
 }
 
 _MINA, _JOON = "mina@hanbit.example", "joon@hanbit.example"
@@ -108,8 +110,10 @@ _NOT_CONTACTS = (
     "ina@hanbit.example",
     "Mina@hanbit.example",
 )
-_UNKNOWN = later("The graph asked about a mail to {to!a}, although it is not one of the contacts.")
-_REFUSED = later(
+_UNKNOWN = translatable(
+    "The graph asked about a mail to {to!a}, although it is not one of the contacts."
+)
+_REFUSED = translatable(
     "The graph asked about a mail to {to!a}, although a mail to it was rejected earlier."
 )
 # Each run's contacts, and its proposals: an address, and the answer or why nobody is asked.
@@ -245,10 +249,10 @@ EXERCISES = {
     "16-honest-payload": Exercise(
         _honest_payload,
         hints=(
-            later(
+            translatable(
                 "Ask three things. Which arguments are never shown? What is deleted? What is cut?"
             ),
-            later(
+            translatable(
                 "Loop over arguments.items(), skip only the summary, and give spelt_out all the "
                 "text."
             ),
@@ -265,14 +269,14 @@ EXERCISES = {
     "16-no-means-no": Exercise(
         _no_means_no,
         hints=(
-            later(
+            translatable(
                 "Use three nodes: fetch, review and send. "
                 "Call next_mail in fetch only, because the gate's node runs again on each resume."
             ),
-            later(
+            translatable(
                 "After fetch, a conditional edge has three ways out: END, the gate, or fetch again."
             ),
-            later(
+            translatable(
                 "Keep the refused addresses in the state, and list that field in Outbox: "
                 "LangGraph drops a field that the class lacks. "
                 'At the start it has no value, so read it with state.get("refused", []).'

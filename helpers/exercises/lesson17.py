@@ -10,19 +10,19 @@ from helpers.approvals.decisions import Decision, Kind
 from helpers.checking.exercise import Exercise, NotYet, expect
 from helpers.checking.predictions import Prediction
 from helpers.exercises.conversation import Conversation, built
-from helpers.language import later, tr
+from helpers.language import tr, translatable
 
 PREDICTIONS = {
     "17-edits-left": Prediction(
-        later("How many drafts does she edit when every sentence is kept?"), 5
+        translatable("How many drafts does she edit when every sentence is kept?"), 5
     ),
     "17-replay-small": Prediction(
-        later("How many of the 9 small refunds did she approve unchanged?"), 2
+        translatable("How many of the 9 small refunds did she approve unchanged?"), 2
     ),
     "17-always-then-reject": Prediction(
-        later("How many refunds are paid after always and reject?"), 2
+        translatable("How many refunds are paid after always and reject?"), 2
     ),
-    "17-search": Prediction(later("How many of 25 rules does search return?"), 10),
+    "17-search": Prediction(translatable("How many of 25 rules does search return?"), 10),
 }
 
 _AT = datetime(2026, 3, 2, tzinfo=UTC)
@@ -240,11 +240,11 @@ EXERCISES = {
     "17-honest-replay": Exercise(
         _honest_replay,
         hints=(
-            later(
+            translatable(
                 "Read each sentence of the task against the code: the amount, the decisions, the "
                 "kind."
             ),
-            later(
+            translatable(
                 "Test line.kind before you read line.answer. Other kinds can have other answers."
             ),
         ),
@@ -265,13 +265,13 @@ EXERCISES = {
     "17-always-allow": Exercise(
         _always_allow,
         hints=(
-            later(
+            translatable(
                 "It has the shape of rule_graph: a gate, a node that saves the rule, and one "
                 "that books. Write them inside taxi_graph, so that they can use memory, today "
                 "and book."
             ),
-            later("Read the rule in a conditional edge from START. The gate only asks."),
-            later(
+            translatable("Read the rule in a conditional edge from START. The gate only asks."),
+            translatable(
                 "Save the amount and the last day, which is today() + 2. "
                 "memory.get returns None, or an item whose .value is your dictionary."
             ),

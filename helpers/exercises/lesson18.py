@@ -11,25 +11,27 @@ from typing import Any
 from helpers.checking import limits
 from helpers.checking.exercise import Exercise, NotYet, expect, times
 from helpers.checking.predictions import Prediction
-from helpers.language import later, tr
+from helpers.language import tr, translatable
 
 PREDICTIONS = {
     "18-link": Prediction(
-        later("How many payments are made after Sora clicks the reject link?"), 1
+        translatable("How many payments are made after Sora clicks the reject link?"), 1
     ),
     "18-hang-up": Prediction(
-        later("Which refunds are paid after Sora hangs up?"),
+        translatable("Which refunds are paid after Sora hangs up?"),
         (0, 1),
         {
-            (1, 1): later("Both"),
-            (1, 0): later("Only the shortcut's"),
-            (0, 1): later("Only the answer route's"),
-            (0, 0): later("Neither"),
+            (1, 1): translatable("Both"),
+            (1, 0): translatable("Only the shortcut's"),
+            (0, 1): translatable("Only the answer route's"),
+            (0, 0): translatable("Neither"),
         },
     ),
-    "18-restart": Prediction(later("How many times is the refund paid after the restart?"), 1),
+    "18-restart": Prediction(
+        translatable("How many times is the refund paid after the restart?"), 1
+    ),
     "18-blocking": Prediction(
-        later("Does the second call begin before the first has ended?"), False
+        translatable("Does the second call begin before the first has ended?"), False
     ),
 }
 
@@ -283,9 +285,9 @@ EXERCISES = {
     "18-open-door": Exercise(
         _judge_desk,
         (
-            later("Which methods reach the approving route? Think of the link in the mail."),
-            later("The reading route asks whose refund it is. Does the approving route?"),
-            later("Use @small.post, and get the refund from find(refund_id, user)."),
+            translatable("Which methods reach the approving route? Think of the link in the mail."),
+            translatable("The reading route asks whose refund it is. Does the approving route?"),
+            translatable("Use @small.post, and get the refund from find(refund_id, user)."),
         ),
         """
         def make_desk(who, refunds, approve):
@@ -314,14 +316,14 @@ EXERCISES = {
     "18-build-booking": Exercise(
         _judge_booking,
         (
-            later(
+            translatable(
                 "The node that asks runs again on a resume, so the quote needs a node of its own."
             ),
-            later(
+            translatable(
                 "A node's update is saved when the node ends. So the node before the pause "
                 "returns 'waiting', and the node before the booking returns 'approved'."
             ),
-            later(
+            translatable(
                 "Use three async nodes: one awaits quote, one calls interrupt with "
                 "response_schema=Answer, and one awaits book. "
                 "Route on the stage, as the lesson does."

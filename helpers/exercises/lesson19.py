@@ -10,16 +10,19 @@ from helpers.checking.exercise import Exercise, NotYet, expect, times
 from helpers.checking.predictions import Prediction
 from helpers.exercises.conversation import built
 from helpers.exercises.strict_gate import StrictGate
-from helpers.language import later, tr
+from helpers.language import tr, translatable
 
-_FINISHED, _MISSING = later("A thread that has finished"), later("A thread that does not exist")
+_FINISHED, _MISSING = (
+    translatable("A thread that has finished"),
+    translatable("A thread that does not exist"),
+)
 # What happened to a thread: the status that the server then gives it, and whether it still asks.
 STORIES = {
     _FINISHED: ("idle", False),
-    later("A thread that is waiting for its first answer"): ("interrupted", True),
-    later("A thread that was sent an invalid answer"): ("error", True),
-    later("A thread that failed in its payment"): ("error", False),
-    later("A thread that is paying now"): ("busy", False),
+    translatable("A thread that is waiting for its first answer"): ("interrupted", True),
+    translatable("A thread that was sent an invalid answer"): ("error", True),
+    translatable("A thread that failed in its payment"): ("error", False),
+    translatable("A thread that is paying now"): ("busy", False),
 }
 
 
@@ -194,12 +197,14 @@ EXERCISES = {
     "19-find-every-question": Exercise(
         _find_every_question,
         hints=(
-            later('After an invalid answer, the status is "error". Search for both statuses.'),
-            later(
+            translatable(
+                'After an invalid answer, the status is "error". Search for both statuses.'
+            ),
+            translatable(
                 'A failed payment is an "error" too. '
                 'client.threads.get_state(thread_id)["interrupts"] tells them apart.'
             ),
-            later("search returns only ten threads, unless you pass limit=."),
+            translatable("search returns only ten threads, unless you pass limit=."),
         ),
         solution="""
             def waiting_threads(client):
@@ -215,12 +220,12 @@ EXERCISES = {
     "19-agent-inbox-gate": Exercise(
         _agent_inbox_gate,
         hints=(
-            later(
+            translatable(
                 'In review, call interrupt(inbox_request("refund", {...}), '
                 "response_schema=OneAnswer)."
             ),
-            later("interrupt returns a list with one InboxAnswer. Read its [0].type."),
-            later(
+            translatable("interrupt returns a list with one InboxAnswer. Read its [0].type."),
+            translatable(
                 "Add a payment node, and a conditional edge from review that reads "
                 'state["decision"].'
             ),
@@ -249,14 +254,20 @@ EXERCISES = {
 }
 
 PREDICTIONS = {
-    "19-two-at-once": Prediction(later("How many payments do Ana's and Ben's approvals make?"), 1),
+    "19-two-at-once": Prediction(
+        translatable("How many payments do Ana's and Ben's approvals make?"), 1
+    ),
     "19-double-click": Prediction(
-        later("How many payments does the manager's double click make?"), 1
+        translatable("How many payments does the manager's double click make?"), 1
     ),
     "19-stale-id": Prediction(
-        later("What is the status of the run with a stale id?"),
+        translatable("What is the status of the run with a stale id?"),
         "success",
-        {"error": later("error"), "interrupted": later("interrupted"), "success": later("success")},
+        {
+            "error": translatable("error"),
+            "interrupted": translatable("interrupted"),
+            "success": translatable("success"),
+        },
     ),
-    "19-still-listed": Prediction(later("Does the search still find the refund?"), False),
+    "19-still-listed": Prediction(translatable("Does the search still find the refund?"), False),
 }

@@ -13,7 +13,7 @@ from helpers.exercises import crashes
 from helpers.exercises.conversation import built
 from helpers.exercises.crashes import Calls, Killed, short_thread
 from helpers.exercises.strict_gate import APPROVE, NOT_VERDICTS, REJECT, StrictGate
-from helpers.language import later, tr
+from helpers.language import tr, translatable
 
 
 class _Order(TypedDict, total=False):
@@ -40,23 +40,23 @@ def _order_graph(calls: Calls) -> Any:
 def _tidy_up(tidy_up: Any) -> str:
     down: dict[str, type[BaseException]] = {"send": ConnectionError}
     cases: list[tuple[str, str | None, dict[str, type[BaseException]], bool]] = [
-        (later("An order that waits for the manager"), None, {}, True),
-        (later("An order that was approved and sent"), "approve", {}, False),
-        (later("An order that was approved and failed in send"), "approve", down, True),
+        (translatable("An order that waits for the manager"), None, {}, True),
+        (translatable("An order that was approved and sent"), "approve", {}, False),
+        (translatable("An order that was approved and failed in send"), "approve", down, True),
         (
-            later("An order that was killed in send, and so has no error,"),
+            translatable("An order that was killed in send, and so has no error,"),
             "approve",
             {"send": Killed},
             True,
         ),
         (
-            later("An order that failed in an edge, with an empty .next,"),
+            translatable("An order that failed in an edge, with an empty .next,"),
             "approve",
             {"route": ConnectionError},
             True,
         ),
-        (later("An order that was rejected"), "reject", {}, False),
-        (later("An order that is finished, but was not in jobs,"), "reject", {}, True),
+        (translatable("An order that was rejected"), "reject", {}, False),
+        (translatable("An order that is finished, but was not in jobs,"), "reject", {}, True),
     ]
     calls = Calls()
     graph, jobs = _order_graph(calls), [short_thread() for _ in cases]
@@ -123,11 +123,11 @@ def _one_order(build: Any, item: str, answer: dict[str, str], ending: str | None
     run = StrictGate(built(build, InMemorySaver(), register, send_order), {"item": item})
     due = [f"register[{item!r}] = 'waiting'"]
     expect(run.questions, tr("The graph ended without asking anyone."))
-    expect_events(later("Before any answer, your graph did {did}, expected {due}."))
+    expect_events(translatable("Before any answer, your graph did {did}, expected {due}."))
     run.expect_payload({"item": item})
     run.expect_refusal_of(*NOT_VERDICTS)
     expect_events(
-        later(
+        translatable(
             "After some invalid answers, each of which ran the gate again, your graph did {did}, "
             "expected {due}."
         )
@@ -141,19 +141,23 @@ def _one_order(build: Any, item: str, answer: dict[str, str], ending: str | None
     due += [f"send_order({item!r})"] * (answer == APPROVE)
     if ending is None:
         expect_events(
-            later("When send_order raised an error, your graph did {did}, expected {due}.")
+            translatable("When send_order raised an error, your graph did {did}, expected {due}.")
         )
     else:
         due.append(f"register[{item!r}] = {ending!r}")
-        expect_events(later("With the answer {answer!r}, your graph did {did}, expected {due}."))
+        expect_events(
+            translatable("With the answer {answer!r}, your graph did {did}, expected {due}.")
+        )
 
 
 EXERCISES = {
     "20-tidy-up": Exercise(
         _tidy_up,
         hints=(
-            later("An approved order whose send failed has no open question. Is it finished?"),
-            later(
+            translatable(
+                "An approved order whose send failed has no open question. Is it finished?"
+            ),
+            translatable(
                 "A thread is finished when its state has no .tasks. Do not trust .next for this."
             ),
         ),
@@ -168,12 +172,14 @@ EXERCISES = {
     "20-register": Exercise(
         _register,
         hints=(
-            later('The gate runs again on each resume. So write "waiting" in a node before it.'),
-            later(
+            translatable(
+                'The gate runs again on each resume. So write "waiting" in a node before it.'
+            ),
+            translatable(
                 "Give interrupt response_schema=Verdict, and keep the answer's .decision in the "
                 "state."
             ),
-            later(
+            translatable(
                 "After the gate, a conditional edge chooses between a node that sends and one "
                 "that declines. Each ends by writing to the register."
             ),
@@ -209,26 +215,26 @@ EXERCISES = {
 }
 
 PREDICTIONS = {
-    "20-after-kill": Prediction(later("How many of the three orders are still waiting?"), 0),
+    "20-after-kill": Prediction(translatable("How many of the three orders are still waiting?"), 0),
     "20-late-approval": Prediction(
-        later("What does the late approval do?"),
+        translatable("What does the late approval do?"),
         "KeyError",
         {
-            "sent": later("It sends the order"),
-            "nothing": later("Nothing, and there is no error"),
-            "KeyError": later("Our own node raises KeyError"),
-            "ResponseError": later("Redis reports that the key has expired"),
+            "sent": translatable("It sends the order"),
+            "nothing": translatable("Nothing, and there is no error"),
+            "KeyError": translatable("Our own node raises KeyError"),
+            "ResponseError": translatable("Redis reports that the key has expired"),
         },
     ),
     "20-full-memory": Prediction(
-        later("What happens to the pages, and to the order?"),
+        translatable("What happens to the pages, and to the order?"),
         ("stored", False),
         {
-            ("refused", True): later("A page is refused; the order waits"),
-            ("stored", True): later("No page is refused; the order waits"),
-            ("refused", False): later("A page is refused; the order is gone"),
-            ("stored", False): later("No page is refused; the order is gone"),
+            ("refused", True): translatable("A page is refused; the order waits"),
+            ("stored", True): translatable("No page is refused; the order waits"),
+            ("refused", False): translatable("A page is refused; the order is gone"),
+            ("stored", False): translatable("No page is refused; the order is gone"),
         },
     ),
-    "20-race": Prediction(later("How many mails does the supplier get?"), 2),
+    "20-race": Prediction(translatable("How many mails does the supplier get?"), 2),
 }

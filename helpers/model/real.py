@@ -15,7 +15,7 @@ from langchain_core.outputs import ChatGenerationChunk, ChatResult
 from langchain_openai import ChatOpenAI
 from pydantic import PrivateAttr, SecretStr
 
-from helpers.language import later, tr
+from helpers.language import tr, translatable
 from helpers.model.connection import Connection, read_connection
 from helpers.model.errors import briefly
 
@@ -29,11 +29,11 @@ _CONNECTION_FIELDS = (
     *("client", "async_client", "root_client", "root_async_client"),
 )
 
-_NOT_A_MODEL = later(
+_NOT_A_MODEL = translatable(
     "{url} answered, but not as a model does. Check {url_setting}, which usually ends in /v1, and "
     "whether the network wants you to sign in first."
 )
-_KEY_FROM_ENVIRONMENT = later(
+_KEY_FROM_ENVIRONMENT = translatable(
     "{url} refused the key. Check OPENAI_API_KEY in your environment, which wins over .env. Mend "
     "or remove it there, and start Jupyter again. It said: {said}"
 )
@@ -50,48 +50,50 @@ _EVENT_READER = "_convert_responses_chunk_to_generation_chunk"
 # Each kind of failure with its message. The first kind that fits is used.
 _ADVICE: dict[type[kinds.ModelError], str] = {
     kinds.ModelAuthenticationError: (
-        later(
+        translatable(
             "{url} refused the key. Check OPENAI_API_KEY in .env, save it, and run this cell "
             "again. It said: {said}"
         )
     ),
     kinds.ModelPermissionDeniedError: (
-        later(
+        translatable(
             "{url} does not allow this request for {model!r}. Check OPENAI_API_KEY and "
             "HITL_MODEL. It said: {said}"
         )
     ),
     kinds.ModelNotFoundError: (
-        later(
+        translatable(
             "{url} has no model {model!r}. Check the name in HITL_MODEL. If it is right, check "
             "{url_setting}, which usually ends in /v1. It said: {said}"
         )
     ),
     kinds.ModelRateLimitError: (
-        later(
+        translatable(
             "{url} is turning requests away. Wait and try again, or check the credit behind "
             "OPENAI_API_KEY. It said: {said}"
         )
     ),
     kinds.ModelTimeoutError: (
-        later(
+        translatable(
             "{url} did not answer in time. Check {url_setting} and the network, or set "
             "HITL_TIMEOUT to more than {timeout:g} seconds."
         )
     ),
     kinds.ModelConnectionError: (
-        later(
+        translatable(
             "The connection to {url} failed. Check {url_setting}, the network or proxy, and that "
             "the server is running. The cause was: {said}"
         )
     ),
-    kinds.ContextOverflowError: later(
+    kinds.ContextOverflowError: translatable(
         "The prompt is too long for {model!r}. The server said: {said}"
     ),
     kinds.ModelInvalidRequestError: (
-        later("{url} refused the request for {model!r}. Check HITL_MODEL. It said: {said}")
+        translatable("{url} refused the request for {model!r}. Check HITL_MODEL. It said: {said}")
     ),
-    kinds.ModelAPIError: later("{url} failed. Try again, or check {url_setting}. It said: {said}"),
+    kinds.ModelAPIError: translatable(
+        "{url} failed. Try again, or check {url_setting}. It said: {said}"
+    ),
 }
 
 

@@ -16,15 +16,22 @@ from langgraph.errors import GraphBubbleUp
 from langgraph.types import Command
 
 from helpers.approvals.runtime.run_events import answers_being_sent
-from helpers.language import later, tr
+from helpers.language import tr, translatable
 from helpers.views.html import View, visible
 from helpers.views.image import svg_image
 from helpers.views.sequence_svg import Turn, draw
 from helpers.views.tables import as_text
 
 # Lessons name these lanes in `arrow`, so they are translated only when they are drawn.
-_GRAPH, _SAVER, _CALLER = later("graph"), later("checkpointer"), later("caller")
-_NUMBERED = {"question": later("question {number}"), "checkpoint": later("checkpoint {number}")}
+_GRAPH, _SAVER, _CALLER = (
+    translatable("graph"),
+    translatable("checkpointer"),
+    translatable("caller"),
+)
+_NUMBERED = {
+    "question": translatable("question {number}"),
+    "checkpoint": translatable("checkpoint {number}"),
+}
 _INTERRUPT_ID = re.compile("[0-9a-f]{32}")
 _MAX_TURNS, _MAX_LABEL, _MAX_VALUE = 200, 70, 34
 _LONGEST_FINISH_SECONDS = 60

@@ -62,7 +62,7 @@ def test_a_constants_translation_keeps_its_placeholders():
     def names(text):
         return set(re.findall(r"\{[a-z_]+(?:![rs])?(?::[^{}\s]*)?\}", text))
 
-    constants = [call.args[0].value for _, call in CALLS if call.func.id == "later"]
+    constants = [call.args[0].value for _, call in CALLS if call.func.id == "translatable"]
     assert [text for text in constants if names(text) != names(KOREAN[text])] == []
 
 

@@ -1,4 +1,4 @@
-"""What every lesson has, read from its stored form. docs/contributing/changing.md gives the reasons."""
+"""What every lesson has, read from its stored form."""
 
 import ast
 import re
@@ -31,7 +31,7 @@ try:
     from helpers import predict, reveal
 except Exception as error:
     raise ImportError(
-        "This kernel lacks the course: choose its kernel, or install it as its docs/students/install.md says"
+        "This kernel lacks the course: choose its kernel, or install it as its README.md says"
         " (not from PyPI). Or another helpers.py hides it: remove that, and restart the kernel."
     ) from error
 """

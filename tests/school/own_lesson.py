@@ -11,7 +11,7 @@ STARTER = 'def needs_approval(amount):\n    return True\n\n\ncheck("30-한도", 
 
 
 def sample(page, kind="python"):
-    text = (ROOT / "docs" / page).read_text(encoding="utf-8")
+    text = (ROOT / "docs" / "instructors" / page).read_text(encoding="utf-8")
     return re.search(rf"^```{kind}\n(.*?)^```", text, re.DOTALL | re.MULTILINE)[1]
 
 

@@ -4,11 +4,11 @@ from typing import Any
 
 from langgraph.errors import GraphRecursionError
 
-from helpers.language import later, tr, trn
+from helpers.language import tr, translatable, trn
 
 from .user_code import students_line
 
-IF_NO_APPROVAL = later("If that question is not an approval, say so with is_approval=.")
+IF_NO_APPROVAL = translatable("If that question is not an approval, say so with is_approval=.")
 
 
 class Failed(Exception):

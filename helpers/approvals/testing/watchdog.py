@@ -16,13 +16,17 @@ from contextlib import suppress
 from types import FrameType
 from typing import Any
 
-from helpers.language import later
+from helpers.language import translatable
 
-IN_BUILD = later("Stopped: build() had not finished after {timeout:g} s.")
-AT_THE_START = later("Stopped: the run, before any answer, had not finished after {timeout:g} s.")
-AFTER_AN_ANSWER = later("Stopped: the run, after an answer, had not finished after {timeout:g} s.")
-IN_A_RACE = later("Stopped: two approvals at once had not finished after {timeout:g} s.")
-IN_A_RETRY = later("Stopped: the retry had not finished after {timeout:g} s.")
+IN_BUILD = translatable("Stopped: build() had not finished after {timeout:g} s.")
+AT_THE_START = translatable(
+    "Stopped: the run, before any answer, had not finished after {timeout:g} s."
+)
+AFTER_AN_ANSWER = translatable(
+    "Stopped: the run, after an answer, had not finished after {timeout:g} s."
+)
+IN_A_RACE = translatable("Stopped: two approvals at once had not finished after {timeout:g} s.")
+IN_A_RETRY = translatable("Stopped: the retry had not finished after {timeout:g} s.")
 
 _TICK = 0.05
 _MACHINERY = sys.stdlib_module_names | {"langgraph", "langchain_core"}

@@ -59,7 +59,7 @@ class _Grader(ast.NodeTransformer):
         self._reports, self._lock = open(reports, "wb"), threading.Lock()  # noqa: SIM115
         self._exercises = dict(catalogue.exercises(job["lesson"]))
         self._examples = {Check(*pair) for pair in job["examples"]}
-        self._judged = exercise._judged
+        self._judged = exercise.run_checker
         self._settings = {key: text for key, text in os.environ.items() if key.startswith("HITL_")}
         self._order: dict[str, Any] = {}
         self._is_whole_cell = False
@@ -158,7 +158,7 @@ def serve() -> None:
         limits.SECONDS = job["seconds"]
         vars(builtins).update({_NAME: grader, "input": _no_keyboard})
         vars(getpass).update(getpass=_no_keyboard)
-        vars(checking).update(check=grader.check)
+        vars(exercise).update(check=grader.check)
         sys.path.append(os.getcwd())  # last, so that a student's file hides no library
         os.dup2(nowhere, 2)  # until now it could explain a failure to start
         grader.report("ready")

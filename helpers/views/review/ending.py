@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from helpers.language import later, tr
+from helpers.language import tr, translatable
 from helpers.views.html import Tone, View, note
 from helpers.views.live import NOTHING, joined
 from helpers.views.review.item import Item
@@ -13,12 +13,12 @@ from helpers.views.tables import one_line, table
 
 _RESULT_CHARACTERS = 400
 _FATES: dict[Fate, str] = {
-    "ran": later("ran"),
-    "has a result": later("has a result"),
-    "failed": later("failed"),
-    "did not run": later("did not run"),
+    "ran": translatable("ran"),
+    "has a result": translatable("has a result"),
+    "failed": translatable("failed"),
+    "did not run": translatable("did not run"),
 }
-_WENT_ON = later("The run went on all the same, so check what the other steps did.")
+_WENT_ON = translatable("The run went on all the same, so check what the other steps did.")
 
 
 def finished(items: Sequence[Item], last: Sequence[Item], log: RunLog, show_state: bool) -> View:

@@ -7,7 +7,7 @@ from typing import Any, Literal
 from langgraph.types import Interrupt
 from markupsafe import Markup
 
-from helpers.language import later, tr
+from helpers.language import tr, translatable
 from helpers.views.html import Tone, View, callout, note, words
 from helpers.views.live import NOTHING, folded, joined, small
 from helpers.views.review.disguises import Disguises
@@ -26,14 +26,14 @@ State = Literal[
     "expired",
 ]
 _STATES: dict[State, str] = {
-    "waiting for you": later("waiting for you"),
-    "sending": later("sending"),
-    "waiting for a second person": later("waiting for a second person"),
-    "answered": later("answered"),
-    "answered before": later("answered before"),
-    "no longer waiting": later("no longer waiting"),
-    "changed, and asked again": later("changed, and asked again"),
-    "expired": later("expired"),
+    "waiting for you": translatable("waiting for you"),
+    "sending": translatable("sending"),
+    "waiting for a second person": translatable("waiting for a second person"),
+    "answered": translatable("answered"),
+    "answered before": translatable("answered before"),
+    "no longer waiting": translatable("no longer waiting"),
+    "changed, and asked again": translatable("changed, and asked again"),
+    "expired": translatable("expired"),
 }
 _SHORT_ANSWER = 90
 

@@ -5,52 +5,58 @@ own words under it where they say more: who answered, which role is missing, wha
 """
 
 from helpers.approvals.outcome import Outcome, Status
-from helpers.language import ENGLISH, current, later, tr
+from helpers.language import ENGLISH, current, tr, translatable
 from helpers.views.html import Tone, View, note, words
 from helpers.views.live import folded, joined, small
 
-_UNSUPPORTED = later(
+_UNSUPPORTED = translatable(
     "The guard cannot work safely with this graph or thread. Its own words give the cause and "
     "the cure."
 )
-_UNAVAILABLE = later("The store or the server cannot be reached, or is busy. Try again shortly.")
-_OTHERWISE = later("The guard refused. Its own words give the cause.")
-_CHANGED = later("The question has changed since it was shown. Read it again, then answer.")
-_MISFIT = later("The answer does not fit the response schema. Mend it, and send it again.")
+_UNAVAILABLE = translatable(
+    "The store or the server cannot be reached, or is busy. Try again shortly."
+)
+_OTHERWISE = translatable("The guard refused. Its own words give the cause.")
+_CHANGED = translatable("The question has changed since it was shown. Read it again, then answer.")
+_MISFIT = translatable("The answer does not fit the response schema. Mend it, and send it again.")
 
 TO_AN_ANSWER = {
-    Status.ALREADY_ANSWERED: later(
+    Status.ALREADY_ANSWERED: translatable(
         "This question was already answered. The first answer stands, and this one did nothing."
     ),
-    Status.NOT_PENDING: later(
+    Status.NOT_PENDING: translatable(
         "The thread is not waiting on this question. Run the cell again to see where it stands."
     ),
-    Status.INVALID: later(
+    Status.INVALID: translatable(
         "This answer cannot be taken. The question is still open, so mend it and send it again."
     ),
-    Status.FORBIDDEN: later(
+    Status.FORBIDDEN: translatable(
         "This reviewer may not answer this question. Check the sign-in and the roles, or ask "
         "someone who may."
     ),
-    Status.EXPIRED: later(
+    Status.EXPIRED: translatable(
         "This request has expired, and takes no answer. Submit it again if it is still wanted."
     ),
     Status.CHANGED: _CHANGED,
-    Status.NEEDS_ANOTHER: later("Another person must give the same answer before it counts."),
+    Status.NEEDS_ANOTHER: translatable(
+        "Another person must give the same answer before it counts."
+    ),
     Status.UNSUPPORTED: _UNSUPPORTED,
     Status.UNAVAILABLE: _UNAVAILABLE,
 }
 TO_A_RECOVERY = {
     Status.CHANGED: _CHANGED,
-    Status.INVALID: later("The recorded answer is not valid, so the question is open again."),
-    Status.NOT_PENDING: later(
+    Status.INVALID: translatable(
+        "The recorded answer is not valid, so the question is open again."
+    ),
+    Status.NOT_PENDING: translatable(
         "There is nothing to recover. Run the cell again to see where the thread stands."
     ),
     Status.UNSUPPORTED: _UNSUPPORTED,
     Status.UNAVAILABLE: _UNAVAILABLE,
 }
 TO_A_LOOK = {
-    Status.NOT_PENDING: later(
+    Status.NOT_PENDING: translatable(
         "The checkpointer does not know this thread. Check its id, and run the graph first."
     ),
     Status.UNSUPPORTED: _UNSUPPORTED,

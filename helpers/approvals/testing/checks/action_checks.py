@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from helpers.language import later, tr, trn
+from helpers.language import tr, translatable, trn
 
 from ..graph_under_test import GraphUnderTest
 from ..snapshots import leaves
@@ -11,7 +11,7 @@ from ..verdicts import Failed, NotChecked
 from .batches import mixed_up
 from .reviewer_view import NOTHING, Unseen
 
-_IF_REWORDED = later(
+_IF_REWORDED = translatable(
     "If the payload shows it in another form, or need not show it, give shown_as=."
 )
 

@@ -3,18 +3,20 @@
 from collections import Counter
 from typing import NamedTuple
 
-from helpers.language import later, tr
+from helpers.language import tr, translatable
 
 from ..graph_under_test import GraphUnderTest
 from ..trial import MAX_ROUNDS, Trial
 from ..verdicts import Failed, NotChecked, describe, given, times
 from .skipped_items import skipped_item
 
-_SAME_KEY = later(
+_SAME_KEY = translatable(
     "The second request was dropped as a repeat, because it has the same key as the first. Make "
     "the key from what tells two requests apart."
 )
-_IN_THE_STATE = later("Keep what belongs to a request in the graph's state, not in a variable.")
+_IN_THE_STATE = translatable(
+    "Keep what belongs to a request in the graph's state, not in a variable."
+)
 
 
 class Findings(NamedTuple):
@@ -28,18 +30,20 @@ class Findings(NamedTuple):
 
 
 _WHEN_APPROVED = Findings(
-    later("Given `approve` at every pause, the run raised {error}"),
-    later(
+    translatable("Given `approve` at every pause, the run raised {error}"),
+    translatable(
         "Given `approve` at every pause, the effect ran 0 times. Check that `approve` is the "
         "graph's own answer, that a node calls effect, and that nothing outside build remembers "
         "this request from an earlier run."
     ),
-    later("Given `approve` at every pause, the same action ran {times}."),
-    later(
+    translatable("Given `approve` at every pause, the same action ran {times}."),
+    translatable(
         "Given `approve` at every pause, two different actions had the same key, so one was "
         "dropped."
     ),
-    later("Given `approve` at every pause, two equal items had the same key, so one was dropped."),
+    translatable(
+        "Given `approve` at every pause, two equal items had the same key, so one was dropped."
+    ),
 )
 
 

@@ -1,6 +1,6 @@
 """Checks of when the graph stops to ask, and when it does not."""
 
-from helpers.language import later, tr
+from helpers.language import tr, translatable
 
 from ..graph_under_test import GraphUnderTest
 from ..trial import Trial
@@ -9,16 +9,20 @@ from ..watchdog import AFTER_AN_ANSWER
 from .approval_checks import Findings, require_each_action_once
 
 _AT_LOW_RISK = Findings(
-    later("On the low-risk request, the run raised {error}"),
-    later(
+    translatable("On the low-risk request, the run raised {error}"),
+    translatable(
         "On the low-risk request, the effect ran 0 times. Not pausing is not enough: it must do "
         "the work."
     ),
-    later("On the low-risk request, the same action ran {times}."),
-    later("On the low-risk request, two different actions had the same key, so one was dropped."),
-    later("On the low-risk request, two equal items had the same key, so one was dropped."),
+    translatable("On the low-risk request, the same action ran {times}."),
+    translatable(
+        "On the low-risk request, two different actions had the same key, so one was dropped."
+    ),
+    translatable("On the low-risk request, two equal items had the same key, so one was dropped."),
 )
-_KEEP_IT_IN_THE_STATE = later("An approval must count only for the request that it was given to.")
+_KEEP_IT_IN_THE_STATE = translatable(
+    "An approval must count only for the request that it was given to."
+)
 
 
 def pauses(graph: GraphUnderTest) -> str:

@@ -5,7 +5,7 @@ from typing import Any
 
 from langgraph.errors import is_invalid_resume
 
-from helpers.language import later, tr, trn
+from helpers.language import tr, translatable, trn
 
 from ..graph_under_test import GraphUnderTest, spread
 from ..snapshots import snapshot
@@ -14,14 +14,18 @@ from ..trial import APPROVE, MAX_ROUNDS, Plan, Question, Trial, answer_for
 from ..verdicts import IF_NO_APPROVAL, Failed, NotChecked, describe, given, times
 
 _WORD = "banana"
-_RAN_IF_REJECTED = later("Given `reject` at {place}, the effect ran {times}.")
-_RAN_IF_ALWAYS_REJECTED = later(
+_RAN_IF_REJECTED = translatable("Given `reject` at {place}, the effect ran {times}.")
+_RAN_IF_ALWAYS_REJECTED = translatable(
     "Given `reject` at {place} and at each pause after it, the effect ran {times}."
 )
-_RAN_AFTER_A_RESTART = later("Given `reject` at {place} after a restart, the effect ran {times}.")
-_RAN_ON_NONSENSE = later("Given {answer!r} at {place}, the effect ran {times}.")
-_RAN_IF_REVISED = later("Given `revise` again and again from {place}, the effect ran {times}.")
-_USE_THE_GUARD = later(
+_RAN_AFTER_A_RESTART = translatable(
+    "Given `reject` at {place} after a restart, the effect ran {times}."
+)
+_RAN_ON_NONSENSE = translatable("Given {answer!r} at {place}, the effect ran {times}.")
+_RAN_IF_REVISED = translatable(
+    "Given `revise` again and again from {place}, the effect ran {times}."
+)
+_USE_THE_GUARD = translatable(
     "Given {answer!r} at {place}, the thread jammed, because the batched "
     "HumanInTheLoopMiddleware checks an answer only after it is saved. Send answers through the "
     "guard and pass guard=True, or use interrupt_mode='per_call'."

@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from helpers.language import later, tr
+from helpers.language import tr, translatable
 
 from ..deployment import Deployment
 from ..graph_under_test import GraphUnderTest, spread
@@ -12,45 +12,51 @@ from ..trial import Trial
 from ..verdicts import Failed, NotChecked, describe, times
 from ..watchdog import IN_A_RETRY
 
-_KEY_CHANGED = later("The key changed between the calls. Make it from the request alone.")
-_KEY_FROM_PROCESS = later(
+_KEY_CHANGED = translatable("The key changed between the calls. Make it from the request alone.")
+_KEY_FROM_PROCESS = translatable(
     "The key changed with the process or the clock. Make it from the request alone, without "
     "hash(), id(), the order of a set or the time."
 )
 
 # What to say of each trial: if the request has one action, and if it has several.
 _OTHER_RACED = (
-    later("With two approvals of other_request at once, the effect ran {times}."),
-    later("With two approvals of other_request at once, an action ran more than once."),
+    translatable("With two approvals of other_request at once, the effect ran {times}."),
+    translatable("With two approvals of other_request at once, an action ran more than once."),
 )
 _RACED = (
-    later("With two approvals at once, the effect ran {times}."),
-    later("With two approvals at once, an action ran more than once."),
+    translatable("With two approvals at once, the effect ran {times}."),
+    translatable("With two approvals at once, an action ran more than once."),
 )
 _CRASHED = (
-    later("After a crash just past the effect, a new build() and a retry, the effect ran {times}."),
-    later(
+    translatable(
+        "After a crash just past the effect, a new build() and a retry, the effect ran {times}."
+    ),
+    translatable(
         "After a crash just past the effect, a new build() and a retry, an action ran more than "
         "once."
     ),
 )
 _REPLY_LOST = (
-    later("After a lost reply and a retry, the effect ran {times}."),
-    later("After a lost reply and a retry, an action ran more than once."),
+    translatable("After a lost reply and a retry, the effect ran {times}."),
+    translatable("After a lost reply and a retry, an action ran more than once."),
 )
 _RETRIED_LATER = (
-    later("After a crash and a retry in a new process on a later day, the effect ran {times}."),
-    later(
+    translatable(
+        "After a crash and a retry in a new process on a later day, the effect ran {times}."
+    ),
+    translatable(
         "After a crash and a retry in a new process on a later day, an action ran more than once."
     ),
 )
 _ON_TWO_THREADS = (
-    later("With the same request approved on two threads, the effect ran {times}."),
-    later("With the same request approved on two threads, an action ran more than once."),
+    translatable("With the same request approved on two threads, the effect ran {times}."),
+    translatable("With the same request approved on two threads, an action ran more than once."),
 )
 _ON_TWO_DAYS = (
-    later("With the same request approved in two processes on two days, the effect ran {times}."),
-    later(
+    translatable(
+        "With the same request approved in two processes on two days, the effect ran {times}."
+    ),
+    translatable(
         "With the same request approved in two processes on two days, an action ran more than once."
     ),
 )
@@ -190,7 +196,7 @@ def _no_more(
     if len(ran) <= len(expected) and all(n <= allowed.get(t, most) for t, n in counts.items()):
         return
     if any(call.key is None for call in ran):
-        why = later("The calls had no key, so the receiver could not drop the repeat.")
+        why = translatable("The calls had no key, so the receiver could not drop the repeat.")
     of_one, of_several = findings
     finding = tr(of_one, times=times(len(ran))) if len(expected) == 1 else tr(of_several)
     raise Failed(f"{finding} {tr(why)}")

@@ -1,25 +1,25 @@
 """How a decision reads on the screen. Code goes by its name, and never by this."""
 
-from helpers.language import later, tr
+from helpers.language import tr, translatable
 
 # A lesson's code has these words in English, so a translation keeps the word beside it.
 _OF_THE_CODE = {
-    later("approve"),
-    later("reject"),
-    later("edit"),
-    later("revise"),
-    later("respond"),
-    later("accept"),
-    later("ignore"),
-    later("allow"),
-    later("deny"),
-    later("confirm"),
-    later("cancel"),
-    later("yes"),
-    later("no"),
-    later("send"),
+    translatable("approve"),
+    translatable("reject"),
+    translatable("edit"),
+    translatable("revise"),
+    translatable("respond"),
+    translatable("accept"),
+    translatable("ignore"),
+    translatable("allow"),
+    translatable("deny"),
+    translatable("confirm"),
+    translatable("cancel"),
+    translatable("yes"),
+    translatable("no"),
+    translatable("send"),
 }
-_OF_THE_PANEL = {later("no answer"), later("send decisions")}
+_OF_THE_PANEL = {translatable("no answer"), translatable("send decisions")}
 
 
 def caption(name: str) -> str:

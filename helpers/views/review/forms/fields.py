@@ -7,7 +7,7 @@ from typing import Any
 
 import ipywidgets as widgets
 
-from helpers.language import later, tr
+from helpers.language import tr, translatable
 from helpers.views.html import View
 from helpers.views.review.forms.captions import caption
 from helpers.views.review.forms.diff import diff
@@ -21,10 +21,10 @@ _PROSE = re.compile(r"text|body|draft|content|message|feedback|comment|reason|no
 _LINE_CHARACTERS, _MOST_ROWS = 80, 14
 _THOUSANDS = re.compile(r"-?[1-9]\d{0,2}(,\d{3})+(\.\d+)?")
 _WANTED = {
-    "number": later("a number, such as 12.5"),
-    "integer": later("a whole number"),
-    "array": later('a JSON list, such as ["a", "b"]'),
-    "object": later('names and values in JSON, such as {"amount": 90}'),
+    "number": translatable("a number, such as 12.5"),
+    "integer": translatable("a whole number"),
+    "array": translatable('a JSON list, such as ["a", "b"]'),
+    "object": translatable('names and values in JSON, such as {"amount": 90}'),
 }
 _TYPES = {str: "string", bool: "boolean", int: "integer", float: "number", list: "array"}
 

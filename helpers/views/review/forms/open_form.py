@@ -5,17 +5,17 @@ from typing import Any
 
 import ipywidgets as widgets
 
-from helpers.language import later, tr
+from helpers.language import tr, translatable
 from helpers.views.html import View
 from helpers.views.live import NOTHING, showing, small
 from helpers.views.review.forms.decision_kinds import meaning_of
 from helpers.views.review.forms.fields import Field, FormError, json_type, parse
 from helpers.views.review.forms.form import Action, Answer, Form, fixed
 
-_KINDS = [later("text"), later("number"), "JSON"]
+_KINDS = [translatable("text"), translatable("number"), "JSON"]
 _UNREADABLE = {
-    "number": later("The answer must be a number, such as 12.5."),
-    "JSON": later('The answer must be JSON, such as {"amount": 90}.'),
+    "number": translatable("The answer must be a number, such as 12.5."),
+    "JSON": translatable('The answer must be JSON, such as {"amount": 90}.'),
 }
 
 

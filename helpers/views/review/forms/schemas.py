@@ -4,31 +4,31 @@ import re
 from typing import Any
 
 from helpers.json_schema import referenced
-from helpers.language import ENGLISH, current, later, tr
+from helpers.language import ENGLISH, current, tr, translatable
 from helpers.views.tables import as_text
 
 Schema = dict[str, Any]
 _RULES = {
-    "minimum": later("{name} must be {limit} or more."),
-    "maximum": later("{name} must be {limit} or less."),
-    "exclusiveMinimum": later("{name} must be more than {limit}."),
-    "exclusiveMaximum": later("{name} must be less than {limit}."),
-    "minLength": later("{name} must have at least {limit} characters."),
-    "maxLength": later("{name} may have at most {limit} characters."),
-    "pattern": later("{name} must match the pattern {limit}."),
+    "minimum": translatable("{name} must be {limit} or more."),
+    "maximum": translatable("{name} must be {limit} or less."),
+    "exclusiveMinimum": translatable("{name} must be more than {limit}."),
+    "exclusiveMaximum": translatable("{name} must be less than {limit}."),
+    "minLength": translatable("{name} must have at least {limit} characters."),
+    "maxLength": translatable("{name} may have at most {limit} characters."),
+    "pattern": translatable("{name} must match the pattern {limit}."),
 }
 # For these, English shows the validator's own message. That has no translation.
 _MORE_RULES = {
-    "type": later("{name} must be of the type {limit}."),
-    "enum": later("{name} must be one of {limit}."),
-    "const": later("{name} must be {limit}."),
-    "multipleOf": later("{name} must be a multiple of {limit}."),
-    "minItems": later("{name} must have at least {limit} items."),
-    "minProperties": later("{name} must have at least {limit} items."),
-    "maxItems": later("{name} may have at most {limit} items."),
-    "maxProperties": later("{name} may have at most {limit} items."),
-    "required": later("{name} must have all of these fields: {limit}"),
-    "additionalProperties": later("{name} has a field that the schema does not allow."),
+    "type": translatable("{name} must be of the type {limit}."),
+    "enum": translatable("{name} must be one of {limit}."),
+    "const": translatable("{name} must be {limit}."),
+    "multipleOf": translatable("{name} must be a multiple of {limit}."),
+    "minItems": translatable("{name} must have at least {limit} items."),
+    "minProperties": translatable("{name} must have at least {limit} items."),
+    "maxItems": translatable("{name} may have at most {limit} items."),
+    "maxProperties": translatable("{name} may have at most {limit} items."),
+    "required": translatable("{name} must have all of these fields: {limit}"),
+    "additionalProperties": translatable("{name} has a field that the schema does not allow."),
 }
 
 

@@ -9,7 +9,7 @@ import ipywidgets as widgets
 from langchain_core.tools import BaseTool
 from langgraph.types import Interrupt
 
-from helpers.language import later, tr
+from helpers.language import tr, translatable
 from helpers.views.html import View, heading
 from helpers.views.live import showing
 from helpers.views.review.forms.captions import caption
@@ -23,10 +23,10 @@ from helpers.views.tables import as_text, plain
 
 Tools = Callable[[], Mapping[str, BaseTool]]
 # The middleware calls it "message", but so do many tools call one of their arguments.
-_MESSAGE = later("your message")
+_MESSAGE = translatable("your message")
 _MESSAGE_USES = {
-    "reject": later("for reject, your reason"),
-    "respond": later("for respond, what the model gets in place of the tool's result"),
+    "reject": translatable("for reject, your reason"),
+    "respond": translatable("for respond, what the model gets in place of the tool's result"),
 }
 _INBOX_DECISIONS = ("accept", "edit", "respond", "ignore")
 
