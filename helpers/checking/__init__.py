@@ -1,1 +1,1 @@
-"""The engine behind `check`, `hint`, `solution`, `predict` and `reveal`, and the progress record."""
+"""The engine behind `check`, `hint`, `solution`, `predict` and `reveal`, and its progress file."""
