@@ -2,7 +2,7 @@
 
 LangGraph's public state cannot say whether a listed question has had its answer, loses sight of a
 subgraph that a node picks at run time, and raises on a state that does not validate. So the guard
-reads checkpoints itself. `tests/approvals/runtime/test_langgraph_internals.py` fails when this moves.
+reads checkpoints itself. `test_langgraph_internals.py` fails when one of these names changes.
 """
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence

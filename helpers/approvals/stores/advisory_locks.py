@@ -7,25 +7,43 @@ reconnects and takes its locks back, and a caller that finds unfinished work fir
 import threading
 import time
 import weakref
+from abc import abstractmethod
 from contextlib import suppress
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import psycopg
 
 from ..errors import StoreError
 from . import locks
+from .database import Database
 from .locks import GUARDING, Lock
 
-if TYPE_CHECKING:
-    from .postgres import PostgresDatabase
-
 WATCH_SECONDS = 0.1
+
+
+class LockingDatabase(Database):
+    """A database whose locks are advisory locks on its one connection."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__(name)
+        self.connected_at = 0.0
+        self.watcher = Watcher(self)
+
+    @abstractmethod
+    def is_alive(self, connection: psycopg.Connection | None) -> bool: ...
+
+    def lock(self, name: str) -> Lock:
+        return AdvisoryLock(name, self)
+
+    def close(self) -> None:
+        self.watcher.stop()
+        super().close()
 
 
 class AdvisoryLock(Lock):
     can_be_lost = True
 
-    def __init__(self, name: str, database: "PostgresDatabase") -> None:
+    def __init__(self, name: str, database: LockingDatabase) -> None:
         super().__init__(name, database.holders)
         self._database = database
         self._key = int.from_bytes(self.digest[:8], signed=True)
@@ -83,7 +101,7 @@ class Watcher:
     `add` and `discard` need the database's turn.
     """
 
-    def __init__(self, database: "PostgresDatabase") -> None:
+    def __init__(self, database: LockingDatabase) -> None:
         self._database = weakref.ref(database)  # the thread must not keep a dropped store open
         self._locks: weakref.WeakSet[AdvisoryLock] = weakref.WeakSet()
         self._thread: threading.Thread | None = None

@@ -8,13 +8,12 @@ import threading
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+from langgraph.checkpoint.base import BaseCheckpointSaver
 
 from ..errors import StoreError
 from .locks import Lock
-
-if TYPE_CHECKING:
-    from .checkpointer import StoreCheckpointer
 
 TIMEOUT_SECONDS = 10  # for a connection, and for a table that another program has locked
 
@@ -50,7 +49,7 @@ class Database(ABC):
     def lock(self, name: str) -> Lock: ...
 
     @abstractmethod
-    def open_checkpointer(self) -> "StoreCheckpointer":
+    def open_checkpointer(self) -> BaseCheckpointSaver[str]:
         """Return a checkpointer on this connection, with its tables made."""
 
     def making_tables(self) -> AbstractContextManager[None]:

@@ -22,9 +22,8 @@ from ..errors import StoreError
 from ..runtime.langgraph_internals import INTERRUPT
 from ..sync_async import in_pool
 from . import database, postgres_tables
-from .advisory_locks import WATCH_SECONDS, AdvisoryLock, Watcher
+from .advisory_locks import WATCH_SECONDS, LockingDatabase
 from .checkpointer import StoreCheckpointer
-from .locks import Lock
 
 OUTAGE_SECONDS = 300  # how long a run that has begun waits for the server to come back
 # With an "@" anywhere else, the driver would take part of the password for a host, and repeat it.
@@ -32,7 +31,7 @@ _WELL_FORMED = re.compile(r"\w+://([^@/]*@)?[^@]*")
 _Selector = getattr(selectors, "PollSelector", selectors.SelectSelector)
 
 
-class PostgresDatabase(database.Database):
+class PostgresDatabase(LockingDatabase):
     driver_error = psycopg.Error
     writes_table = "checkpoint_writes"
     counter_type = "SERIAL"
@@ -64,8 +63,6 @@ class PostgresDatabase(database.Database):
             "client_encoding": "UTF8",
         }
         self.connection: Any = None
-        self.connected_at = 0.0
-        self.watcher = Watcher(self)
         self._is_in_use = False
         self._down_since: float | None = None
 
@@ -75,7 +72,7 @@ class PostgresDatabase(database.Database):
             with self.turn:
                 was_in_use = self._is_in_use
                 try:
-                    if was_in_use or self._is_sound() or self._try_to_connect():
+                    if was_in_use or self._is_usable() or self._try_to_connect():
                         self._is_in_use = True
                         yield self.connection
                         return
@@ -95,9 +92,6 @@ class PostgresDatabase(database.Database):
 
     def has_table(self, name: str) -> bool:
         return self.execute("SELECT to_regclass(?)", name) != [(None,)]
-
-    def lock(self, name: str) -> Lock:
-        return AdvisoryLock(name, self)
 
     def open_checkpointer(self) -> StoreCheckpointer:
         checkpointer = PostgresCheckpointer(self)
@@ -124,10 +118,6 @@ class PostgresDatabase(database.Database):
                 ) from None
             postgres_tables.check_tables(connection, self.name)
 
-    def close(self) -> None:
-        self.watcher.stop()
-        super().close()
-
     def disconnect(self) -> None:
         if self.connection is not None:
             self._close_connection()
@@ -146,7 +136,7 @@ class PostgresDatabase(database.Database):
                     connection.execute("")
         return not connection.closed
 
-    def _is_sound(self) -> bool:
+    def _is_usable(self) -> bool:
         connection = self.connection
         is_idle = connection and connection.pgconn.transaction_status == TransactionStatus.IDLE
         return bool(is_idle) and self.is_alive(connection)
