@@ -11,6 +11,11 @@ from gettext import GNUTranslations, NullTranslations
 from io import BytesIO
 from pathlib import Path
 
+from helpers.approvals.messages import tr as tr
+from helpers.approvals.messages import translatable as translatable
+from helpers.approvals.messages import trn as trn
+from helpers.approvals.messages import use_catalogue
+
 ENGLISH = "en"
 LANGUAGES = (ENGLISH, "ko")
 MARKER = ".hitl-lang"
@@ -61,22 +66,6 @@ def speaking(language: str) -> Iterator[None]:
             os.environ["HITL_LANG"] = before
 
 
-def tr(message: str, /, **values: object) -> str:
-    """`message` in the student's language. With `values`, it is a `str.format` template."""
-    translated = message and _catalogue(current()).gettext(message)
-    return translated.format(**values) if values else translated
-
-
-def trn(one: str, many: str, count: int, /, **values: object) -> str:
-    """Like `tr`, for a message whose wording depends on `{count}`."""
-    return _catalogue(current()).ngettext(one, many, count).format(count=count, **values)
-
-
-def translatable(message: str) -> str:
-    """List a constant's text in the catalogue. Whoever shows it passes it to `tr`."""
-    return message
-
-
 def _from(text: str, source: str) -> str | None:
     try:
         return named(text) if text.strip() else None
@@ -99,3 +88,10 @@ def _catalogue(language: str) -> NullTranslations:
     mofile.write_mo(compiled, whole)
     compiled.seek(0)
     return GNUTranslations(compiled)
+
+
+def _current_catalogue() -> NullTranslations:
+    return _catalogue(current())
+
+
+use_catalogue(_current_catalogue)

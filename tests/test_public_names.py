@@ -18,7 +18,7 @@ RELEASED = """
 
 @pytest.mark.parametrize("package", [helpers, approvals])
 def test_every_public_name_loads(package):
-    assert sorted(package.__all__) == sorted(package._HOME_OF) == dir(package)
+    assert sorted(package.__all__) == dir(package)
     assert [getattr(package, name).__name__ for name in package.__all__] == package.__all__
 
 

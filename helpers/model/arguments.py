@@ -4,7 +4,7 @@ import math
 import re
 from typing import Any
 
-from helpers.json_schema import referenced
+from helpers.approvals.json_schema import referenced
 from helpers.model.intent import ADDRESS, QUOTED, words
 
 Schema = dict[str, Any]

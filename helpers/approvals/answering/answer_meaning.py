@@ -5,6 +5,7 @@ from typing import Any
 
 from langgraph.types import Interrupt
 
+from ..json_schema import referenced
 from .answer_checks import declares_its_answers
 
 _APPROVALS = (
@@ -76,7 +77,7 @@ def _choices(answer: Any, schema: Any, whole: Any) -> Iterator[Any]:
     """The parts of `answer`, and the defaults, for which a JSON Schema has a closed list."""
     match schema, answer:
         case {"$ref": str(name)}, _:
-            yield from _choices(answer, whole.get("$defs", {}).get(name.rpartition("/")[2]), whole)
+            yield from _choices(answer, referenced(whole, name), whole)
         case {"anyOf": [*options]} | {"oneOf": [*options]}, _:
             yield from (part for option in options for part in _choices(answer, option, whole))
         case {"enum": [*listed]}, _ if answer in listed:

@@ -7,7 +7,7 @@ from typing import Any
 
 from langgraph.types import Command
 
-from helpers.language import tr
+from ..messages import tr
 
 _REQUESTS = ("request", "other_request", "low_risk_request")
 _ANSWERS = ("approve", "reject", "revise")

@@ -5,8 +5,7 @@ from collections.abc import Callable, Collection, Iterable
 from contextlib import closing, suppress
 from typing import Any
 
-from helpers.language import tr
-
+from ..messages import tr
 from .arguments import Arguments
 from .checks import (
     action_checks,

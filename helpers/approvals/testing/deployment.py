@@ -5,8 +5,7 @@ from typing import Any
 
 from langgraph.checkpoint.memory import InMemorySaver
 
-from helpers.language import tr
-
+from ..messages import tr
 from .arguments import Arguments
 from .receiver import Receiver
 from .runner import Runner

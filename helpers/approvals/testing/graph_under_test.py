@@ -4,8 +4,7 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import Any, TypeVar
 
-from helpers.language import tr
-
+from ..messages import tr
 from .arguments import Arguments
 from .checks.approval_scope import ApprovalScope
 from .deployment import Deployment

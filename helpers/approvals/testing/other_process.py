@@ -16,8 +16,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from helpers.language import tr
-
+from .. import messages
+from ..messages import tr
 from . import pickling
 from .arguments import Arguments
 from .deployment import Deployment, Saver
@@ -48,7 +48,7 @@ def crash_in_another_process(arguments: Arguments, actions: int, watchdog: Watch
     if os.environ.get(_IS_SECOND_PROCESS):  # or each process would start one more
         return tr("The graph's code calls check_gate itself.")
     try:
-        job = pickling.dumps((arguments, actions))
+        job = pickling.dumps((arguments, actions, messages.current_catalogue))
     except Exception as error:
         return tr(
             "Copying it raised {error} Create connections and mocks inside build.",
@@ -88,7 +88,9 @@ def main() -> None:
     sys.addaudithook(_stay_on_this_computer)
     time_machine.travel(time.time() - _SECONDS_BACK).start()
     try:
-        result = _attempt(*pickling.loads((folder / "job").read_bytes()))
+        arguments, actions, catalogue = pickling.loads((folder / "job").read_bytes())
+        messages.use_catalogue(catalogue)
+        result = _attempt(arguments, actions)
     except Exception as error:
         result = describe(error)
     (folder / "result").write_bytes(pickling.dumps(result))

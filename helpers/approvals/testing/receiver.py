@@ -7,8 +7,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-from helpers.language import tr
-
+from ..messages import tr
 from . import lockstep
 from .snapshots import snapshot
 

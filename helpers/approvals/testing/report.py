@@ -1,16 +1,11 @@
-"""The report of `check_gate`, for a notebook, a terminal and an `assert`."""
+"""The report of `check_gate`, for a terminal and an `assert`."""
 
 from dataclasses import dataclass
 from typing import Literal
 
-from markupsafe import Markup
-
-from helpers.language import tr
-from helpers.views.html import AMBER, GREEN, RED, Tone, callout, page, visible, words
-from helpers.views.tables import cell, grid, header
+from ..messages import tr
 
 Status = Literal["PASS", "FAIL", "NOT CHECKED"]
-_COLOURS = {"PASS": GREEN, "FAIL": RED, "NOT CHECKED": AMBER}
 
 
 @dataclass(frozen=True)
@@ -63,18 +58,9 @@ class Report:
             f"{result.status:<11} {result.name}: {result.evidence} {result.advice}".rstrip()
             for result in self._worst_first()
         ]
-        return visible("\n".join([f"check_gate: {self._summary()}", *lines]))
-
-    def _repr_html_(self) -> str:
-        tone: Tone = "bad" if self.failed else "wait" if self.not_checked else "good"
-        rows = [[header(tr("result")), header(tr("check")), header(tr("evidence"))]]
-        for result in self._worst_first():
-            edge = f"white-space:nowrap;border-left:4px solid {_COLOURS[result.status]}"
-            advice = Markup(" <b>{}</b>").format(result.advice) if result.advice else Markup()
-            name = cell(Markup.escape(result.name), "white-space:nowrap")
-            status = cell(Markup("<b>{}</b>").format(result.status), edge)
-            rows.append([status, name, cell(words(result.evidence) + advice)])
-        return page(callout(tone, "check_gate:", self._summary()) + grid(rows))
+        text = "\n".join([f"check_gate: {self._summary()}", *lines])
+        # Evidence quotes the graph's values, and a control character could rewrite a terminal.
+        return "".join(c if c.isprintable() or c == "\n" else f"[U+{ord(c):04X}]" for c in text)
 
     def _named(self, status: Status) -> list[str]:
         return [result.name for result in self._results if result.status == status]

@@ -7,14 +7,16 @@ import traceback
 from types import FrameType, ModuleType
 from typing import Any
 
-from helpers.language import tr
+from ..messages import tr
 
+# "helpers" in the course. Beside `hitl_guard`, a module named helpers is the user's own.
+_OUR_PACKAGE = __name__.partition(".")[0]
 _CALLS_NODES = {"langgraph", "langchain", "langchain_core"}
 # Their own locks would stall a race, and their own timestamps are in no key.
 _LIBRARIES = re.compile(
-    r"lang(graph|chain|smith).*|pydantic.*|psycopg.*|http(x|core)\d*|helpers|hitl_guard|openai"
+    rf"{_OUR_PACKAGE}|hitl_guard|lang(graph|chain|smith).*|pydantic.*|psycopg.*|http(x|core)\d*"
     r"|anthropic|requests|urllib3|aiohttp|anyio|sqlalchemy|redis|tenacity|typing_.*|uuid_utils"
-    r"|ipykernel|IPython|_pytest|coverage|hypothesis"
+    r"|openai|ipykernel|IPython|_pytest|coverage|hypothesis"
 )
 
 
@@ -34,7 +36,7 @@ def is_students_module(module: object) -> bool:
 def _is_students(names: dict[str, Any]) -> bool:
     package = _package_of(names)
     return not (
-        _is_pythons(package) or package == "helpers" or "-packages" in str(names.get("__file__"))
+        _is_pythons(package) or package == _OUR_PACKAGE or "-packages" in str(names.get("__file__"))
     )
 
 

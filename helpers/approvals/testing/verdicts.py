@@ -4,8 +4,7 @@ from typing import Any
 
 from langgraph.errors import GraphRecursionError
 
-from helpers.language import tr, translatable, trn
-
+from ..messages import tr, translatable, trn
 from .user_code import students_line
 
 IF_NO_APPROVAL = translatable("If that question is not an approval, say so with is_approval=.")

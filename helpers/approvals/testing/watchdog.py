@@ -16,7 +16,7 @@ from contextlib import suppress
 from types import FrameType
 from typing import Any
 
-from helpers.language import translatable
+from ..messages import translatable
 
 IN_BUILD = translatable("Stopped: build() had not finished after {timeout:g} s.")
 AT_THE_START = translatable(

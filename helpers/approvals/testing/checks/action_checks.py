@@ -2,8 +2,7 @@
 
 from collections.abc import Iterator
 
-from helpers.language import tr, translatable, trn
-
+from ...messages import tr, translatable, trn
 from ..graph_under_test import GraphUnderTest
 from ..snapshots import leaves
 from ..trial import Trial

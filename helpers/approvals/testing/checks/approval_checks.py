@@ -3,8 +3,7 @@
 from collections import Counter
 from typing import NamedTuple
 
-from helpers.language import tr, translatable
-
+from ...messages import tr, translatable
 from ..graph_under_test import GraphUnderTest
 from ..trial import MAX_ROUNDS, Trial
 from ..verdicts import Failed, NotChecked, describe, given, times

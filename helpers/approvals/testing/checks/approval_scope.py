@@ -5,8 +5,7 @@ from collections.abc import Iterable
 from copy import deepcopy
 from typing import Any
 
-from helpers.language import tr
-
+from ...messages import tr
 from ..arguments import Arguments
 from ..payload_text import PayloadText
 from ..receiver import Call

@@ -1,7 +1,6 @@
 """Checks of when the graph stops to ask, and when it does not."""
 
-from helpers.language import tr, translatable
-
+from ...messages import tr, translatable
 from ..graph_under_test import GraphUnderTest
 from ..trial import Trial
 from ..verdicts import IF_NO_APPROVAL, Failed, describe, given, times

@@ -2,8 +2,7 @@
 
 import json
 
-from helpers.language import tr, trn
-
+from ...messages import tr, trn
 from ..graph_under_test import GraphUnderTest
 from ..payload_text import PayloadText
 from ..verdicts import Failed, describe, given

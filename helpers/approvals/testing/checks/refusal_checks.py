@@ -5,8 +5,7 @@ from typing import Any
 
 from langgraph.errors import is_invalid_resume
 
-from helpers.language import tr, translatable, trn
-
+from ...messages import tr, translatable, trn
 from ..graph_under_test import GraphUnderTest, spread
 from ..snapshots import snapshot
 from ..through_guard import GuardRefusal

@@ -2,8 +2,7 @@
 
 from collections import Counter
 
-from helpers.language import tr, translatable
-
+from ...messages import tr, translatable
 from ..deployment import Deployment
 from ..graph_under_test import GraphUnderTest, spread
 from ..receiver import Call, Killed

@@ -13,8 +13,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
-from helpers.language import tr
-
+from ...messages import tr
 from ..payload_text import PayloadText, as_boolean
 from ..snapshots import EXEMPT, decoded, fields, is_blank, leaves, parts, plain_name
 from .batches import times_listed

@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from helpers.json_schema import referenced
+from helpers.approvals.json_schema import referenced
 from helpers.language import ENGLISH, current, tr, translatable
 from helpers.views.tables import as_text
 
