@@ -34,9 +34,7 @@ class Report(testing.Report):
 
 
 def _for_notebooks(check: Callable[P, testing.Report]) -> Callable[P, Report]:
-    @wraps(
-        check, assigned=("__name__", "__qualname__", "__doc__")
-    )  # its module stays this one
+    @wraps(check, assigned=("__name__", "__qualname__", "__doc__"))  # its module stays this one
     def check_gate(*args: P.args, **kwargs: P.kwargs) -> Report:
         return Report(check(*args, **kwargs)._results)
 

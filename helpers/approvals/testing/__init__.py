@@ -4,7 +4,6 @@
 `GraphUnderTest`, and runs `Trial`s on a `Deployment` of it.
 """
 
-from .checklist import check_gate
-from .report import Report
+import lazy_loader
 
-__all__ = ["Report", "check_gate"]
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

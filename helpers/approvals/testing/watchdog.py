@@ -1,22 +1,24 @@
-"""Run a student's code with a time limit, and stop it as far as Python allows.
+"""Run a user's code with a time limit, and stop it as far as Python allows.
 
-The code runs in threads of this process, since a graph may hold things that cannot be sent to
-another one: a lock, a connection, a model client.
+The code runs in this process, since a graph may hold things that cannot be sent to another one: a
+lock, a connection, a model client.
 """
 
 import ctypes
 import logging
+import signal
 import sys
 import threading
 import time
 import traceback
 from collections.abc import Callable
 from concurrent.futures import thread as pools
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from types import FrameType
-from typing import Any
+from typing import Any, TypeVar
 
 from ..messages import translatable
+from .user_code import is_students
 
 IN_BUILD = translatable("Stopped: build() had not finished after {timeout:g} s.")
 AT_THE_START = translatable(
@@ -30,10 +32,11 @@ IN_A_RETRY = translatable("Stopped: the retry had not finished after {timeout:g}
 
 _TICK = 0.05
 _MACHINERY = sys.stdlib_module_names | {"langgraph", "langchain_core"}
+T = TypeVar("T")
 
 
 class Stop(BaseException):
-    """Raised inside abandoned code. `except Exception` does not catch it."""
+    """Raised inside code whose time is up. `except Exception` does not catch it."""
 
 
 class Watchdog:
@@ -68,7 +71,7 @@ class Watchdog:
         return thread
 
     def run(self, work: Callable[[], Any]) -> bool:
-        """Run `work`, and say whether it finished. Interrupting the caller stops it too."""
+        """Run `work` in a new thread, and return whether it finished. Ctrl-C stops it too."""
         ended = threading.Event()  # an interrupted `join` would mark a running thread as ended
 
         def work_and_tell() -> None:
@@ -82,14 +85,56 @@ class Watchdog:
         log.addFilter(self._is_from_elsewhere)
         try:
             self.start(work_and_tell)
-            # Ticks, not the clock: a laptop that slept has not used up the time.
-            while not ended.wait(_TICK) and self._ticks * _TICK < self.timeout:
-                self._ticks += 1
+            self._wait(ended)
         finally:
             if stuck := not ended.is_set():
                 self._stop()
             log.removeFilter(self._is_from_elsewhere)
         return not stuck
+
+    def run_here(self, work: Callable[[], T]) -> T:
+        """Run `work` in the caller's thread, whose connections it may need. Raise Stop if late."""
+        ended, earlier = threading.Event(), set(sys._current_frames())
+        caller = threading.get_ident()
+        is_main = caller == threading.main_thread().ident
+
+        def ring(*_: object) -> None:
+            if not ended.is_set():
+                raise Stop
+
+        def watch() -> None:
+            self._wait(ended)
+            while not ended.is_set():
+                self._stopped = True
+                for ident, frame in sys._current_frames().items():
+                    callers = (outer for outer, _ in traceback.walk_stack(frame))
+                    if ident not in earlier and any(map(is_students, callers)):
+                        _raise_stop_in(ident)
+                # Only a signal ends a wait for a lock. Windows has none, and there it waits on.
+                if sys.platform != "win32" and is_main:
+                    signal.pthread_kill(caller, signal.SIGALRM)
+                elif not ended.is_set():
+                    _raise_stop_in(caller)
+                ended.wait(1)
+
+        watcher = threading.Thread(target=watch, name="watchdog", daemon=True)
+        with ExitStack() as undo:
+            if sys.platform != "win32" and is_main:
+                undo.callback(signal.signal, signal.SIGALRM, signal.signal(signal.SIGALRM, ring))
+            watcher.start()
+            undo.callback(watcher.join)  # so that no signal comes after the handler has gone
+            try:
+                result = work()
+            finally:
+                ended.set()
+        if self._stopped:  # the code caught the exception
+            raise Stop
+        return result
+
+    def _wait(self, ended: threading.Event) -> None:
+        # Ticks, not the clock: a laptop that slept has not used up the time.
+        while not ended.wait(_TICK) and self._ticks * _TICK < self.timeout:
+            self._ticks += 1
 
     def _is_from_elsewhere(self, record: logging.LogRecord) -> bool:
         return threading.current_thread() not in self._threads
