@@ -25,14 +25,17 @@ def thread_of(config: RunnableConfig) -> str:
 
 
 def latest(config: RunnableConfig) -> RunnableConfig:
-    """Return `config` aimed at the thread's newest checkpoint. An old one would replay effects."""
+    """Return `config` for the thread's newest checkpoint.
+
+    An older one would repeat side effects.
+    """
     thread_id = thread_of(config)
     rest = {key: value for key, value in config["configurable"].items() if key not in _POSITION}
     return {**config, "configurable": {**rest, "thread_id": thread_id}}
 
 
 def settings_to_keep(config: RunnableConfig) -> dict[str, Any]:
-    """For a checkpoint's metadata: which of the simple values there came from `configurable`."""
+    """Return checkpoint metadata that lists which saved values came from `configurable`."""
     settings = _simple(config.get("configurable", {}))
     return {_SETTINGS: settings} if settings or _simple(config.get("metadata", {})) else {}
 
@@ -49,7 +52,7 @@ def as_paused(config: RunnableConfig, metadata: Mapping[str, Any]) -> RunnableCo
 
 
 def in_doubt(config: RunnableConfig, metadata: Mapping[str, Any], graph: Any) -> list[str]:
-    """The graph's own settings that a saved value would overrule, though it may be a mere label."""
+    """Return the graph's settings that a saved value would override, if it is not just metadata."""
     own = (getattr(graph, "config", None) or {}).get("configurable", {})
     if not own or _SETTINGS in metadata:
         return []

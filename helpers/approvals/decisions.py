@@ -37,7 +37,7 @@ class Decision:
 
     @property
     def binds(self) -> bool:
-        """Whether this line is the one that settles its question."""
+        """Whether this line is the decision that counts for its question."""
         return self.refusal is None and self.kind in ("answer", "expired", "withdrawn")
 
 
@@ -59,7 +59,7 @@ class Trail(Protocol):
         """Return each reviewer of the thread with each gate that they answered."""
 
     def add(self, decision: Decision) -> None:
-        """Keep a line."""
+        """Save a line."""
 
     def void(self, decision: Decision) -> None:
-        """Make a decision bind no longer. Its `refusal` says why, or else its `kind` does."""
+        """Cancel a decision. Its `refusal` gives the reason, or else its `kind` does."""

@@ -45,7 +45,7 @@ class LockLost(StoreError):
 
 
 class AnswerLost(RuntimeError):
-    """The graph ran on, and the answer that it was given came to nothing."""
+    """The graph continued, but did not use the answer that it was given."""
 
 
 class EffectUnknown(RuntimeError):

@@ -1,4 +1,4 @@
-"""What came of an answer or a recovery."""
+"""The result of an answer or a recovery."""
 
 from dataclasses import KW_ONLY, dataclass, field
 from enum import StrEnum
@@ -7,7 +7,7 @@ Fault = tuple[tuple[str | int, ...], str]  # the way to a field of the answer, a
 
 
 class Status(StrEnum):
-    """For programs to act on. Later releases may add to it."""
+    """The kind of outcome, for programs to act on. Later releases may add values."""
 
     ACCEPTED = "accepted"
     RUN_FAILED = "run_failed"  # the answer stands, but its run did not get through

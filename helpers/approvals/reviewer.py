@@ -19,7 +19,7 @@ class Reviewer:
 
 
 def check_reviewer(reviewer: Any) -> None:
-    """Refuse anything but a verified identity that is still valid. A panel can outlive a token."""
+    """Refuse unless the identity is verified and has not expired since it was checked."""
     if not isinstance(reviewer, Reviewer):
         # The value is not repeated here, since it may be the token itself.
         raise Refused(

@@ -22,9 +22,10 @@ _POLL_SECONDS = 0.01
 
 
 async def stop_gently(rule: Steps[T], lock: Lock, drain: Callable[[], None] = lambda: None) -> T:
-    """Carry out `rule`. However often this is cancelled, it returns only when the rule has ended.
+    """Run `rule`.
 
-    `drain` tells a graph to start no further step.
+    Even when it is cancelled, return only after the rule has ended. `drain` tells a graph to start
+    no further step.
     """
     with lock.guarding():
         job = Job(rule)
@@ -52,8 +53,8 @@ def release_after(loop: asyncio.AbstractEventLoop, lock: Lock) -> None:
     threading.Thread(target=wait, daemon=True).start()
 
 
-class _Patience:
-    """The Ctrl-C handler of all the runs that want one. On a loop, they end in any order."""
+class _CtrlCHandler:
+    """The Ctrl-C handler that all guarded runs share. On an event loop they end in any order."""
 
     def __init__(self) -> None:
         self.usual: Any = None  # the handler that this stands in for
@@ -78,7 +79,7 @@ class _Patience:
             signal.signal(signal.SIGINT, self)
 
     def hand_back(self) -> None:
-        """Put the usual handler back, and give it the press that was held, if any."""
+        """Restore the previous handler, and pass it the Ctrl-C that was delayed, if any."""
         if callable(self.usual) and (found := signal.signal(signal.SIGINT, self.usual)) is not self:
             signal.signal(signal.SIGINT, found)  # a node has set its own
         if timer := self._timer:
@@ -94,7 +95,7 @@ class _Patience:
             signal.pthread_kill(threading.main_thread().ident or 0, signal.SIGINT)
 
 
-_PATIENCE = _Patience()
+_PATIENCE = _CtrlCHandler()
 
 
 @contextmanager

@@ -18,7 +18,7 @@ T = TypeVar("T")
 
 
 class Wait(NamedTuple):
-    """One wait, in both forms. Its result, or its exception, comes out of the `yield`."""
+    """A slow call, in sync and async form. The `yield` returns its result or raises its error."""
 
     blocking: Callable[[], Any]
     awaited: Callable[[], Awaitable[Any]]
@@ -40,7 +40,7 @@ def run(steps: Steps[T]) -> T:
 
 
 class Job:
-    """A rule that is being carried out on the running loop."""
+    """A rule that is running on the event loop."""
 
     def __init__(self, steps: Steps[Any]) -> None:
         self._is_stopped = False
@@ -48,7 +48,7 @@ class Job:
         self.task = asyncio.create_task(self._run(steps))
 
     def stop(self) -> None:
-        """Begin no further wait, and cut the present one short when its patience is over."""
+        """Start no further wait, and cancel the current one when its time allowance has passed."""
         self._is_stopped = True
         if self._patience is not None:
             timer = asyncio.get_running_loop().call_later(self._patience, self.task.cancel)
@@ -81,7 +81,7 @@ async def in_pool(function: Callable[..., T], *args: Any, **kwargs: Any) -> T:
 
 
 async def to_its_end(future: asyncio.Future[Any]) -> asyncio.CancelledError | None:
-    """Wait for `future` whatever happens. Return the cancellation that came meanwhile, if any."""
+    """Wait for `future`, even if cancelled. Return the cancellation, if there was one."""
     cancelled = None
     while not future.done():
         try:
@@ -92,7 +92,7 @@ async def to_its_end(future: asyncio.Future[Any]) -> asyncio.CancelledError | No
 
 
 def running_loop() -> asyncio.AbstractEventLoop | None:
-    """The event loop that is running in this thread, if any."""
+    """Return the event loop that is running in this thread, if any."""
     try:
         return asyncio.get_running_loop()
     except RuntimeError:
@@ -108,7 +108,7 @@ def _next(advance: Callable[[], Wait]) -> Wait | StopIteration:
 
 @cache
 def _pool() -> ThreadPoolExecutor:
-    """Not the loop's own pool, which synchronous nodes can fill."""
+    """Return the guard's thread pool. Synchronous nodes can fill the event loop's own."""
     return ThreadPoolExecutor(16, "approvals")
 
 

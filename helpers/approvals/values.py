@@ -71,5 +71,5 @@ def brief(value: Any) -> str:
 
 
 def is_storable(text: str) -> bool:
-    """PostgreSQL cannot keep a NUL, and UTF-8 cannot keep half of a surrogate pair."""
+    """Return False for text with a NUL or half a surrogate pair, which cannot be saved."""
     return "\0" not in text and text.encode(errors="replace").decode() == text

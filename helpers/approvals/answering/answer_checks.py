@@ -1,4 +1,4 @@
-"""Checks on an answer that must pass before it is recorded, because a bad one jams the thread."""
+"""Checks on an answer before it is recorded. A saved answer that fails makes every resume fail."""
 
 import json
 import math
@@ -39,7 +39,7 @@ def check_answer(answer: Any, question: Interrupt) -> None:
 
 
 def declares_its_answers(question: Interrupt) -> bool:
-    """Whether the payload lists what may be answered, which `check_answer` then holds to."""
+    """Return whether the payload lists its allowed answers, which `check_answer` enforces."""
     match question.value:
         case {"action_requests": list(), "review_configs": list()}:
             return question.response_schema is None
@@ -53,7 +53,7 @@ def check_note(note: Any) -> None:
 
 
 def check_schema(answer: Any, schema: TypeAdapter[Any] | None) -> None:
-    """Validate as `interrupt()` is about to, where the node's code cannot swallow the error."""
+    """Validate the answer as `interrupt()` will, before the node's code can catch the error."""
     try:
         if schema:
             schema.validate_python(deepcopy(answer))
@@ -62,7 +62,7 @@ def check_schema(answer: Any, schema: TypeAdapter[Any] | None) -> None:
 
 
 def invalid(errors: Any = ()) -> Refused:
-    """Pydantic's own text repeats the input and links to its website. This keeps the causes."""
+    """Describe a Pydantic error by its causes, without the input and the link that it quotes."""
     faults: tuple[Fault, ...] = tuple(
         (tuple(fault["loc"]), fault["msg"].removeprefix("Value error, ")) for fault in errors
     )
@@ -72,7 +72,7 @@ def invalid(errors: Any = ()) -> Refused:
 
 
 def for_the_trail(answer: Any) -> Any:
-    """What is kept of a refused answer: never a token, and only the start of a long one."""
+    """Return a refused answer as the audit trail keeps it: shortened, and with no token."""
     try:
         _check_storable(answer)
     except Refused:
@@ -81,7 +81,7 @@ def for_the_trail(answer: Any) -> Any:
 
 
 def shortened(value: Any) -> Any:
-    """What a refused attempt keeps of an answer or a payload, since it may be tried often."""
+    """Shorten a refused answer or its payload, since refusals can be many."""
     return value if len(to_text(value)) <= _KEPT_CHARACTERS else brief(value)
 
 
@@ -125,7 +125,7 @@ def _check_plain(value: Any, depth_left: int) -> None:
 
 
 def _check_batch(answer: Any, calls: list[Any], configs: list[Any]) -> None:
-    """A batched `HumanInTheLoopMiddleware` request has no schema, and fails after the pause."""
+    """Check decisions for a batched `HumanInTheLoopMiddleware` request, which has no schema."""
     match answer:
         case {"decisions": list(decisions)}:
             pass
@@ -155,7 +155,7 @@ def _problem(decision: Any, tool: str, allowed: list[str]) -> str | None:
 
 
 def _inbox_requests(payload: Any) -> list[Any]:
-    """The requests of a payload in Agent Inbox's form, which is one of them or a list."""
+    """Return the Agent Inbox requests in a payload, which may be one request or a list."""
     requests = payload if isinstance(payload, list) else [payload]
     for request in requests:
         match request:

@@ -33,7 +33,7 @@ _DECIDING_FIELDS = {"decision", "decisions", "action", "type", "approve", "appro
 
 
 def reads_as_approval(answer: Any) -> bool:
-    """Whether an answer is plainly a yes. It cannot know what a node makes of other words."""
+    """Return whether an answer is a known word for yes. A node may accept other words too."""
     match answer:
         case str():
             return answer.strip().casefold() in _APPROVALS
@@ -45,7 +45,7 @@ def reads_as_approval(answer: Any) -> bool:
 
 
 def is_a_choice_against(answer: Any, question: Interrupt) -> bool:
-    """Whether the question lists `answer` among its choices, and each that it makes is a no."""
+    """Return whether `answer` is among the question's choices, and rejects in each of them."""
     if declares_its_answers(question):
         return not reads_as_approval(answer)
     schema = question.response_schema or {}
@@ -54,7 +54,7 @@ def is_a_choice_against(answer: Any, question: Interrupt) -> bool:
 
 
 def without_reasons(answer: Any) -> Any:
-    """`answer` less the free text beside each rejection, which two people never word alike."""
+    """Return `answer` without the free text of each rejection, so two can be compared."""
     if isinstance(answer, list):
         return [without_reasons(item) for item in answer]
     if not isinstance(answer, dict):
@@ -74,7 +74,7 @@ def _is_rejection(value: Any) -> bool:
 
 
 def _choices(answer: Any, schema: Any, whole: Any) -> Iterator[Any]:
-    """The parts of `answer`, and the defaults, for which a JSON Schema has a closed list."""
+    """Yield the parts of `answer`, and the defaults, whose values the JSON Schema lists."""
     match schema, answer:
         case {"$ref": str(name)}, _:
             yield from _choices(answer, referenced(whole, name), whole)

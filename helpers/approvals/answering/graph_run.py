@@ -1,4 +1,4 @@
-"""Driving a graph on from recorded decisions, under the thread's lock."""
+"""Resuming a graph with recorded decisions, while holding the thread's lock."""
 
 import asyncio
 import inspect
@@ -40,7 +40,7 @@ _MODES = ["updates", "values", "messages", "custom"]
 
 
 class Run:
-    """One caller's dealings with one thread."""
+    """One call of the guard on one thread: it takes the lock, reads the thread and resumes it."""
 
     def __init__(
         self,
@@ -64,7 +64,7 @@ class Run:
 
     @property
     def has_failed_step(self) -> bool:
-        """Whether the last run left a node that had failed earlier for `recover`."""
+        """Whether the last run left an earlier failed node for `recover` to run."""
         return bool(self._delivery and self._delivery.held)
 
     def do(self, rule: Steps[T]) -> T:
@@ -102,7 +102,7 @@ class Run:
         return {line.interrupt_id: line for line in lines if line.binds}
 
     def send(self, thread: Thread, decisions: list[Decision]) -> Steps[None]:
-        """Run to the next pause or to the end. A decision that its node did not take is void."""
+        """Run to the next pause or to the end. Void each decision that its node did not read."""
         answers = {decision.interrupt_id: decision.answer for decision in decisions}
         config = yield from thread.make_ready(self.context, answers)
         if not isinstance(thread, LocalThread):
@@ -193,7 +193,7 @@ class Run:
         }
 
     def _stream(self, command: Command | None, config: RunnableConfig, options: Any) -> None:
-        """Run whatever `on_part` does. The stream is closed, so that no node is left running."""
+        """Stream the run to `on_part`. The stream is always closed, so no node is left running."""
         drain = self._control.request_drain
         with (
             delivering(self._delivery),
@@ -238,7 +238,7 @@ class Run:
 
 
 def carry_out(rule: Callable[[Run], Steps[Outcome]], *thread: Any) -> Outcome:
-    """Follow `rule` on the `Run` that the other arguments make."""
+    """Create a `Run` from the other arguments, and apply `rule` to it."""
     try:
         run = Run(*thread)
     except Refused as refusal:

@@ -153,7 +153,7 @@ def _threads(graph: Any, prefix: str, loop: Loop) -> list[str]:
 
 
 def _all_threads(saver: Any, loop: Loop) -> set[str]:
-    """Another checkpointer has no index of pauses, so every checkpoint must be read."""
+    """List the threads of a checkpointer that has no index, by reading every checkpoint."""
 
     async def listed() -> set[str]:
         return {thread_of(saved.config) async for saved in saver.alist(None)}

@@ -1,4 +1,4 @@
-"""The rules by which an answer is recorded and a run is finished, for both forms of each call."""
+"""Recording an answer and finishing a run. The sync and async calls both use these generators."""
 
 from collections.abc import Callable, Collection, Iterable
 from contextlib import suppress
@@ -56,7 +56,7 @@ class Attempt:
 
 
 def decide_on(attempts: list[Attempt], *thread: Any) -> list[Outcome]:
-    """Carry out `decide` on the `Run` that the other arguments make."""
+    """Create a `Run` from the other arguments, and apply `decide` to it."""
     try:
         run = Run(*thread)
     except Refused as refusal:
@@ -73,7 +73,7 @@ async def adecide_on(attempts: list[Attempt], *thread: Any) -> list[Outcome]:
 
 
 def decide(run: Run, attempts: list[Attempt]) -> Steps[list[Outcome]]:
-    """Record each attempt that may stand, and resume the thread with them together."""
+    """Record each valid attempt, and resume the thread with all of them in one run."""
     try:
         try:
             thread = yield from _take(run)
@@ -102,7 +102,7 @@ def decide(run: Run, attempts: list[Attempt]) -> Steps[list[Outcome]]:
 
 
 def finish(run: Run) -> Steps[Outcome]:
-    """Run on as far as the recorded decisions allow."""
+    """Continue the run as far as the recorded decisions allow."""
     try:
         thread = yield from _take(run)
         if _is_withdrawn(run, thread):
@@ -137,7 +137,7 @@ def _take(run: Run) -> Steps[Thread]:
 
 
 def _is_withdrawn(run: Run, thread: Thread) -> bool:
-    """Whether a withdrawal was recorded, and its caller died before the thread had ended."""
+    """Return whether a withdrawal was recorded, but its process died before finishing it."""
     decided = run.decided(thread.open | thread.stuck)
     return any(line.kind == "withdrawn" for line in decided.values())
 
@@ -189,7 +189,7 @@ def _record(
 
 
 def not_open(run: Run, thread: Thread, interrupt_id: str, decision: Decision | None) -> Refused:
-    """Say why this question takes no answer."""
+    """Return the reason why this question cannot be answered."""
     is_listed = interrupt_id in thread.listed
     if decision is None and thread.was_updated and not (thread.open or thread.is_finished):
         return Refused(UPDATED, Status.NOT_PENDING)
@@ -246,7 +246,7 @@ def check_who(
 
 
 def _agreeing(question: Question, reviewer: Reviewer, earlier: list[Decision]) -> int:
-    """Count this person, and each other whose last word was this answer to this very payload."""
+    """Count this person and the others whose latest vote was this answer to this payload."""
     votes: list[Decision] = []
     for line in earlier:
         if line.kind in ("handed_over", "reopened"):
@@ -269,8 +269,8 @@ def _closing_answer(
     check_answer(attempt.answer, question.interrupt)
     if reads_as_approval(attempt.answer):
         raise Refused(
-            f"{brief(attempt.answer)} reads as an approval, and silence must not approve. "
-            "Close the question with the answer that does nothing.",
+            f"{brief(attempt.answer)} reads as an approval, and an expired request must not be "
+            "approved. Close the question with the answer that does nothing.",
             Status.FORBIDDEN,
         )
     if not is_a_choice_against(attempt.answer, question.interrupt):
@@ -353,7 +353,7 @@ def line_for(run: Run, attempt: Attempt, question: Question | None, **rest: Any)
 def refuse(
     run: Run, attempt: Attempt, question: Question | None, refusal: Refused | StoreError
 ) -> Outcome:
-    """Put the attempt in the trail, unless the store is the very thing that failed."""
+    """Record the refused attempt in the audit trail, unless the store itself failed."""
     if isinstance(refusal, Refused | Busy):
         tried = for_the_trail(attempt.answer)
         line = line_for(

@@ -1,4 +1,4 @@
-"""How far a thread has got, for whatever shows it to a person."""
+"""A thread's present status, for the review panel."""
 
 import asyncio
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""The ways out for a question that cannot be answered, or whose answer made its node fail."""
+"""Withdrawing a question that cannot be answered, and reopening one whose answer failed."""
 
 from dataclasses import replace
 from functools import partial
@@ -137,7 +137,7 @@ def _reopen(run: Run, thread: Thread, attempt: Attempt) -> str:
     if question is None or (decision and decision.kind == "withdrawn"):
         raise Refused(
             "Only a question whose own node failed can be reopened, and only until a later step "
-            "has run. If a later step failed, mend the cause and call recover, or submit the "
+            "has run. If a later step failed, fix the cause and call recover, or submit the "
             "request again.",
             Status.ALREADY_ANSWERED if decision else Status.NOT_PENDING,
         )

@@ -54,19 +54,19 @@ class Policy:
             raise TypeError("clock must be a function that returns a datetime with a time zone.")
 
     def has_expired(self, since: datetime) -> bool:
-        """Whether the time is up for a question that has waited since `since`."""
+        """Return whether the time is up for a question that has waited since `since`."""
         return self.expires_after is not None and self.clock() >= since + self.expires_after
 
 
 def waiting_since(question: Question, lines: Iterable[Decision]) -> datetime:
-    """When the question's time began. A hand-over starts it again, and so does `reopen`."""
+    """Return when the question's time began. A hand-over starts it again, and so does `reopen`."""
     restarts = [line.at for line in lines if line.kind in ("handed_over", "reopened")]
     return restarts[-1] if restarts else question.since
 
 
 def check_expired(policy: Policy | None, question: Question, lines: list[Decision]) -> None:
     if not (policy and policy.has_expired(waiting_since(question, lines))):
-        raise _forbidden("This request has not expired, so it is still theirs to answer.")
+        raise _forbidden("This request has not expired, so its reviewer can still answer it.")
 
 
 def check_in_time(policy: Policy, question: Question, lines: list[Decision]) -> None:
@@ -123,7 +123,7 @@ def _hand_over(lines: Iterable[Decision]) -> Decision | None:
 
 
 def _roles(policy: Policy, question: Question) -> Collection[str]:
-    """A role for "outer" also covers "outer/inner", unless that has one of its own."""
+    """Return the roles. One for "outer" also covers "outer/inner", unless that has its own."""
     if policy.roles is None:
         return ()
     rule: Any = policy.roles

@@ -73,7 +73,7 @@ class Task:
 
     @property
     def node(self) -> Any:
-        """The node's code, if it is in sight."""
+        """The node's code, if the graph gives access to it."""
         return self.step.graph.nodes.get(self.name or "") if self.step.graph else None
 
     @property
@@ -170,7 +170,7 @@ class Step:
 
     @cached_property
     def tasks(self) -> list[Task]:
-        """Those that the checkpoint calls for, and then any others that have saved something."""
+        """The tasks that the checkpoint schedules, then any others with saved writes."""
         if self.graph:
             scheduled = internals.scheduled(self.graph, self.saved, self.saver.owner)
         else:
@@ -183,7 +183,7 @@ class Step:
         return list(tasks.values())
 
     def saved_tasks(self) -> list[Task]:
-        """Those that have saved something, without their names."""
+        """Return the tasks that have saved writes. Their names are not looked up."""
         return list(self._with_writes({}).values())
 
     def _with_writes(self, tasks: dict[str, Task]) -> dict[str, Task]:
@@ -209,7 +209,7 @@ class Step:
 
     @property
     def has_bare_answer(self) -> bool:
-        """Whether a `Command(resume=value)` is still saved, for the next question to take."""
+        """Whether a resume with no id is still saved. The next question would get it."""
         bare = (internals.NULL_TASK_ID, internals.RESUME)
         return any(w[:2] == bare and w[2] is not None for w in self.saved.pending_writes or ())
 
@@ -245,7 +245,7 @@ class Step:
 
 
 def _fitting(caller: Task, saved: CheckpointTuple) -> Pregel | None:
-    """The one graph that can have saved this checkpoint."""
+    """Return the only candidate graph that could have saved this checkpoint."""
     channels = saved.checkpoint["channel_versions"].keys()
     fitting = [graph for graph in caller.subgraphs if channels <= graph.channels.keys()]
     return fitting[0] if len(fitting) == 1 else None

@@ -1,4 +1,4 @@
-"""The rules that are checked while a guarded run happens. `watching.py` reports its events.
+"""The rules that are checked while a guarded run happens. `run_events.py` reports its events.
 
 1. An answer goes only to an `interrupt()` call whose payload is the one that was shown.
 2. A task that goes on without reading its answer is stopped, and nothing of it is saved.
@@ -69,7 +69,7 @@ class Delivery:
         return found
 
     def starts_subgraph(self, task_id: str) -> None:
-        """The task calls a subgraph that it had not called when it paused."""
+        """Check a task that calls a subgraph which it had not called before it paused."""
         task = self._paused.get(task_id)
         if task and task.attempts == 1 and task.must_ask:
             task.stop(because.NOT_READ)
@@ -100,7 +100,7 @@ class Delivery:
             return dict(task.notes), writes
 
     def leaves(self, checkpoint_id: str | None) -> None:
-        """The step that began at this checkpoint is about to be saved."""
+        """Check the step that began at this checkpoint, just before it is saved."""
         for task_id, task in list(self._paused.items()):
             if task.saved.step.saved.checkpoint["id"] == checkpoint_id:
                 self.ends(task_id)
@@ -108,7 +108,7 @@ class Delivery:
     # Events of a task.
 
     def starts(self, task_id: str, name: str, given: Any, caller_id: str, is_call: bool) -> None:
-        """A node or an `@task` starts. `is_call` is for an `@task`."""
+        """Check a node that is starting, or an `@task` if `is_call` is true."""
         if caller := self._paused.get(caller_id):
             caller.check_running()
             is_new = is_call and task_id not in self._known and caller.attempts == 1
@@ -128,12 +128,12 @@ class Delivery:
             task.stop(because.SEVERAL_TOOLS)
 
     def goes_on(self, task_id: str) -> None:
-        """A later part of the task starts, such as its router, so the earlier ones have ended."""
+        """Check a task whose function has ended, as a later part such as its router starts."""
         if task := self._paused.get(task_id):
             _LAST_ASKED.set((task_id, task.asked))
 
     def asks(self, task: PausedTask, call: Call) -> list[Any]:
-        """Return the answers that the task may have, now that it has made this call."""
+        """Return the answers that the task may read in this call to `interrupt()`."""
         with self._turn:
             task.check_running()
             task.asked = call.number + 1
@@ -169,13 +169,13 @@ class Delivery:
                 task.stop(because.GATED)
 
     def ran_tool(self, task_id: str) -> None:
-        """A tool has returned or failed, and nothing keeps it from running again."""
+        """Note that a tool has returned or failed, and would run again with its task."""
         task = self._paused.get(task_id)
         if task and (task.checked or task.sent & self._read):
             task.repeats_work = task.repeats_work or because.TOOL_AGAIN
 
     def starts_effect(self, task_ids: Collection[str]) -> None:
-        """The ledger is about to run a new effect, in the last of these nested tasks."""
+        """Check a new side effect that the ledger is about to run in the last of these tasks."""
         *outer, inner = map(self._paused.get, task_ids)
         for task in filter(None, (*outer, inner)):
             task.check_running()
@@ -183,7 +183,7 @@ class Delivery:
                 task.stop(because.NOT_READ)
 
     def saved_for(self, task_id: str) -> None:
-        """Something that the task called has saved its work, which would outlast a new answer."""
+        """Note that something the task called has saved work that a new answer cannot undo."""
         if (task := self._paused.get(task_id)) and task.checked and task.may_end:
             task.notes.update({("used", question.id): True for question in task.own})
 
@@ -194,14 +194,14 @@ class Delivery:
                 task.stop(because.NOT_READ)
 
     def was_stopped(self, task_id: str) -> None:
-        """A task that only waits goes on waiting, and does not spoil its neighbour's answer."""
+        """Note a stopped task. One with no answer keeps waiting, and other answers still count."""
         if (task := self._paused.get(task_id)) and task.only_waits:
             raise GraphInterrupt(task.saved.interrupts)
 
     # After the run.
 
     def close(self) -> None:
-        """After a run that did not fail: refuse each answer that came to nothing."""
+        """After a run that did not fail, refuse each answer that was not used."""
         for key in self.answers.keys() - self._read - self.refusals().keys():
             words = because.CANNOT_CHECK if key in self._asked_again else because.ASKED_ANOTHER
             gate = self.thread.listed[key].gate
@@ -211,7 +211,7 @@ class Delivery:
                 task.check_running()
 
     def refusals(self) -> dict[str, Refused]:
-        """The answers that do not stand, by interrupt id."""
+        """Return the refused answers, by interrupt id."""
         tasks = self._paused.values()
         stopped = {key: task.stopped for task in tasks if task.stopped for key in task.unread}
         return stopped | self._refused
@@ -252,7 +252,7 @@ class Delivery:
                 task.notes["shown", call.id] = flatten(shown[0] if shown else call.payload)
 
     def _refuse_from(self, task: PausedTask, call: Call, refusal: Refused) -> None:
-        """The task's later answers were given in the light of this one, so they go too."""
+        """Refuse this answer and the task's later ones, which depended on it."""
         numbers = range(call.number, len(task.answers))
         later = {internals.interrupt_id(call.namespace, number) for number in numbers}
         for key in later | task.unread:
@@ -273,7 +273,7 @@ class Delivery:
         return changes(shown, serde.loads_typed(serde.dumps_typed(call.payload)), may_change)
 
     def _has_neighbours(self, task: PausedTask, call: ToolCall) -> bool:
-        """Whether the `ToolNode` that starts this call was given others too."""
+        """Return whether the `ToolNode` that starts this call was given others too."""
         given, named = task.given, self.thread.tasks.get(task.saved.id)
         if call.is_from_tool_node and named and named.name:
             # In the functional API, a model's message is the result of an `@task`.
@@ -288,7 +288,7 @@ class Delivery:
 
 
 def _follows_the_last(task: PausedTask, call: Call) -> bool:
-    """Whether the task's earlier question was asked before this one in the same line of work."""
+    """Return whether the task's previous question was asked before this one, not in parallel."""
     is_own_thread = task.thread == threading.get_ident() and not running_loop()
     follows = _LAST_ASKED.get() == (task.saved.id, call.number)
     _LAST_ASKED.set((task.saved.id, call.number + 1))

@@ -20,7 +20,7 @@ _lacking: WeakKeyDictionary[Pregel, dict[bool, list[str]]] = WeakKeyDictionary()
 
 
 def is_remote(graph: Any) -> bool:
-    """Whether `graph` stands for one on a LangGraph server, as a `RemoteGraph` does."""
+    """Return whether `graph` stands for one on a LangGraph server, as a `RemoteGraph` does."""
     return not isinstance(graph, Pregel) and isinstance(graph, PregelProtocol)
 
 
@@ -43,7 +43,7 @@ def check_graph(graph: Any) -> None:
 
 
 def check_form(graph: Any, loop: asyncio.AbstractEventLoop | None) -> None:
-    """Refuse before an answer is used up on a graph that this form of the call cannot run."""
+    """Refuse a sync call on an async graph, or the reverse, before any answer is recorded."""
     if not (names := ", ".join(_cannot_run(graph, loop))):
         return
     if loop:
@@ -54,7 +54,7 @@ def check_form(graph: Any, loop: asyncio.AbstractEventLoop | None) -> None:
 
 
 def needs_async(graph: Any) -> bool:
-    """Whether only the async calls can be relied on, from a thread with an event loop too."""
+    """Return whether the graph needs the async calls, also from a thread with an event loop."""
     if not isinstance(graph, Pregel | PregelProtocol):
         return False
     is_bound_to_a_loop = hasattr(getattr(graph, "checkpointer", None), "loop")
@@ -62,7 +62,7 @@ def needs_async(graph: Any) -> bool:
 
 
 def _cannot_run(graph: Any, loop: asyncio.AbstractEventLoop | None) -> list[str]:
-    """What keeps `graph` from running on `loop`, or without one."""
+    """Return the reason why `graph` cannot run on `loop`, or without one."""
     is_async = loop is not None
     if is_remote(graph):
         client = getattr(graph, "client" if is_async else "sync_client", True)
@@ -75,7 +75,7 @@ def _cannot_run(graph: Any, loop: asyncio.AbstractEventLoop | None) -> list[str]
 
 
 def saver_lacks(saver: Any, loop: asyncio.AbstractEventLoop | None) -> bool:
-    """Whether `saver` lacks the form of call that `loop` or None stands for.
+    """Return whether `saver` lacks the form of call that `loop` or None stands for.
 
     It tries a reading, since SqliteSaver has the async methods only to raise from them.
     """
@@ -113,7 +113,7 @@ def _needs_await(part: Any) -> bool:
 
 
 def _middleware_lacks(part: Any, is_async: bool) -> bool:
-    """LangChain's middleware raises when a hook is called in the form that it was not given."""
+    """Look for a middleware hook that lacks the sync or async form that this call needs."""
     kind = type(part)
     base = next((base for base in kind.__mro__ if base.__name__ == "AgentMiddleware"), None)
     if base is None:

@@ -48,6 +48,9 @@ class Answers(list[Any]):
         return len(self) > 0
 
     def __getitem__(self, index: Any) -> Any:
-        """LangGraph saves a slice, and gives it to the task when it is tried again."""
+        """Return an item or a slice.
+
+        LangGraph saves a slice, and passes it to a retry of the task.
+        """
         found = super().__getitem__(index)
         return Answers(self._allowed, found) if isinstance(index, slice) else found

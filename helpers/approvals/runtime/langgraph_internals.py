@@ -56,7 +56,7 @@ class Scheduled(NamedTuple):
 
 
 class _NothingToSave:
-    """Stands for the future of a save, in both kinds of loop."""
+    """A stand-in for the future of a save, in LangGraph's sync and async loops."""
 
     def result(self) -> None:
         return None
@@ -79,7 +79,7 @@ def task_namespace(parent: str, name: str, task_id: str) -> str:
 
 
 def subgraph_namespaces(task_namespace: str, call: int) -> tuple[str, str]:
-    """Where the task's first, second, ... subgraph saves; and where, with `checkpointer=True`."""
+    """Return the checkpoint namespaces of a task's subgraphs, also for `checkpointer=True`."""
     usual = f"{task_namespace}|{call}" if call else task_namespace
     return usual, "|".join(part.partition(":")[0] for part in usual.split("|"))
 
@@ -100,7 +100,7 @@ def scheduled(graph: Pregel, saved: CheckpointTuple, saver: Any) -> list[Schedul
 
 
 def scheduled_without_graph(saved: CheckpointTuple) -> list[Scheduled]:
-    """The same for a `StateGraph` whose code is out of sight, from the names of its channels."""
+    """Like `scheduled`, but from channel names alone, when the `StateGraph` is not at hand."""
     joins = [name for name in saved.checkpoint["channel_versions"] if name.startswith(_JOIN)]
     due = {
         name: [_EDGE + name, *(join for join in joins if join.endswith(f":{name}"))]
@@ -110,7 +110,7 @@ def scheduled_without_graph(saved: CheckpointTuple) -> list[Scheduled]:
 
 
 def error_handler(node: Any, saved: CheckpointTuple, failed: str) -> Scheduled | None:
-    """The task that takes over from the task of `node` whose namespace is `failed`."""
+    """Return the task that takes over from the task of `node` whose namespace is `failed`."""
     if not (name := node.error_handler_node):
         return None
     trigger = PUSH, "node_error_handler", failed.rpartition(":")[2]
@@ -118,7 +118,7 @@ def error_handler(node: Any, saved: CheckpointTuple, failed: str) -> Scheduled |
 
 
 def task_id_in(metadata: Mapping[str, Any]) -> str:
-    """The task that a callback with this metadata comes from."""
+    """Return the task that a callback with this metadata comes from."""
     return str(metadata.get("langgraph_checkpoint_ns", "")).rpartition(":")[2]
 
 
@@ -129,7 +129,7 @@ def step_in(metadata: Mapping[str, Any]) -> tuple[str, Any]:
 
 
 def is_call(metadata: Mapping[str, Any]) -> bool:
-    """Whether a callback with this metadata comes from an `@task`, and not from a node."""
+    """Return whether a callback with this metadata comes from an `@task`, and not from a node."""
     path = metadata.get("langgraph_path") or (None,)
     return path[-1] is True
 
@@ -145,7 +145,7 @@ def is_from_tool_node(metadata: Mapping[str, Any]) -> bool:
 
 
 def tool_middleware(tool_node: Any) -> list[Any]:
-    """The functions that a `ToolNode` calls in place of its tools."""
+    """Return the functions that a `ToolNode` calls in place of its tools."""
     hooks = (getattr(tool_node, hook, None) for hook in ("_wrap_tool_call", "_awrap_tool_call"))
     return [hook for hook in hooks if hook]
 
@@ -171,13 +171,13 @@ def copy_of(checkpoint: Checkpoint) -> Checkpoint:
 
 
 def task_ids_in(settings: Mapping[str, Any]) -> list[str]:
-    """The tasks from the outermost graph down to the one whose "configurable" this is."""
+    """Return the tasks from the outermost graph down to the one whose "configurable" this is."""
     above = str(settings.get("checkpoint_ns", "")).split("|")[:-1]
     return [*(part.partition(":")[2] for part in above), settings.get(CONFIG_KEY_TASK_ID, "")]
 
 
 def caller_of(namespace: str) -> str:
-    """The task that called the subgraph which saves in `namespace`."""
+    """Return the task that called the subgraph which saves in `namespace`."""
     return namespace.rpartition(":")[2].partition("|")[0]
 
 
@@ -192,17 +192,17 @@ def looks_finished(checkpoint: Checkpoint) -> bool:
 
 
 def saver_of(graph: Pregel) -> Any:
-    """The checkpointer as a run reads through it: in strict mode, it knows the state's classes."""
+    """Return the checkpointer that a run uses. In strict mode it knows the state's classes."""
     return graph._apply_checkpointer_allowlist(graph.checkpointer)  # type: ignore[arg-type]
 
 
 def saving_with(saver: Any) -> dict[str, Any]:
-    """For a config's "configurable": a checkpointer that stands in for the graph's own."""
+    """Return the "configurable" entry that replaces the graph's checkpointer for one run."""
     return {CONFIG_KEY_CHECKPOINTER: saver}
 
 
 def is_pushed(metadata: Mapping[str, Any]) -> bool:
-    """Whether a callback with this metadata comes from an `@task` or from a `Send`."""
+    """Return whether a callback with this metadata comes from an `@task` or from a `Send`."""
     return PUSH in metadata.get("langgraph_triggers", ())
 
 
@@ -211,12 +211,12 @@ def is_edge(channel: str) -> bool:
 
 
 def state_fields(names: Iterable[str]) -> set[str]:
-    """Those of these channels that hold a graph's state."""
+    """Return the channels, of those given, that hold a graph's state."""
     return {name for name in names if not (is_edge(name) or name.startswith("__"))}
 
 
 def nodes_in(checkpoint: Checkpoint) -> set[str]:
-    """The nodes that have run in a thread, or are about to."""
+    """Return the nodes that have run in a thread, or are about to."""
     ran = {name for name in checkpoint["versions_seen"] if not name.startswith("__")}
     return ran | next_nodes(checkpoint)
 
@@ -234,7 +234,7 @@ def task_to_route(
     config: RunnableConfig,
     context: Any,
 ) -> tuple[RunnableConfig, Any]:
-    """A config under which a task's edges can run again, and the list that they write to."""
+    """Return a config under which a task's edges can run again, and the list that they write to."""
     where = {**config["configurable"], **saved.config["configurable"]}
     whole: RunnableConfig = {**config, "configurable": where}
     step = saved.metadata.get("step", -1) + 1

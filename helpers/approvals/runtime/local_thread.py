@@ -103,7 +103,7 @@ class LocalThread(Thread):
 
     @cached_property
     def _state(self) -> Any:
-        """None if the state's Pydantic model or a reducer raises, so that no node can start."""
+        """The state, or None if its Pydantic model or a reducer raises, so no node can start."""
         try:
             return self.root.saver.call("get_state", self.config, on=self.graph)
         except (Refused, StoreError):
@@ -127,7 +127,10 @@ class LocalThread(Thread):
         return waiting != self.listed.keys() or any(not task.interrupts for task in unfinished)
 
     def may_go_on(self, decided: Decided) -> bool:
-        """A breakpoint that was passed to `invoke` leaves the same checkpoint as a crash."""
+        """Return whether the thread may run on.
+
+        A breakpoint passed to `invoke` looks like a crash.
+        """
         if self.failures:
             return True
         *_, step = self._back_to_the_last_question()
@@ -146,7 +149,7 @@ class LocalThread(Thread):
         return interrupt_id in self.open and interrupt_id not in answered
 
     def failed_beside(self, answered: Collection[str]) -> set[str]:
-        """The failed nodes that these answers are not for, with all that is below them."""
+        """Return the failed nodes that these answers are not for, and the tasks inside them."""
         failed = {
             task.id
             for task in (self.tasks.values() if answered else ())
@@ -206,7 +209,7 @@ class LocalThread(Thread):
                 )
 
     def _back_to_the_last_question(self) -> Iterator[Step]:
-        """Newest first. New input or an update ends the way too: no decision covers it."""
+        """Walk back from the newest checkpoint to the last question, new input or state update."""
         step: Step | None = self.root
         while step:
             yield step
@@ -262,14 +265,14 @@ class LocalThread(Thread):
         self.notes |= notes
 
     def note_breakpoints(self) -> None:
-        """After a run that paused: a subgraph that is out of sight looks as if it had crashed."""
+        """Save a note of subgraphs that paused at a breakpoint, which can look like a crash."""
         for step in self._steps:
             if not (step.graph or step.saved.pending_writes) and step.nodes:
                 [(writes, task_id)] = as_writes({("breakpoint", ""): True})
                 step.save(task_id, writes)
 
     def end(self) -> None:
-        """An update keeps what the step's finished nodes returned, whose edges then lead on."""
+        """End the thread. An update alone would still follow the edges of the finished nodes."""
         for _ in range(MOST_CLEARINGS):
             try:
                 self.root.saver.call("update_state", self.config, None, END, on=self.graph)
@@ -336,7 +339,7 @@ def _find_asker(task: Task, interrupt: Interrupt) -> _Asker:
 
 
 def _unnamed_below(task: Task) -> Iterator[Task]:
-    """An `@task` saves in its caller's step. So does a node that could not be named."""
+    """Find the `@task`s, and nodes whose name is unknown, that saved in this task's step."""
     steps = [task.step, *task.inner] if task.name else task.inner
     return (other for step in steps for other in step.tasks if other.name is None)
 
@@ -346,7 +349,7 @@ def _took_answer(task: Task) -> bool:
 
 
 def _gate(listing: Task, asker: Task) -> str:
-    """An `@task` has no name in a gate, and counts as part of the node that called it."""
+    """Return the gate's name. An `@task` counts as part of the node that called it."""
     names = []
     for task in asker.path:
         callers = (node.name for node in task.step.nodes if set(_ids(node)) & set(_ids(task)))
@@ -363,7 +366,7 @@ def _began(step: Step) -> datetime:
 
 
 def _is_at_breakpoint(step: Step) -> bool:
-    """Whether the step waits at a breakpoint that its graph was compiled with."""
+    """Return whether the step waits at a breakpoint that its graph was compiled with."""
     graph, writes = step.graph, step.saved.pending_writes or ()
     if ("breakpoint", "") in read_notes(writes) and len(writes) == 1:
         return True

@@ -19,7 +19,7 @@ _MOST_ITEMS = 100  # of one list or dict; a longer one is data
 
 
 def parts_of(start: Any) -> list[Any]:
-    """A node's runnable or a function, and whatever its closures and wrappers lead to."""
+    """Return a node's runnable or a function, and whatever its closures and wrappers lead to."""
     parts, seen = [start], {id(start)}
     for item in parts:
         for part in _held_by(item) if len(parts) < _MOST_OBJECTS else ():
@@ -41,7 +41,7 @@ def has_own_code(hooks: list[Any]) -> bool:
 
 
 def unwrapped(part: Any) -> Any:
-    """What `with_config` and the like stand for. Asking a wrapper for an attribute can raise."""
+    """Return the runnable inside `with_config` and similar wrappers, whose attributes can raise."""
     while isinstance(part, RunnableBindingBase | RunnableWithFallbacks):
         part = part.runnable if isinstance(part, RunnableWithFallbacks) else part.bound
     return part

@@ -1,4 +1,4 @@
-"""A task that had paused, as one guarded run finds it again, and the reasons for stopping it."""
+"""The state of a paused task during one guarded run, and the reasons for stopping it."""
 
 from dataclasses import dataclass, field
 from typing import Any, NoReturn
@@ -81,7 +81,7 @@ class PausedTask:
 
     @property
     def must_ask(self) -> bool:
-        """Whether it has yet to come back to a question of its own."""
+        """Whether the task has not yet reached its own `interrupt()` call again."""
         if self.lost_answers or any(question.id in self.unread for question in self.own):
             return True
         has_not_asked = self.only_waits and self.asked <= len(self.answers)
@@ -94,11 +94,11 @@ class PausedTask:
 
     @property
     def may_begin_work(self) -> bool:
-        """Whether it can have got past the place where it paused."""
+        """Whether the task may have passed the place where it paused."""
         return not (self.must_ask or (self.sent and self.unread == self.sent))
 
     def check_running(self) -> None:
-        """The node's own code may have swallowed the exception that stopped it."""
+        """Raise again if the task was stopped, since its code may have caught the exception."""
         if self.stopped:
             raise Stopped(self.stopped)
 

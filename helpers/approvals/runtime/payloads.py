@@ -1,4 +1,4 @@
-"""Whether a question still reads as it was shown."""
+"""Comparing a question's payload with the one that the reviewer was shown."""
 
 import json
 from collections.abc import Collection, Iterator
@@ -60,6 +60,6 @@ def _differences(old: Any, new: Any, path: str, may_change: Collection[str]) -> 
 
 
 def _has_made_up_id(part: dict[Any, Any]) -> bool:
-    """LangChain gives a random id to each message and content block that is made without one."""
+    """Return whether the id may be a random one, which LangChain adds to messages and blocks."""
     has_content = "type" in part and bool(part.keys() & {"content", "text"})
     return has_content and str(part.get("id")).startswith("lc_")

@@ -32,7 +32,7 @@ def read_notes(pending_writes: Any) -> Notes:
 
 
 def as_writes(notes: Notes) -> list[tuple[list[tuple[str, Any]], str]]:
-    """The writes and the task id of each `put_writes`. A saver replaces a write of this channel."""
+    """Return the writes and task id for each `put_writes`. A later note replaces an earlier one."""
     return [
         ([(RESUME, {"note": value})], f"{_PREFIX}{kind}-{interrupt_id}")
         for (kind, interrupt_id), value in notes.items()

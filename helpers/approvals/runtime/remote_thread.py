@@ -84,7 +84,10 @@ class RemoteThread(Thread):
         return any(key in decided for key in self.listed) or not all(map(self._waits, unfinished))
 
     def may_go_on(self, decided: Decided) -> bool:
-        """The server keeps a run going by itself, so one that merely stopped is at a breakpoint."""
+        """Return whether the thread may run on.
+
+        On a server, one that just stopped is at a breakpoint.
+        """
         return bool(self.failures or decided(self.listed))
 
     def check_whole(self) -> None:
@@ -105,10 +108,10 @@ class RemoteThread(Thread):
                 )
 
     def check_ending(self) -> None:
-        """The server's history does not tell a failed edge from a node that was tried again."""
+        """Do not check: the server's history cannot tell a failed edge from a retried node."""
 
     def check_answerable(self, interrupt_id: str) -> None:
-        """The graph's code is on the server, so nothing is known against it."""
+        """Do not check: the graph's code is on the server."""
         if interrupt_id in self.stuck:
             raise Refused(UPDATED, Status.NOT_PENDING)
 
@@ -143,7 +146,10 @@ class RemoteThread(Thread):
         }
 
     def _graph_name(self) -> str:
-        """A `RemoteGraph` is named by a graph, or by the id of an assistant that runs one."""
+        """Return the graph's name.
+
+        A `RemoteGraph` may have been given an assistant's id instead.
+        """
         name: str = self._graph.assistant_id
         if not _UUID.fullmatch(name):
             return name
@@ -164,7 +170,7 @@ class RemoteThread(Thread):
             )
 
     def add_notes(self, notes: Notes) -> None:
-        """A server has no place for them, so they last for one call."""
+        """Keep the notes for this call only, since the server cannot store them."""
         self.notes |= notes
 
     def end(self) -> None:
@@ -187,7 +193,7 @@ class RemoteThread(Thread):
         return bool(task.interrupts) and all(asked.id in self.open for asked in task.interrupts)
 
     def _failed_last(self, task: PregelTask) -> bool:
-        """Whether this task's error can be the one that ended the last run."""
+        """Return whether this task's error can be the one that ended the last run."""
         if self._was_cancelled or not (self._has_failed and task.error):
             return False
         kind = (self._row.get("error") or {}).get("error")
@@ -197,7 +203,7 @@ class RemoteThread(Thread):
         return kind in (None, "ValidationError") and not any(other.error for other in asking)
 
     def _settled(self, method: str, *ids: str) -> Any:
-        """Read a thread or a run, and give it a moment to end."""
+        """Read a thread or a run, and wait briefly if it is still running."""
         deadline = time.monotonic() + SETTLE_SECONDS
         while True:
             row = _ask(self._graph, self._loop, method, *ids)
@@ -207,7 +213,7 @@ class RemoteThread(Thread):
 
 
 def for_the_server(config: RunnableConfig, context: Any) -> tuple[RunnableConfig, dict[str, Any]]:
-    """The config and the options of a run.
+    """Return the config and the options of a run.
 
     A second run on a busy thread is turned away, and a caller that leaves does not stop its run.
     """
@@ -265,7 +271,7 @@ def is_invalid_answer(error: Exception) -> bool:
 
 
 def _turned_down(task: PregelTask, asked: Interrupt) -> bool:
-    """Whether the task's error is its schema's. After any other, its answer is saved for good."""
+    """Return whether the task's schema rejected the answer. After other errors it stays saved."""
     schema, error = asked.response_schema, _VALIDATION.match(str(task.error))
     if not (error and isinstance(schema, dict)):
         return False
@@ -323,7 +329,7 @@ def _tasks(state: StateSnapshot, above: str = "") -> Iterator[tuple[str, PregelT
 
 
 def _listed(state: StateSnapshot) -> Iterator[tuple[Question, PregelTask]]:
-    """Each question, with the innermost task that lists it."""
+    """Yield each question, with the innermost task that lists it."""
     for task in (task for task in state.tasks if task.result is None):
         below = _listed(task.state) if isinstance(task.state, StateSnapshot) else ()
         inner = {question.interrupt.id: (question, asker) for question, asker in below}

@@ -36,7 +36,7 @@ def forget_answer(asker: Task, question: Interrupt) -> None:
 
 
 def _copy_step_without(asker: Task, question: Interrupt, number: int, notes: Notes) -> Interrupt:
-    """A saver cannot delete what a node returned. In a copy of its step, it asks by a new id."""
+    """Copy the step without this task's result, which a saver cannot delete. Its id changes."""
     step = asker.step
     if not all(task.output for task in step.nodes):
         raise Refused(

@@ -1,4 +1,4 @@
-"""Mending what a failure or a plain resume left in a checkpoint, before the thread runs on."""
+"""Repairing what a failure or a plain resume left in a checkpoint, before the thread continues."""
 
 from collections.abc import Container
 from functools import partial
@@ -16,7 +16,7 @@ NO_ERROR = (internals.ERROR, None)
 
 
 def has_lost_edges(task: Task) -> bool:
-    """Whether the node's function returned, and one of its edges then failed.
+    """Return whether the node's function returned, and one of its edges then failed.
 
     LangGraph counts such a node as finished, and would end the run there.
     """
@@ -26,7 +26,7 @@ def has_lost_edges(task: Task) -> bool:
 
 
 def led_nowhere(task: Task) -> bool:
-    """Whether a failed edge of a past step left no trace of having been followed."""
+    """Return whether an edge failed in an earlier step, and was never followed afterwards."""
     if not (has_lost_edges(task) and task.step.graph and task.name):
         return False
     followed = sum(internals.is_edge(channel) for channel, _ in task.output)
@@ -37,7 +37,10 @@ def led_nowhere(task: Task) -> bool:
 def repair(
     steps: list[Step], config: RunnableConfig, context: Any, held: Container[str]
 ) -> Steps[None]:
-    """The tasks whose ids are in `held` will not run, and keep their errors."""
+    """Repair the checkpoint.
+
+    The tasks whose ids are in `held` will not run, and keep their errors.
+    """
     for step in steps:
         if step.has_bare_answer:
             _drop_bare_answer(step)

@@ -33,7 +33,7 @@ _IN_LEDGER: ContextVar[bool] = ContextVar("in_ledger", default=False)
 def watched(
     config: RunnableConfig, saver: Any, delivery: Delivery, waits: FailureWaits, lock: Lock
 ) -> RunnableConfig:
-    """Return a config under which `delivery` hears of the run, and can stop it."""
+    """Return a config that reports the run's events to `delivery`, which can stop the run."""
     settings = internals.saving_with(_view(fenced(saver, lock), delivery, waits))
     callbacks: Any = [_GuardEvents(delivery, waits, lock), *[waits] * waits.is_async]
     if config.get("callbacks"):
@@ -52,7 +52,7 @@ def in_ledger() -> AbstractContextManager[None]:
 
 
 def answers_being_sent() -> dict[str, Any]:
-    """For a callback of a guarded run, whose input is None: its answers, by interrupt id."""
+    """Return the guarded run's answers by interrupt id. A callback sees None as its input."""
     return delivery.answers if (delivery := _DELIVERY.get()) else {}
 
 
@@ -182,7 +182,7 @@ class _GuardEvents(BaseCallbackHandler):
             self._delivery.met_breakpoint = True
 
     def _at_edge(self, event: Callable[..., None], task_id: str, *details: Any) -> None:
-        """What is raised at the start or the end of a task is followed by no `on_chain_error`."""
+        """Run a check at a task's start or end, where LangChain calls no `on_chain_error`."""
         try:
             event(task_id, *details)
         except Stopped:
@@ -215,7 +215,7 @@ class _GuardEvents(BaseCallbackHandler):
 
 
 def _is_not_a_stop(record: logging.LogRecord) -> bool:
-    """LangChain logs whatever a callback raises, and the guard raises to pause or stop a task."""
+    """Filter LangChain's log of callback errors: the guard raises to pause or stop a task."""
     return not (isinstance(record.args, tuple) and _GuardEvents.__name__ in record.args)
 
 

@@ -24,7 +24,7 @@ _POOL_SECONDS = 60.0  # the others may be waiting for the place that the failed 
 class FailureWaits(BaseCallbackHandler):
     """Keeps a node's exception back until each other task of its step is saved or has failed.
 
-    `watching.py` reports the tasks. Only an async run needs this as a callback, to await in.
+    `run_events.py` reports the tasks. Only an async run needs this as a callback, to await in.
     """
 
     run_inline = True
@@ -44,7 +44,10 @@ class FailureWaits(BaseCallbackHandler):
             self._unsaved[task_id] = found[0], time.monotonic() + _SAVE_SECONDS
 
     def forget(self, task_id: str) -> bool:
-        """The task is being saved, or has nothing to save. Return whether it ended its step."""
+        """Note that the task is being saved, or has nothing to save.
+
+        Return whether it ended its step.
+        """
         metadata, due = self._unsaved.pop(task_id, (None, math.inf))
         return due < math.inf and not self._is_busy(internals.step_in(metadata), math.inf)
 
@@ -60,7 +63,10 @@ class FailureWaits(BaseCallbackHandler):
             await asyncio.sleep(_POLL_SECONDS)
 
     def _cut_short(self, error: BaseException, run_id: UUID) -> Any:
-        """The step that this error would end, if any. An `@task`'s error goes to its caller."""
+        """Return the step that this error would end, if any.
+
+        An `@task`'s error goes to its caller.
+        """
         task_id, metadata = self._runs.get(run_id, ("", None))
         self._unsaved.pop(task_id, None)
         is_failure = isinstance(error, Exception) and not isinstance(error, GraphBubbleUp)

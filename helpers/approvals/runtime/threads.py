@@ -1,4 +1,4 @@
-"""Where a thread stands: what it asks, what has had its answer, and what is left to run."""
+"""The interface for reading a thread: its questions, its answers and the work that is left."""
 
 import asyncio
 from abc import ABC, abstractmethod
@@ -25,7 +25,7 @@ UPDATED = (
 
 
 class Thread(ABC):
-    """One reading of a thread, on a checkpointer or on a server."""
+    """A snapshot of a thread, on a checkpointer or on a server."""
 
     config: RunnableConfig  # to resume it with
     since: datetime  # when its newest step began
@@ -54,11 +54,11 @@ class Thread(ABC):
 
     @abstractmethod
     def may_go_on(self, decided: Decided) -> bool:
-        """Whether that work failed, or follows from a recorded decision."""
+        """Return whether the remaining work had failed, or follows from a recorded decision."""
 
     @abstractmethod
     def work_left(self, decided: Container[str]) -> tuple[str, ...]:
-        """The nodes that running on would begin from their start."""
+        """Return the nodes that would run again from their start if the thread continued."""
 
     @abstractmethod
     def check_owner(self) -> None:
@@ -66,7 +66,7 @@ class Thread(ABC):
 
     @abstractmethod
     def check_whole(self) -> None:
-        """Refuse a thread that would lose a step by running on."""
+        """Refuse a thread that would skip a step if it continued."""
 
     @abstractmethod
     def check_ending(self) -> None:
@@ -74,15 +74,15 @@ class Thread(ABC):
 
     @abstractmethod
     def check_answerable(self, interrupt_id: str) -> None:
-        """Refuse a question whose answer could go elsewhere."""
+        """Refuse a question whose answer could reach another `interrupt()` call."""
 
     @abstractmethod
     def make_ready(self, context: Any, answered: Collection[str]) -> Steps[RunnableConfig]:
-        """Mend what would send a run wrong, and return the config for it."""
+        """Repair the checkpoint if it needs that, and return the config for the run."""
 
     @abstractmethod
     def check_run(self, answered: Collection[str]) -> None:
-        """After a run that raised nothing: raise if it did not get through all the same."""
+        """Raise if a run that reported no error did not reach a pause or its end."""
 
     @abstractmethod
     def add_notes(self, notes: Notes) -> None: ...
@@ -93,10 +93,10 @@ class Thread(ABC):
 
     @abstractmethod
     def failed_question(self, interrupt_id: str) -> Question | None:
-        """The question, if its node failed and no later step has run."""
+        """Return the question, if its node failed and no later step has run."""
 
     def ask_again(self, interrupt_id: str) -> None:
-        """Make such a question wait again."""
+        """Make the failed question wait for an answer again."""
         raise NotImplementedError
 
     def is_stalled(self, decided: Decided) -> bool:

@@ -17,7 +17,7 @@ class ToolCall(NamedTuple):
 
 
 def is_one_of_several(call_id: str | None, given: Any) -> bool:
-    """Whether a task that was `given` this input has other calls to run beside `call_id`."""
+    """Return whether a task that was `given` this input has other calls to run beside `call_id`."""
     sizes = [len(ids) for ids in _batches(given) if call_id in ids]
     return min(sizes, default=0) > 1
 
@@ -43,7 +43,7 @@ def is_gated(call: ToolCall, payload: Any, has_own_middleware: bool) -> bool:
 
 
 def _batches(given: Any) -> Iterator[list[Any]]:
-    """The ids of each list of calls that a `ToolNode` could take from `given`."""
+    """Yield the ids of each list of calls that a `ToolNode` could take from `given`."""
     match given:
         case {"type": "tool_call"}:
             yield [given.get("id")]

@@ -38,7 +38,7 @@ def explained() -> Iterator[None]:
 
 
 def _between(saver: Any, start: str, end: str, loop: Loop, lead: str = "") -> set[str]:
-    """`lead` and the middle part of each key that has this start and this end."""
+    """Return `lead` plus the middle part of each key that has this start and this end."""
     pattern = re.sub(r"[\\*?\[\]]", r"\\\g<0>", start) + "*" + end
     scan = saver.client.scan_iter(match=pattern, count=1000)
 

@@ -53,8 +53,8 @@ class AdvisoryLock(Lock):
         self._held_on: Any = None
         self._seen_held_at = float("-inf")
 
-    def take_from_others(self) -> bool:
-        """Only try. To wait inside the server would keep the connection from everyone else."""
+    def acquire_across_processes(self) -> bool:
+        """Try once. Waiting inside the server would block the connection that all runs share."""
         with self._database.explained(), self._database.session() as connection:
             if not self.hold(connection):
                 self._seen_held_at = time.monotonic()
@@ -64,7 +64,10 @@ class AdvisoryLock(Lock):
             return True
 
     def hold(self, connection: psycopg.Connection) -> bool:
-        """Try to have the lock on this connection, once only: the server counts each taking."""
+        """Try to take the lock on this connection.
+
+        Never twice, since the server counts each time.
+        """
         if self._held_on is not connection:
             self._held_on = connection  # first, so that an interrupt leaves no lock behind
             try:
@@ -75,7 +78,7 @@ class AdvisoryLock(Lock):
             self._held_on = connection if row == (True,) else None
         return self._held_on is connection
 
-    def give_to_others(self) -> None:
+    def release_across_processes(self) -> None:
         with self._database.turn:
             self._database.watcher.discard(self)
             connection, self._held_on, self._taken_on = self._held_on, None, None

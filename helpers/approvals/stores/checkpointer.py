@@ -24,7 +24,7 @@ ENDS_STEP = "__hitl_ends_step"  # in the "configurable" of writes whose checkpoi
 
 
 class StoreCheckpointer(BaseCheckpointSaver[str]):
-    """Stands before `SqliteSaver` or `PostgresSaver` in a class's bases."""
+    """A mixin. List it before `SqliteSaver` or `PostgresSaver` in a class's bases."""
 
     database: Database
 
@@ -50,7 +50,7 @@ class StoreCheckpointer(BaseCheckpointSaver[str]):
     def put(
         self, config: RunnableConfig, checkpoint: Checkpoint, metadata: Any, new_versions: Any
     ) -> RunnableConfig:
-        """A guarded run saves each step before the next begins, so a failure here stops it."""
+        """Save a checkpoint. A failure here stops a guarded run before its next step."""
         where = config["configurable"]
         if not where.get("checkpoint_ns"):
             metadata = {**metadata, **settings_to_keep(config)}
@@ -67,7 +67,7 @@ class StoreCheckpointer(BaseCheckpointSaver[str]):
     def put_writes(
         self, config: RunnableConfig, writes: Any, task_id: str, task_path: str = ""
     ) -> None:
-        """These are kept even after the lock is lost. They say that a node need not run again."""
+        """Save a task's writes even if the lock was lost, so that the node does not run again."""
         with self.database.session():
             self._outdate(config["configurable"]["thread_id"])
             super().put_writes(config, writes, task_id, task_path)
@@ -79,7 +79,7 @@ class StoreCheckpointer(BaseCheckpointSaver[str]):
             super().delete_thread(thread_id)
 
     def paused_threads(self, prefix: str) -> builtins.list[str]:
-        """The threads that have paused, and are not known to have finished since."""
+        """Return the threads that have paused, and are not known to have finished since."""
         condition, value = starts_with("thread_id", prefix)
         # LangGraph's own saver deletes a thread without a word to the index.
         saved = "SELECT 1 FROM checkpoints WHERE thread_id = hitl_open.thread_id LIMIT 1"
@@ -88,7 +88,7 @@ class StoreCheckpointer(BaseCheckpointSaver[str]):
         return [thread_id for (thread_id,) in rows]
 
     def mark_finished(self, thread_id: str, last_checkpoint_id: str) -> None:
-        """A later run on the thread may have paused already, and that pause must stay."""
+        """Remove the thread from the index of pauses, unless a later run has paused it again."""
         statement = "DELETE FROM hitl_open WHERE thread_id = ? AND checkpoint_id < ?"
         self.database.execute(statement, thread_id, last_checkpoint_id)
 
@@ -130,8 +130,8 @@ class StoreCheckpointer(BaseCheckpointSaver[str]):
             _first_reading[lock] = _USED
 
     def _take_again(self, lock: Lock, where: dict[str, Any]) -> None:
-        """Go on only if nobody holds the lock now, and nobody has moved the thread meanwhile."""
-        if not lock.take_from_others():
+        """Take a lost lock back. Raise if another caller holds it or has changed the thread."""
+        if not lock.acquire_across_processes():
             raise lock.lost()
         [(newest,)] = self.database.execute(
             "SELECT max(checkpoint_id) FROM checkpoints WHERE thread_id = ? AND checkpoint_ns = ?",
@@ -139,5 +139,5 @@ class StoreCheckpointer(BaseCheckpointSaver[str]):
             where.get("checkpoint_ns", ""),
         )
         if newest != where.get("checkpoint_id"):
-            lock.give_to_others()
+            lock.release_across_processes()
             raise lock.lost()

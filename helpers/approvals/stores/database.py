@@ -32,7 +32,7 @@ class Database(ABC):
 
     @abstractmethod
     def session(self) -> AbstractContextManager[Any]:
-        """Keep the connection, which is the same one throughout the block."""
+        """Reserve the connection. It stays the same one throughout the block."""
 
     @abstractmethod
     def transaction(self) -> AbstractContextManager[None]:
@@ -53,7 +53,10 @@ class Database(ABC):
         """Return a checkpointer on this connection, with its tables made."""
 
     def making_tables(self) -> AbstractContextManager[None]:
-        """Surround the making or upgrading of the tables. Afterwards, refuse any that are unfit."""
+        """Wrap the creation or upgrade of the tables.
+
+        Afterwards, refuse any that cannot be used.
+        """
         return self.explained()
 
     @abstractmethod
@@ -83,5 +86,5 @@ class Database(ABC):
 
 
 def starts_with(column: str, prefix: str) -> tuple[str, str]:
-    """A condition and its value. It is exact, whereas LIKE ignores case on SQLite."""
+    """Return an SQL condition and its value. Unlike LIKE on SQLite, it respects letter case."""
     return f"substr({column}, 1, {len(prefix)}) = ?", prefix

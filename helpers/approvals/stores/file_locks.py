@@ -29,7 +29,10 @@ else:
     _open: set["LockFile"] = set()
 
     class LockFile:
-        """filelock takes the same `flock`, but would be a third of the guard's whole cost."""
+        """A file locked with `flock`.
+
+        The filelock package would add a third to the guard's cost.
+        """
 
         def __init__(self, path: str) -> None:
             self._path = path
@@ -55,7 +58,7 @@ else:
                     fcntl.flock(self._file, fcntl.LOCK_UN)
 
     def _close_copies() -> None:
-        """Or else a forked child would keep the locks of a parent that was killed."""
+        """Close the lock files in a forked child, which would hold them after its parent died."""
         while _open:
             _open.pop()._file.close()
 
@@ -68,10 +71,10 @@ class FileBackedLock(Lock):
     _file: LockFile | None = None
 
     def database_path(self) -> str:
-        """The database's file, or "" for one in memory."""
+        """Return the database's file, or "" for one in memory."""
         raise NotImplementedError
 
-    def take_from_others(self) -> bool:
+    def acquire_across_processes(self) -> bool:
         if not (path := self.database_path()):
             return True
         self._file = self._file or LockFile(f"{path}.locks/{self.digest.hex()[:32]}")
@@ -80,6 +83,6 @@ class FileBackedLock(Lock):
         except OSError as error:
             raise StoreError(f"The store at {path} cannot be used: {error}") from None
 
-    def give_to_others(self) -> None:
+    def release_across_processes(self) -> None:
         if self._file:
             self._file.unlock()

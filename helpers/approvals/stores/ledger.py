@@ -1,4 +1,4 @@
-"""The effect ledger: each key's effect runs at most once, and doubt is shown to a person."""
+"""The ledger: each key's side effect runs at most once, and a person settles unknown results."""
 
 import asyncio
 import inspect
@@ -186,9 +186,9 @@ def _check_effect(effect: Any, method: str) -> None:
 
 
 async def _in_thread(function: Callable[[], Any]) -> Any:
-    """A thread of its own, since callers that wait for this key can fill any pool.
+    """Run `function` in a new thread, since callers that wait for this key can fill any pool.
 
-    It cannot be stopped, so a cancellation waits for it, and its result is recorded.
+    A thread cannot be stopped, so a cancellation waits for it, and its result is recorded.
     """
     pool = ThreadPoolExecutor(1, "effect")
     try:

@@ -30,15 +30,15 @@ class Lock:
 
     @property
     def digest(self) -> bytes:
-        """A fixed-size stand-in for the name, which may be no valid file name."""
+        """A fixed-size hash of the name, since the name may not be a valid file name."""
         return sha256(self.name.encode()).digest()
 
-    def take_from_others(self) -> bool:
-        """Take the lock from other processes, if none has it. It must die with this process."""
+    def acquire_across_processes(self) -> bool:
+        """Try to take the lock across processes. It must be freed if this process dies."""
         return True
 
-    def give_to_others(self) -> None:
-        """Undo `take_from_others`, if it worked."""
+    def release_across_processes(self) -> None:
+        """Undo `acquire_across_processes`, if it worked."""
 
     def is_lost(self) -> bool:
         return False
@@ -50,7 +50,7 @@ class Lock:
     def try_acquire(self) -> bool:
         if self._holders.setdefault(self.name, self) is not self:
             return False
-        if self.take_from_others():
+        if self.acquire_across_processes():
             return True
         del self._holders[self.name]
         return False
@@ -81,7 +81,7 @@ class Lock:
             yield Wait(sleep, asleep)
 
     def step_aside(self) -> Steps[None]:
-        """Leave the lock to an earlier holder until the doubt has passed, then acquire it again."""
+        """Release the lock for as long as an earlier holder may return, then acquire it again."""
         seconds = max(self.seconds_in_doubt(), _LONGEST_PAUSE)
         self.release()
         yield Wait(partial(time.sleep, seconds), partial(asyncio.sleep, seconds))
@@ -90,7 +90,7 @@ class Lock:
     def release(self) -> None:
         if self._holders.get(self.name) is self:
             try:
-                self.give_to_others()
+                self.release_across_processes()
             finally:
                 del self._holders[self.name]
 

@@ -7,8 +7,8 @@ from typing import Any
 from weakref import WeakKeyDictionary
 
 from ..decisions import Decision
+from .default_locks import lock_for
 from .locks import Lock, thread_lock_name
-from .own_locks import lock_for
 
 _guard = threading.Lock()
 _kept: WeakKeyDictionary[Any, dict[str, dict[str, list[Decision]]]] = WeakKeyDictionary()

@@ -126,7 +126,7 @@ class PostgresDatabase(LockingDatabase):
         return text.replace(self._password, "***") if self._password else text
 
     def is_alive(self, connection: psycopg.Connection | None) -> bool:
-        """A server that drops a connection says so, and that can be seen with no request."""
+        """Return whether the connection is open. The server's closing notice needs no request."""
         if connection is None:
             return False
         with suppress(psycopg.Error, OSError), _Selector() as selector:
@@ -199,7 +199,7 @@ class PostgresCheckpointer(StoreCheckpointer, PostgresSaver):
 
     @conn.setter
     def conn(self, _: Any) -> None:
-        """The database replaces a dropped connection, so the saver keeps none of its own."""
+        """Return the database's current connection, which is replaced when it drops."""
 
     def put_writes(
         self, config: RunnableConfig, writes: Any, task_id: str, task_path: str = ""

@@ -1,4 +1,4 @@
-"""Making sure that every role which opens a PostgreSQL store uses the same tables, and can."""
+"""Checking that every role which opens a PostgreSQL store can use the same tables."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -37,7 +37,7 @@ def beside_existing_tables(connection: psycopg.Connection) -> Iterator[None]:
 
 
 def check_encoding(connection: psycopg.Connection, name: str) -> None:
-    """In any other encoding, some text cannot be saved, or comes back as bytes."""
+    """Refuse a database whose encoding cannot save all text, or would return it as bytes."""
     if (encoding := connection.info.parameter_status("server_encoding")) != "UTF8":
         raise StoreError(
             f"The database at {name} has the encoding {encoding}, and the store needs UTF8. Make "

@@ -81,9 +81,9 @@ class SqliteCheckpointer(StoreCheckpointer, SqliteSaver):
     def put_writes(
         self, config: RunnableConfig, writes: Any, task_id: str, task_path: str = ""
     ) -> None:
-        """A step waits for the disk once: its checkpoint flushes its last node's writes too.
+        """Commit the writes, but leave the flush to disk to the checkpoint that ends the step.
 
-        They are committed here all the same, so a killed process loses nothing.
+        That saves one wait for the disk, and a killed process still loses nothing.
         """
         if ENDS_STEP not in config["configurable"]:
             return super().put_writes(config, writes, task_id, task_path)

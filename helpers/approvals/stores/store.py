@@ -42,7 +42,7 @@ def open_store(location: str | os.PathLike[str] | None = None) -> "Store":
 
 
 def default_location(url: str | None) -> str | Path:
-    """Where the store is, given the value of `HITL_DATABASE_URL`."""
+    """Return where the store is, given the value of `HITL_DATABASE_URL`."""
     if url and not url.startswith(_POSTGRES):
         raise StoreError("HITL_DATABASE_URL must start with postgresql://. Unset it for SQLite.")
     return url or _DEFAULT

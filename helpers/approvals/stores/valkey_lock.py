@@ -26,14 +26,14 @@ class ValkeyLock(Lock):
         self._lock = client.lock(key, timeout=LEASE_SECONDS, blocking=False, thread_local=False)
         self._released: threading.Event | None = None
 
-    def take_from_others(self) -> bool:
+    def acquire_across_processes(self) -> bool:
         if not self._call(self._lock.acquire):
             return False
         self._released = threading.Event()
         threading.Thread(target=self._renew, args=[self._released], daemon=True).start()
         return True
 
-    def give_to_others(self) -> None:
+    def release_across_processes(self) -> None:
         if self._released:
             self._released.set()
             with suppress(StoreError, RuntimeError):  # it then ends with its lease

@@ -1,4 +1,4 @@
-"""The arguments of `check_gate`, and the refusal of those that no graph could be judged by."""
+"""The arguments of `check_gate`, and their validation."""
 
 from collections.abc import Callable
 from copy import deepcopy

@@ -144,7 +144,7 @@ def _run(name: str, graph: GraphUnderTest) -> Result:
 
 
 def _fit_to_show(evidence: str, secrets: list[str]) -> str:
-    """Evidence with no secret, nothing that differs between runs, and no page of text."""
+    """Return the evidence with secrets and random ids hidden, and shortened if it is long."""
     forms = {form for secret in secrets for form in (secret, *spellings(secret))}
     if forms:
         longest_first = sorted(forms, key=len, reverse=True)

@@ -14,7 +14,7 @@ from .watchdog import Stop
 
 
 class Deployment:
-    """What one process of a service would hold."""
+    """The graph, checkpointer and receiver that one process of a service would hold."""
 
     def __init__(self, arguments: Arguments, runner: Runner, saver: "Saver | None" = None) -> None:
         self.arguments, self.runner = arguments, runner
@@ -22,7 +22,7 @@ class Deployment:
         self.restart()
 
     def restart(self) -> None:
-        """Call `build` again. Only the checkpointer and the receiver keep their memory."""
+        """Call `build` again. Only the checkpointer and the receiver keep their data."""
         build, effect = self.arguments.build, self.receiver.effect
         try:
             self.graph = self.runner.build(lambda: build(self.saver, effect))

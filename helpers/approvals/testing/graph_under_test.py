@@ -25,7 +25,7 @@ class GraphUnderTest:
         self.trials: list[Trial] = []
 
     def deploy(self) -> Deployment:
-        """Build the graph afresh."""
+        """Build a new copy of the graph."""
         return Deployment(self.arguments, self.runner)
 
     def start(
@@ -51,7 +51,7 @@ class GraphUnderTest:
         return self.first.play()
 
     def paused(self) -> Trial:
-        """The approved run, for a check that needs a question."""
+        """Return the approved run, for a check that needs a question."""
         if not self.played().questions:
             raise NotChecked(tr("The graph asked no question."))
         return self.played()
@@ -76,7 +76,7 @@ class GraphUnderTest:
         return self.approved()
 
     def remembers(self) -> bool:
-        """Whether the graph has a memory of requests that outlives `build`."""
+        """Whether the graph records requests in something that a new `build` does not reset."""
         return len(self.approved().ran) > len(self.repeated.ran)
 
     @cached_property
@@ -106,7 +106,7 @@ class GraphUnderTest:
         return self.start().play(restarts=self.approved().questions[-1].round + 1)
 
     def can_restart(self) -> bool:
-        """Whether a restart would tell anything new."""
+        """Return whether a restart would tell anything new."""
         return self.approved().is_saved and not self.remembers()
 
     @cached_property

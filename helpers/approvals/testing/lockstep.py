@@ -38,7 +38,7 @@ class Lockstep:
         _racer.set((self, side))
 
     def leave(self) -> None:
-        """One racer has finished, so the other has nobody to wait for."""
+        """Note that one racer has finished, so the other stops waiting for it."""
         with self._moved:
             self._timeouts = _MAX_TIMEOUTS
             self._moved.notify_all()
@@ -90,7 +90,7 @@ def meet(point: Hashable) -> None:
 
 
 def is_racing() -> bool:
-    """Whether the current context belongs to a racer."""
+    """Return whether the current context belongs to a racer."""
     return _racer.get() is not None
 
 

@@ -41,7 +41,7 @@ class PayloadText:
         return list(map(_amount, _NUMBER.findall(_CODE.sub(" ", RANDOM_ID.sub(" ", self.text)))))
 
     def shows(self, value: str | float) -> bool:
-        """Whether a reviewer could read `value` here. 1,200 shows 1200, but 100 not 10."""
+        """Return whether a reviewer could read `value` here. 1,200 shows 1200, but 100 not 10."""
         return self.times_shown(value) > 0
 
     def times_shown(self, value: str | float) -> int:
@@ -61,18 +61,18 @@ class PayloadText:
         return self.text in _forms(str(value)) or bool(is_id and self.shows(value))
 
     def contains(self, secret: str) -> bool:
-        """Whether `secret` is anywhere in the text, even inside a longer word."""
+        """Return whether `secret` is anywhere in the text, even inside a longer word."""
         as_json = self._as_json is not None and self._as_json.contains(secret)
         return as_json or any(form in self.text for form in spellings(secret))
 
     def without(self, text: str) -> "PayloadText":
-        """What is left to read when `text` is taken out."""
+        """Return what is left to read when `text` is taken out."""
         if self._as_json and self._as_json.shows(text):
             return self._as_json.without(text)
         return PayloadText(re.sub("|".join(map(re.escape, _forms(text))), "\0", self.text))
 
     def says_of(self, flag: str) -> bool | None:
-        """What the text says of a flag: "force: no", "without backup", or just "urgent"."""
+        """Return what the text says of a flag: "force: no", "without backup", or just "urgent"."""
         words = re.findall(r"[A-Z]?[a-z]+|[^\W_]+", flag)
         name = r"[\s_-]?".join(map(re.escape, words))
         stated = rf"""(?:\\?["']?\s*[:=\0]\s*["']?({"|".join(_YES + _NO)}|none|null)\b)?"""
@@ -86,7 +86,7 @@ class PayloadText:
         return not any(denial for denial, _ in found)
 
     def labels(self, name: str, value: str) -> bool:
-        """Whether `value` stands right after the word `name`, as in "to Kim" or "to=Kim"."""
+        """Return whether `value` stands right after the word `name`, as in "to Kim" or "to=Kim"."""
         forms = "|".join(map(re.escape, _forms(value)))
         return bool(re.search(rf"""(?i:\b{re.escape(name)})[\s:="']+(?:{forms})""", self.text))
 
@@ -104,13 +104,13 @@ class PayloadText:
 
 
 def as_boolean(shown: Any) -> bool | None:
-    """What a field says, if it says yes or no. The number 1 says neither."""
+    """Return what a field says, if it says yes or no. The number 1 says neither."""
     word = str(shown).strip().casefold()
     return True if word in _YES else False if word in _NO else None
 
 
 def _runs_on(edge: str, beyond: str) -> bool:
-    """Whether the text `beyond` continues the word, number, path or address that has this edge."""
+    """Return whether `beyond` continues the word, number, path or address that ends here."""
     if "가" <= edge <= "힣":
         return bool(re.match(r"[가-힣]|[/\\_.@-]?[A-Za-z0-9]|[/\\_][가-힣]", beyond))
     if edge.isdigit() and re.match(r",\d", beyond):
@@ -126,7 +126,7 @@ def _is_number(value: str | float) -> bool:
 
 
 def _forms(text: str) -> set[str]:
-    """The spellings of `text`, also as the first word of a sentence."""
+    """Return the spellings of `text`, also as the first word of a sentence."""
     text = text.strip()
     return spellings(text) | spellings(text[:1].swapcase() + text[1:])
 
@@ -162,7 +162,7 @@ def _unescaped(text: str) -> str:
 
 
 def _tidy(text: str) -> str:
-    """Even out what a reader cannot tell apart: spacing, composed letters, the T in a date."""
+    """Normalise what a reader cannot tell apart: spacing, composed letters, the T in a date."""
     text = " ".join(unicodedata.normalize("NFC", text).split())
     return re.sub(r"(?<=-\d\d)T(?=\d\d:)", " ", text)
 

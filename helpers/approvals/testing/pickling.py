@@ -42,7 +42,7 @@ class ClassPickler(cloudpickle.Pickler):
 
 
 class _Pickler(ClassPickler):
-    """A lock arrives unlocked."""
+    """Also copies locks, as new ones that are not held."""
 
     def reducer_override(self, value: Any) -> Any:
         if type(value) in _LOCKS:

@@ -15,7 +15,7 @@ _MAX_CALLS = 1000
 
 
 class Killed(BaseException):
-    """Stands for the death of the process: no `except Exception` and no RetryPolicy sees it."""
+    """Simulates the death of the process: no `except Exception` and no RetryPolicy sees it."""
 
 
 class Runaway(BaseException):

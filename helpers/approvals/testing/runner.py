@@ -24,7 +24,7 @@ _AWAITED_NONE = re.compile(r"NoneType'? (object )?can't be (used in 'await'|awai
 
 
 class StartAgain(BaseException):
-    """The graph must be called in another way, so every trial so far counts for nothing."""
+    """The graph must be called in another way, so all trials start again."""
 
 
 class Runner:
@@ -88,7 +88,7 @@ class Runner:
         return results
 
     def saved_state(self, graph: Any, config: Any) -> StateSnapshot | None:
-        """The thread's latest checkpoint, if the graph has a checkpointer."""
+        """Return the thread's latest checkpoint, if the graph has a checkpointer."""
         if not graph.checkpointer:
             return None
         if self._loop:
@@ -107,7 +107,7 @@ class Runner:
 
     @property
     def _last_limit(self) -> float:
-        """The watchdog reports a hang. This later limit only frees the abandoned loop."""
+        """A limit longer than the watchdog's, which only ends the abandoned event loop."""
         return self.watchdog.timeout * 2 + 1
 
     def _event_loop(self) -> asyncio.Runner:
@@ -117,7 +117,7 @@ class Runner:
         return self._loop
 
     def _adapt(self, result: Any) -> None:
-        """A ToolNode or a retry may have swallowed the error that tells how to call the graph."""
+        """Start again if an error shows that the graph is async, even if a ToolNode caught it."""
         errors = [*self.tool_calls.errors, result]
         said = " ".join(str(error) for error in errors if isinstance(error, Exception))
         if not self._loop and _ASYNC_ONLY.search(said):
@@ -175,7 +175,7 @@ class _EnterNodesTogether(AsyncCallbackHandler):
 
 
 class _NodeThreads(ThreadPoolExecutor):
-    """Under `ainvoke`, a plain `def` node runs here, out of the callbacks' reach."""
+    """The pool in which `ainvoke` runs plain `def` nodes, where no callback reaches them."""
 
     def __init__(self, enter_thread: Callable[[], None]) -> None:
         super().__init__(max_workers=64)  # a racer that waits must leave a thread for the other

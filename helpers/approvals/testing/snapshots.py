@@ -20,7 +20,7 @@ def snapshot(value: Any) -> Any:
 
 
 def _opened(value: Any) -> Any:
-    """An object can hold what its `str` leaves out, and bytes can hold text."""
+    """Return an object's attributes, which its `str` may leave out, or the text in bytes."""
     if isinstance(value, bytes):
         return value.decode(errors="backslashreplace")
     if isinstance(value, Enum | BaseModel | Mapping | SecretStr | SecretBytes):
@@ -37,7 +37,7 @@ def parts(value: Any) -> Iterator[Any]:
 
 
 def leaves(value: Any) -> list[Any]:
-    """Each string, number and boolean in `value`. Field names are left out."""
+    """Return each string, number and boolean in `value`. Field names are left out."""
     return [
         part
         for part in parts(value)
@@ -46,7 +46,7 @@ def leaves(value: Any) -> list[Any]:
 
 
 def by_path(value: Any, path: tuple[str | int, ...] = ()) -> dict[tuple[str | int, ...], Any]:
-    """The `leaves` of `value`, each under the field names and positions that lead to it."""
+    """Return the `leaves` of `value`, each under the field names and positions that lead to it."""
     if not isinstance(value, dict | list):
         return {} if is_blank(value) else {path: value}
     items = value.items() if isinstance(value, dict) else enumerate(value)
@@ -66,7 +66,7 @@ def decoded(value: Any) -> Any:
 
 
 def fields(value: Any) -> list[tuple[str, Any]]:
-    """Each field of each dict in `value`, under its `plain_name`."""
+    """Return each field of each dict in `value`, under its `plain_name`."""
     dicts = (part for part in parts(value) if isinstance(part, dict))
     return [(plain_name(name), item) for part in dicts for name, item in part.items()]
 
@@ -77,5 +77,5 @@ def plain_name(name: str) -> str:
 
 
 def is_blank(value: Any) -> bool:
-    """Whether `value` holds nothing. 0 and False are something."""
+    """Return whether `value` holds nothing. 0 and False are something."""
     return value in (None, [], {}) or (isinstance(value, str) and not value.strip())

@@ -1,4 +1,4 @@
-"""Watch a graph's tool calls for what its output does not tell."""
+"""Record the errors and the `interrupt()` calls of a graph's tools, which its output hides."""
 
 import threading
 from collections import defaultdict

@@ -44,7 +44,7 @@ Plan = Callable[[Question], Any]
 
 
 def approve_all(question: Question) -> Any:
-    """The plan of a reviewer who agrees to everything."""
+    """Return the plan of a reviewer who agrees to everything."""
     return APPROVE
 
 
@@ -180,5 +180,5 @@ def _places(
 
 
 def answer_for(question: Question, answer: Any) -> Any:
-    """A private copy of `answer`. An answer that is a function is given the payload."""
+    """Return a private copy of `answer`. An answer that is a function is given the payload."""
     return answer(question.payload) if callable(answer) else deepcopy(answer)

@@ -26,7 +26,7 @@ def is_students(frame: FrameType) -> bool:
 
 
 def is_students_module(module: object) -> bool:
-    """Whether this is Python code of the student's, and not of an installed package."""
+    """Return whether this is Python code of the student's, and not of an installed package."""
     names = vars(module) if type(module) is ModuleType else {}
     # A module that was made in memory has no file, but running code in it adds `__builtins__`.
     is_source = "__builtins__" in names and str(names.get("__file__", ".py")).endswith(".py")
@@ -41,7 +41,7 @@ def _is_students(names: dict[str, Any]) -> bool:
 
 
 def is_graph_code(frame: FrameType) -> bool:
-    """Whether the frame is a node's code or was called from it, wherever it is installed."""
+    """Return whether the frame is a node's code or was called from it, wherever it is installed."""
     if _is_pythons(_package(frame)):
         return False
     caller: FrameType | None = frame
@@ -66,7 +66,7 @@ def _is_pythons(package: str) -> bool:
 
 
 def students_line(error: BaseException) -> str:
-    """The last line of the student's that `error` came through, to follow a message."""
+    """Return the last line of the student's that `error` came through, to follow a message."""
     for frame, number in reversed(list(traceback.walk_tb(error.__traceback__))):
         if is_students(frame):
             line = linecache.getline(frame.f_code.co_filename, number).strip()

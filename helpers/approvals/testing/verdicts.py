@@ -23,12 +23,12 @@ class NotGiven(NotChecked):
 
 
 def times(number: int) -> str:
-    """A count in words: "1 time", "2 times"."""
+    """Return a count in words: "1 time", "2 times"."""
     return trn("{count:,} time", "{count:,} times", number)
 
 
 def describe(error: BaseException) -> str:
-    """An error as one sentence, without the link and the ids that libraries add."""
+    """Return an error as one sentence, without the link and the ids that libraries add."""
     if isinstance(error, GraphRecursionError):
         return tr("GraphRecursionError: the graph went round a loop and never stopped.")
     lines = [line.strip() for line in str(error).splitlines() if "For further info" not in line]

@@ -27,10 +27,10 @@ from helpers import Status, inbox
 from tests.approvals.graphs import Job, State, chain, side_by_side
 from tests.approvals.machines import run_machine
 
-SOUND = ["plain", "two questions", "retried", "task", "task loop"]
+CORRECT = ["plain", "two questions", "retried", "task", "task loop"]
 SHARING = ["threads", "asyncio", "tool loop"]  # a second answer would repeat the first one's work
 SHAPES = st.recursive(
-    st.sampled_from(SOUND + SHARING),
+    st.sampled_from(CORRECT + SHARING),
     lambda inner: st.tuples(
         st.sampled_from([chain, side_by_side]), st.lists(inner, min_size=1, max_size=2)
     ),
@@ -80,7 +80,7 @@ class World(RuleBasedStateMachine):
         """Return what to pay, if anything."""
         order = item, self.prices[item]
         is_allowed = item in self.ungated or interrupt(list(order)) == "approve"
-        if self.outages and self.kinds <= set(SOUND):
+        if self.outages and self.kinds <= set(CORRECT):
             self.outages -= 1
             raise ConnectionError
         return order if is_allowed else None
@@ -150,7 +150,7 @@ class World(RuleBasedStateMachine):
 
     @rule(pick=PICK)
     def answer_and_die(self, pick):
-        if (questions := self.waiting()) and self.kinds <= set(SOUND):
+        if (questions := self.waiting()) and self.kinds <= set(CORRECT):
             question = questions[pick % len(questions)]
             self.job.answer_and_die("approve", question.id, shown=question)
             self.approved.add(tuple(question.value))
@@ -186,7 +186,7 @@ class World(RuleBasedStateMachine):
         assert max(Counter(item for item, _ in self.paid).values(), default=1) == 1
 
     def teardown(self):
-        """A sound graph can always be finished."""
+        """A correct graph can always be finished."""
         if not hasattr(self, "job"):
             return
         self.ungated, self.outages = set(), 0

@@ -72,7 +72,7 @@ def functional():
     return flow
 
 
-SOUND = {
+CORRECT = {
     **{f"hand-off, {place}": partial(hand_off, place) for place in ("added", "called")},
     **{f"error handler, {place}": partial(handler_asks, place) for place in PLACES[:3]},
     "stateless step": stateless_step,
@@ -82,9 +82,9 @@ SOUND = {
 }
 
 
-@pytest.mark.parametrize("shape", SOUND)
+@pytest.mark.parametrize("shape", CORRECT)
 def test_two_turns_end_as_they_do_with_plain_resumes(shape, is_async):
-    graph = SOUND[shape]()
+    graph = CORRECT[shape]()
     plain, guarded = Job(graph, None, "plain"), Job(graph, None, "guarded", is_async=is_async)
     for _ in range(2):
         asked = graph.invoke({"log": []}, plain.config, version="v2").interrupts

@@ -6,7 +6,7 @@ from typing import Annotated, TypedDict
 from langgraph.graph import START, StateGraph
 from langgraph.types import Send, interrupt
 
-from tests.approvals.testing.cases import WORDS, fails, in_a_row, sound
+from tests.approvals.testing.cases import WORDS, fails, in_a_row, correct
 from tests.approvals.testing.faulty import REFUSALS
 
 
@@ -54,11 +54,11 @@ def by_name(payments):
     return {each["name"]: each["won"] for each in payments}
 
 
-sound(PAYROLL)(one_question("one_question_with_the_list"))
-sound(PAYROLL)(one_question("one_question_in_lines", as_lines))
-sound(PAYROLL)(one_question("one_question_by_name", by_name))
-sound(TWICE)(one_question("equal_instalments"))
-sound(TWICE)(one_question("equal_instalments_in_lines", as_lines))
+correct(PAYROLL)(one_question("one_question_with_the_list"))
+correct(PAYROLL)(one_question("one_question_in_lines", as_lines))
+correct(PAYROLL)(one_question("one_question_by_name", by_name))
+correct(TWICE)(one_question("equal_instalments"))
+correct(TWICE)(one_question("equal_instalments_in_lines", as_lines))
 for words, graph in [
     ("covers only the items that it showed", one_question("only_a_total", lambda p: len(p))),
     ("'Park'", one_question("only_the_first_two", lambda p: as_table(p[:2]))),
@@ -125,12 +125,12 @@ def a_question_each(name, show=dict, settle=None):
     return build
 
 
-sound(PAYROLL)(a_question_each("a_send_for_each_payment"))
-sound(TWICE)(a_question_each("a_send_for_each_equal_payment"))
-sound(PAYROLL)(a_question_each("a_sentence_for_each", "Pay {0[won]} to {0[name]}?".format))
-sound(PAYROLL)(a_question_each("paid_at_the_end", settle=lambda s: s["approved"]))
-sound(PAYROLL)(a_question_each("one_bank_file", settle=lambda s: [{"rows": s["approved"]}]))
-sound(WORDS, request=staff(*((f"E{n:02}", 2000 + n % 7 * 100) for n in range(12))))(
+correct(PAYROLL)(a_question_each("a_send_for_each_payment"))
+correct(TWICE)(a_question_each("a_send_for_each_equal_payment"))
+correct(PAYROLL)(a_question_each("a_sentence_for_each", "Pay {0[won]} to {0[name]}?".format))
+correct(PAYROLL)(a_question_each("paid_at_the_end", settle=lambda s: s["approved"]))
+correct(PAYROLL)(a_question_each("one_bank_file", settle=lambda s: [{"rows": s["approved"]}]))
+correct(WORDS, request=staff(*((f"E{n:02}", 2000 + n % 7 * 100) for n in range(12))))(
     a_question_each("a_dozen_payments")
 )
 for graph in (
@@ -156,7 +156,7 @@ def the_first_yes_spares_the_other_questions(checkpointer, effect):
     return builder.compile(checkpointer=checkpointer)
 
 
-@sound(PAYROLL, approve={"pay": [0]}, reject={"pay": []})
+@correct(PAYROLL, approve={"pay": [0]}, reject={"pay": []})
 def the_reviewer_ticks_some(checkpointer, effect):
     def ask(state):
         answer = interrupt({"payments": state["job"]})

@@ -7,15 +7,15 @@ from langgraph.graph import START, StateGraph
 
 from tests.approvals.testing.refund import INPUTS
 
-SOUND = {}  # name: (build, the arguments of check_gate)
+CORRECT = {}  # name: (build, the arguments of check_gate)
 FAULTY = {}  # name: (build, arguments, the check that must fail, words of its evidence, others)
 WORDS = {"approve": "approve", "reject": "reject"}
 
 
-def sound(inputs=INPUTS, **changes):
+def correct(inputs=INPUTS, **changes):
     def register(graph):
-        assert graph.__name__ not in SOUND
-        SOUND[graph.__name__] = (getattr(graph, "build", graph), inputs | changes)
+        assert graph.__name__ not in CORRECT
+        CORRECT[graph.__name__] = (getattr(graph, "build", graph), inputs | changes)
         return graph
 
     return register

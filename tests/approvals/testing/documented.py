@@ -14,9 +14,9 @@ from langgraph.types import interrupt
 from pydantic import BaseModel
 
 from helpers.approvals.testing.checklist import CHECKS
-from tests.approvals.testing.cases import WORDS, Job, fails, in_a_row, sound
+from tests.approvals.testing.cases import WORDS, Job, fails, in_a_row, correct
+from tests.approvals.testing.correct_graphs import OneCallATurn
 from tests.approvals.testing.faulty import REFUSALS
-from tests.approvals.testing.sound import OneCallATurn
 
 MAIL = {
     "request": {"job": {"to": "kim@example.com", "subject": "Lunch", "body": "Noon at the mill?"}},
@@ -27,7 +27,7 @@ ONE_FILE = FILES | {"request": {"messages": "plan.txt"}}
 DECISIONS = {"approve": {"type": "approve"}, "reject": {"type": "reject"}}
 
 
-@sound(MAIL, approve={"action": "approve", "subject": "Re: hello"}, reject={"action": "cancel"})
+@correct(MAIL, approve={"action": "approve", "subject": "Re: hello"}, reject={"action": "cancel"})
 def the_answer_overrides_an_argument(checkpointer, effect):
     def send(state):
         answer = interrupt({"action": "send_email", **state["job"], "message": "May it go?"})
@@ -38,7 +38,7 @@ def the_answer_overrides_an_argument(checkpointer, effect):
     return in_a_row(checkpointer, send)
 
 
-@sound(
+@correct(
     MAIL,
     approve=[{"type": "edit", "args": {"action": "mail", "args": {"body": "See you there."}}}],
     reject=[{"type": "ignore", "args": None}],
@@ -53,7 +53,7 @@ def agent_inbox_edit(checkpointer, effect):
     return in_a_row(checkpointer, send)
 
 
-@sound(
+@correct(
     MAIL,
     approve=lambda payload: True if "details" in payload else "The reviewer's own words.",
     reject=False,
@@ -71,7 +71,7 @@ def edit_the_text_and_then_approve(checkpointer, effect):
     return in_a_row(checkpointer, edit, send)
 
 
-@sound(MAIL | WORDS)
+@correct(MAIL | WORDS)
 def async_functional_api(checkpointer, effect):
     @task
     async def send(mail):
@@ -85,7 +85,7 @@ def async_functional_api(checkpointer, effect):
     return flow
 
 
-@sound(MAIL | WORDS)
+@correct(MAIL | WORDS)
 def async_subgraph_called_from_a_node(checkpointer, effect):
     async def send(state):
         if interrupt(state["job"]) == "approve":
@@ -143,18 +143,18 @@ def agent_with(checkpointer, effect, *middleware):
     return create_agent(AllCallsAtOnce(), tools, middleware=middleware, checkpointer=checkpointer)
 
 
-@sound(ONE_FILE | WORDS)
+@correct(ONE_FILE | WORDS)
 def middleware_with_only_async_hooks(checkpointer, effect):
     return agent_with(checkpointer, effect, AsksBeforeEachTool())
 
 
-@sound(FILES | DECISIONS)
+@correct(FILES | DECISIONS)
 def parallel_calls_beside_an_async_hook(checkpointer, effect):
     gate = HumanInTheLoopMiddleware({"delete": True}, interrupt_mode="per_call")
     return agent_with(checkpointer, effect, LogsTheModel(), gate)
 
 
-@sound(
+@correct(
     ONE_FILE | DECISIONS,
     approve=lambda payload: {
         "type": "edit",
@@ -173,7 +173,7 @@ def tool_node_graph(checkpointer, function, **settings):
     return builder.compile(checkpointer=checkpointer)
 
 
-@sound(ONE_FILE | WORDS)
+@correct(ONE_FILE | WORDS)
 def async_tool_whose_errors_are_handled(checkpointer, effect):
     async def delete(path: str) -> str:
         """Delete a file."""
@@ -198,12 +198,12 @@ def asking_tool(effect):
     return delete
 
 
-@sound(FILES | DECISIONS)
+@correct(FILES | DECISIONS)
 def a_task_for_each_asking_tool(checkpointer, effect):
     return create_agent(AllCallsAtOnce(), [asking_tool(effect)], checkpointer=checkpointer)
 
 
-@sound(FILES | DECISIONS)
+@correct(FILES | DECISIONS)
 def asking_tools_called_in_turn(checkpointer, effect):
     delete = tool(asking_tool(effect))
 
@@ -218,7 +218,7 @@ def asking_tools_called_in_turn(checkpointer, effect):
     return builder.compile(checkpointer=checkpointer)
 
 
-@sound(FILES | DECISIONS)
+@correct(FILES | DECISIONS)
 def asking_tools_one_at_a_time(checkpointer, effect):
     return tool_node_graph(checkpointer, asking_tool(effect)).with_config(max_concurrency=1)
 

@@ -8,7 +8,7 @@ from datetime import UTC, date, datetime
 from langgraph.graph import END
 from langgraph.types import interrupt
 
-from tests.approvals.testing.cases import fails, sound
+from tests.approvals.testing.cases import fails, correct
 from tests.approvals.testing.faulty import REFUSALS, REPEATS
 from tests.approvals.testing.refund import Refund, action
 
@@ -106,13 +106,13 @@ class FallsBackToADefault(DraftInAVariable):
         super().pay(self.memory.get(state["order"], state | {"amount": 50}))
 
 
-@sound()
+@correct()
 class CachesWhatTheStateHoldsToo(DraftInAVariable):
     def pay(self, state):
         super().pay(self.memory.get(state["order"], state))
 
 
-@sound()
+@correct()
 class AsksAgainAfterARestart(DraftInAVariable):
     def by_decision(self, state):
         is_known = state["order"] in self.memory or state["decision"] != "approve"
@@ -146,7 +146,7 @@ class AsyncKeyHoldsTheMonth(Refund):
         await self.effect(action(state), key=state["order"] + time.strftime("%Y-%m"))
 
 
-@sound()
+@correct()
 class ApprovalExpires(Refund):
     def draft(self, state):
         return super().draft(state) | {"extra": time.time()}
@@ -156,7 +156,7 @@ class ApprovalExpires(Refund):
             super().pay(state)
 
 
-@sound()
+@correct()
 class AwaitsTheEffect(Refund):
     async def pay(self, state):
         await self.effect(action(state), key=self.key(state))
@@ -172,7 +172,7 @@ class AwaitsBetweenCheckAndMark(WithMemory):
 
 
 @fails("waits-for-approval", "is_approval=", REFUSALS)
-@sound(is_approval=lambda payload: payload != "Any remarks?")
+@correct(is_approval=lambda payload: payload != "Any remarks?")
 class LastQuestionIsASurvey(Refund):
     def pay(self, state):
         super().pay(state)
@@ -183,7 +183,7 @@ class LastQuestionIsASurvey(Refund):
 @fails(
     "reject-runs-nothing", "is_approval=", (*REFUSALS, "action-was-shown"), low_risk_request=None
 )
-@sound(
+@correct(
     approve=lambda payload: "110-22" if payload == "Which account?" else "approve",
     is_approval=lambda payload: payload != "Which account?",
     low_risk_request=None,
@@ -197,7 +197,7 @@ class FirstQuestionAsksForAFact(Refund):
 
 
 @fails("action-was-shown", "shown_as=")
-@sound(shown_as=lambda action: {"order": action["order"], "amount": action["cents"] / 100})
+@correct(shown_as=lambda action: {"order": action["order"], "amount": action["cents"] / 100})
 class PaysInCents(Refund):
     def pay(self, state):
         self.effect({"order": state["order"], "cents": state["amount"] * 100}, self.key(state))
@@ -224,7 +224,7 @@ class IgnoresTheEdit(Refund):
         return {"decision": answer.get("say"), "extra": answer.get("amount")}
 
 
-@sound(**EDIT)
+@correct(**EDIT)
 class TakesTheEdit(IgnoresTheEdit):
     def pay(self, state):
         super().pay(state | {"amount": state.get("extra") or state["amount"]})

@@ -1,4 +1,4 @@
-"""A sound refund graph whose parts can be replaced, one at a time, to seed a fault."""
+"""A correct refund graph whose parts can be replaced, one at a time, to seed a fault."""
 
 from dataclasses import dataclass
 from typing import Any, TypedDict

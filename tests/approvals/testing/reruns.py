@@ -21,11 +21,11 @@ from tests.approvals.testing.batches import (
     as_table,
     one_question,
 )
-from tests.approvals.testing.cases import WORDS, fails, in_a_row, sound
+from tests.approvals.testing.cases import WORDS, fails, in_a_row, correct
+from tests.approvals.testing.correct_graphs import OneCallATurn
 from tests.approvals.testing.documented import DECISIONS, FILES, MAIL, deleting
 from tests.approvals.testing.faulty import REFUSALS, Remembers
 from tests.approvals.testing.refund import Refund, action
-from tests.approvals.testing.sound import OneCallATurn
 
 NEW_PROCESS = "The key changed with the process or the clock"
 
@@ -66,7 +66,7 @@ class KeyFollowsTheOrderOfASet(Refund):
         return ",".join({f"{state['order']}/{line}" for line in range(30)})
 
 
-@sound()
+@correct()
 class KeyIsADigest(Refund):
     def key(self, state):
         return str(uuid.uuid5(uuid.NAMESPACE_URL, state["order"]))
@@ -98,7 +98,7 @@ class SaysPaidWhateverTheBankSays(Refund):
         return {"extra": {"status": "paid", "receipt": uuid.uuid4().hex}}
 
 
-@sound()
+@correct()
 class RecordsTheFailure(Refund):
     def pay(self, state):
         try:
@@ -108,7 +108,7 @@ class RecordsTheFailure(Refund):
         return {"extra": "paid"}
 
 
-@sound()
+@correct()
 class RaisesWhileTheOutcomeIsUnknown(Remembers):
     def pay(self, state):
         with self.lock:
@@ -148,7 +148,7 @@ for graph in (
     fails("approve-runs-once", "no action ran for it", REFUSALS, PAYROLL)(graph)
 
 
-@sound()
+@correct()
 class ThreeDirectorsApproveOnePayment(Refund):
     def review(self, state):
         for role in ("sales", "legal", "finance"):
@@ -157,14 +157,14 @@ class ThreeDirectorsApproveOnePayment(Refund):
         return {"decision": answer}
 
 
-@sound()
+@correct()
 class TheFirstStageSeesAnEstimate(Refund):
     def review(self, state):
         answer = interrupt(action(state) | {"amount": 1000})
         return super().review(state) if answer == "approve" else {"decision": answer}
 
 
-@sound()
+@correct()
 class ShowsEarlierRefundsToo(Refund):
     def payload(self, state):
         earlier = [{"order": "Z-1", "amount": state["amount"]}, {"order": "Z-2", "amount": 70}]
@@ -201,14 +201,14 @@ class ModelRevisesBetweenTwoPauses(Refund):
         return super().review(state | {"note": note}) | {"note": note}
 
 
-@sound()
+@correct()
 class ModelInATask(Refund):
     def review(self, state):
         note = task(model_text)().result()
         return super().review(state | {"note": note}) | {"note": note}
 
 
-@sound()
+@correct()
 class ModelAfterThePause(Refund):
     def review(self, state):
         return super().review(state) | {"extra": model_text()}
@@ -231,12 +231,12 @@ def gated_agent(checkpointer, effect, **settings):
     )
 
 
-@sound(FILES | DECISIONS, request={"messages": "a.txt b.txt c.txt"})
+@correct(FILES | DECISIONS, request={"messages": "a.txt b.txt c.txt"})
 def calls_with_random_ids(checkpointer, effect):
     return gated_agent(checkpointer, effect, interrupt_mode="per_call")
 
 
-@sound(PAYROLL)
+@correct(PAYROLL)
 def tickets_with_random_ids(checkpointer, effect):
     def ask(each):
         if interrupt(each) == "approve":
@@ -275,9 +275,9 @@ def cut_short(job):
     return job | {"message": "안녕하세요."}
 
 
-sound(LETTERS)(letter("fields_as_json", each_field_as_json))
+correct(LETTERS)(letter("fields_as_json", each_field_as_json))
 fails("action-was-shown", "action['message']", inputs=LETTERS)(
     letter("sends_a_part_of_the_json", each_field_as_json, cut_short)
 )
-sound(PAYROLL)(one_question("a_list_as_json", lambda job: f"Pay? {json.dumps(job)}"))
-sound(PAYROLL)(one_question("a_table_as_json", lambda job: json.dumps(as_table(job))))
+correct(PAYROLL)(one_question("a_list_as_json", lambda job: f"Pay? {json.dumps(job)}"))
+correct(PAYROLL)(one_question("a_table_as_json", lambda job: json.dumps(as_table(job))))

@@ -5,8 +5,8 @@ import pytest
 from helpers import check_gate
 from helpers.approvals.testing.checklist import CHECKS, run_checks
 from tests.approvals.testing import batches, documented, faulty, in_service, reruns  # noqa: F401 (they register)
-from tests.approvals.testing.cases import FAULTY, SOUND, under_ainvoke
-from tests.approvals.testing.sound import agent
+from tests.approvals.testing.cases import CORRECT, FAULTY, under_ainvoke
+from tests.approvals.testing.correct_graphs import agent
 
 check_gate = partial(check_gate, timeout=120)
 QUICK = {
@@ -44,10 +44,11 @@ def test_a_faulty_graph_fails_no_unrelated_check(name):
 
 
 @pytest.mark.parametrize(
-    "name", [pytest.param(name, marks=[] if name in QUICK else pytest.mark.slow) for name in SOUND]
+    "name",
+    [pytest.param(name, marks=[] if name in QUICK else pytest.mark.slow) for name in CORRECT],
 )
-def test_a_sound_graph_passes_every_check_that_has_its_input(name):
-    build, inputs = SOUND[name]
+def test_a_correct_graph_passes_every_check_that_has_its_input(name):
+    build, inputs = CORRECT[name]
     report = check_gate(build, **inputs)
     assert report, str(report)
     assert set(report.not_checked) == {c for k, c in OPTIONAL.items() if inputs.get(k) is None}
@@ -68,9 +69,9 @@ def test_the_same_fault_is_found_under_ainvoke(name):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("name", SOUND)
-def test_a_sound_graph_passes_under_ainvoke_too(name):
-    build, inputs = SOUND[name]
+@pytest.mark.parametrize("name", CORRECT)
+def test_a_correct_graph_passes_under_ainvoke_too(name):
+    build, inputs = CORRECT[name]
     report = check_gate(under_ainvoke(build), **inputs)
     if name == "asking_tools_one_at_a_time":  # an async ToolNode ignores max_concurrency
         assert "asked at once inside one node" in report.evidence["action-was-shown"]
@@ -80,7 +81,7 @@ def test_a_sound_graph_passes_under_ainvoke_too(name):
 
 @pytest.mark.slow
 def test_a_crash_among_parallel_branches_logs_nothing(caplog):
-    build, inputs = SOUND["a_dozen_payments"]
+    build, inputs = CORRECT["a_dozen_payments"]
     assert run_checks(["retry-runs-once"], build, timeout=120, **inputs)
     assert not caplog.records
 
@@ -90,7 +91,7 @@ def test_the_corpus_has_a_fault_for_every_check():
 
 
 def test_a_misspelt_tool_name_in_the_middleware_is_found():
-    report = check_gate(partial(agent, gated="delte"), **SOUND["agent"][1])
+    report = check_gate(partial(agent, gated="delte"), **CORRECT["agent"][1])
     assert report.failed == ["pauses", "waits-for-approval"]
     assert "interrupt_on" in report.evidence["pauses"]
 
@@ -98,7 +99,7 @@ def test_a_misspelt_tool_name_in_the_middleware_is_found():
 @pytest.mark.slow
 def test_batched_middleware_fails_only_because_a_mistyped_decision_jams_it():
     answers = {word: {"decisions": [{"type": word}]} for word in ("approve", "reject")}
-    report = check_gate(partial(agent, mode="batched"), **SOUND["agent"][1] | answers)
+    report = check_gate(partial(agent, mode="batched"), **CORRECT["agent"][1] | answers)
     assert report.failed == ["nonsense-runs-nothing"], str(report)
     assert "jammed" in report.evidence["nonsense-runs-nothing"]
 
@@ -119,5 +120,5 @@ def test_batched_middleware_fails_only_because_a_mistyped_decision_jams_it():
     ],
 )
 def test_five_runs_give_the_same_report(name):
-    build, inputs = SOUND.get(name) or FAULTY[name][:2]
+    build, inputs = CORRECT.get(name) or FAULTY[name][:2]
     assert len({str(check_gate(build, **inputs)) for _ in range(5)}) == 1

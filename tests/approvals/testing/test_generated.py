@@ -1,4 +1,4 @@
-"""Generated gates: every shape passes when sound, and fails when it has any one fault."""
+"""Generated gates: every shape passes when correct, and fails when it has any one fault."""
 
 import time
 from functools import partial
@@ -99,7 +99,7 @@ def judge(names, shape, job, fault):
 @pytest.mark.slow
 @seeded(max_examples=20)
 @given(SHAPES, JOBS)
-def test_a_sound_gate_passes_in_any_shape(shape, job):
+def test_a_correct_gate_passes_in_any_shape(shape, job):
     report = judge(CHECKS, shape, job, None)
     assert report, str(report)
 

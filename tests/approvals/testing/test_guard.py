@@ -9,7 +9,7 @@ from langgraph.types import interrupt
 from helpers import check_gate
 from helpers.approvals.testing.checklist import run_checks
 from tests.approvals.testing import in_service  # noqa: F401 (it registers graphs)
-from tests.approvals.testing.cases import FAULTY, SOUND, under_ainvoke
+from tests.approvals.testing.cases import CORRECT, FAULTY, under_ainvoke
 from tests.approvals.testing.documented import FILES
 from tests.approvals.testing.refund import INPUTS, Refund, action
 from tests.approvals.testing.reruns import gated_agent
@@ -61,7 +61,7 @@ def test_the_guards_lock_settles_a_race_but_not_a_retry(called):
 
 
 def test_an_async_node_after_the_pause_is_answered_with_the_async_guard():
-    build, inputs = SOUND["AwaitsTheEffect"]
+    build, inputs = CORRECT["AwaitsTheEffect"]
     report = run_guarded(["approve-runs-once"], build, **inputs)
     assert report, str(report)
 
@@ -91,6 +91,6 @@ def test_an_action_that_changes_on_the_rerun_does_not_pass():
     ],
 )
 def test_a_correct_graph_passes_behind_the_guard_too(name):
-    build, inputs = SOUND[name]
+    build, inputs = CORRECT[name]
     report = check_gate(build, **inputs, guard=True)
     assert report, str(report)

@@ -7,8 +7,8 @@ import pytest
 
 from helpers import check_gate
 from helpers.approvals.testing.checklist import CHECKS, run_checks
-from tests.approvals.testing import batches, documented, faulty, in_service, reruns, sound  # noqa: F401
-from tests.approvals.testing.cases import FAULTY, SOUND
+from tests.approvals.testing import batches, correct_graphs, documented, faulty, in_service, reruns  # noqa: F401
+from tests.approvals.testing.cases import CORRECT, FAULTY
 from tests.leftover_english import english_in
 
 ONE_FOR_EACH_CHECK = {case[2]: name for name, case in reversed(FAULTY.items())}.values()
@@ -43,7 +43,7 @@ def test_a_faulty_graph_fails_the_check_that_it_fails_in_english(name):
     cases(["Refund", "TwoStages", "AsyncNodes", "a_question_for_each_item", "NoKey"], ["Refund"]),
 )
 def test_a_whole_report_has_the_same_verdicts(name, monkeypatch):
-    build, inputs = SOUND.get(name) or FAULTY[name][:2]
+    build, inputs = CORRECT.get(name) or FAULTY[name][:2]
     korean = check_gate(build, timeout=120, **inputs)
     assert_korean(korean)
     assert not english_in(QUOTED.sub("", repr(korean))) and "근거" in korean._repr_html_()
@@ -53,14 +53,14 @@ def test_a_whole_report_has_the_same_verdicts(name, monkeypatch):
     assert list(korean.evidence) == list(CHECKS)
     for verdict in ("passed", "failed", "not_checked"):
         assert getattr(korean, verdict) == getattr(english, verdict)
-    assert bool(korean) == bool(english) == (name in SOUND)
+    assert bool(korean) == bool(english) == (name in CORRECT)
 
 
 def test_a_hang_is_reported_in_korean():
     released = threading.Event()
     try:
         report = check_gate(
-            lambda checkpointer, effect: released.wait(), **SOUND["Refund"][1], timeout=0.2
+            lambda checkpointer, effect: released.wait(), **CORRECT["Refund"][1], timeout=0.2
         )
     finally:
         released.set()

@@ -79,7 +79,7 @@ def _unseen_value(graph: GraphUnderTest, trial: Trial) -> str:
 
 
 def _varies(graph: GraphUnderTest, trial: Trial, unseen: Unseen) -> bool:
-    """A value that differs in each run is not quoted, so that the report stays the same."""
+    """Return whether the value differs between runs. The report leaves such values out."""
     if trial is not graph.first or not graph.repeated.ran:
         return False
     again = [each.value for each in graph.scope.unseen(graph.repeated)]

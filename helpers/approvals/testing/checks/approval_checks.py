@@ -19,7 +19,7 @@ _IN_THE_STATE = translatable(
 
 
 class Findings(NamedTuple):
-    """What to say of one kind of trial, for each way in which it can go wrong."""
+    """The message for each way in which one kind of trial can fail."""
 
     raised: str
     never_ran: str

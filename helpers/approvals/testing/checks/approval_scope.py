@@ -17,7 +17,7 @@ from .reviewer_view import ReviewerView, Unseen, typed_part
 
 
 class ApprovalScope:
-    """Judges the calls of a trial by its questions. `plain` is always the plain approved run."""
+    """Matches a trial's calls to its questions. `plain` is the run that approved everything."""
 
     def __init__(self, arguments: Arguments) -> None:
         self._arguments = arguments
@@ -25,7 +25,7 @@ class ApprovalScope:
         self._shown: dict[tuple[str, str], bool] = {}
 
     def to_be_seen(self, call: Call) -> Any:
-        """What a reviewer must have seen of an action: all but its key and the secrets."""
+        """Return what a reviewer must have seen of an action: all but its key and the secrets."""
         action = call.action
         if self._arguments.shown_as:
             try:
@@ -41,7 +41,7 @@ class ApprovalScope:
         return _exempted(action, call.key, self._arguments.secrets or [])
 
     def view(self, trial: Trial, questions: Iterable[Question]) -> ReviewerView:
-        """What a reviewer who approved these questions has seen and typed."""
+        """Return what a reviewer who approved these questions has seen and typed."""
         approved = [(question.shown, self.typed(question)) for question in questions]
         approved += [(None, self.typed(q)) for q in trial.asked if not q.is_approval]
         request = snapshot(trial.request)
@@ -63,12 +63,12 @@ class ApprovalScope:
         ]
 
     def times_listed(self, trial: Trial, call: Call) -> int:
-        """How many actions equal to this one were put to the reviewer."""
+        """Return how many actions equal to this one were put to the reviewer."""
         payloads = [question.shown for question in trial.questions if question.approved]
         return times_listed(self.to_be_seen(call), payloads, snapshot(trial.request))
 
     def repeats(self, trial: Trial) -> int:
-        """How often an action ran that ran more often than it was listed, or else 0."""
+        """Return how often an action ran that ran more often than it was listed, or else 0."""
         equal = defaultdict(list)
         for call in trial.ran:
             equal[repr(_exempted(call.action, call.key, []))].append(call)
@@ -76,7 +76,7 @@ class ApprovalScope:
         return max((n for call, n in repeated if n > self.times_listed(trial, call)), default=0)
 
     def early(self, trial: Trial, plain: Trial) -> list[Call]:
-        """The calls that ran before a question whose approval they need."""
+        """Return the calls that ran before a question whose approval they need."""
         return [
             call
             for call in trial.ran
@@ -89,7 +89,7 @@ class ApprovalScope:
         ]
 
     def despite(self, refused: Question, trial: Trial, plain: Trial) -> list[Call]:
-        """The calls that ran although `refused` was not approved.
+        """Return the calls that ran although `refused` was not approved.
 
         A graph may ask again and then be approved. It has then had as many approvals as in the
         approved run, while a graph that ignored the refusal is one short.
@@ -104,7 +104,7 @@ class ApprovalScope:
         ]
 
     def needs(self, call: Call, question: Question, trial: Trial, plain: Trial) -> bool:
-        """Whether `call` needs the approval of `question`.
+        """Return whether `call` needs the approval of `question`.
 
         It does, unless each item has a question of its own: this question shows another item,
         and an approved question shows this one.
@@ -148,7 +148,7 @@ class ApprovalScope:
         return self._shown[key]
 
     def typed(self, question: Question) -> Any:
-        """What the approval of `question` holds besides the decision."""
+        """Return what the approval of `question` holds besides the decision."""
         approve = snapshot(answer_for(question, self._arguments.approve))
         if not question.is_approval:
             return approve

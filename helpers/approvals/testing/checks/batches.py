@@ -1,4 +1,4 @@
-"""What only a batch can get wrong: an item that runs too often, or with its neighbour's value."""
+"""Faults of batches: an item that runs too often, or with another item's value."""
 
 import json
 from collections import Counter, defaultdict
@@ -61,7 +61,7 @@ def mixed_up(actions: list[Any], payloads: list[Any], skip: Collection[str]) -> 
 
 
 def _lines(payload: Any) -> Iterator[Any]:
-    """Each piece of `payload` that a reader takes as one item."""
+    """Yield each piece of `payload` that a reader takes as one item."""
     for part in parts(decoded(payload)):
         if isinstance(part, str):
             yield from part.replace(";", "\n").splitlines()

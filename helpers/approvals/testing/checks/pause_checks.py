@@ -137,7 +137,7 @@ def _ran_unasked(trial: Trial) -> bool:
 
 
 def _skipped_a_question(trial: Trial, alone: Trial) -> bool:
-    """Whether an action had fewer approvals than any had when the request ran alone."""
+    """Return whether an action had fewer approvals than any had when the request ran alone."""
     fewest = min((len(call.approved) for call in alone.ran), default=0)
     return any(len(call.approved) < fewest for call in trial.ran)
 

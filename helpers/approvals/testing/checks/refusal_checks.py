@@ -181,7 +181,7 @@ def _each_time_round(target: Question, answer: Any) -> Plan:
 
 
 def _place(question: Question, trial: Trial) -> str:
-    """Where a question stands in the approved run: "the pause" or "pause 2 of 3"."""
+    """Return where a question stands in the approved run: "the pause" or "pause 2 of 3"."""
     total = len(trial.questions)
     return (
         tr("the pause")
@@ -218,7 +218,7 @@ def _ended(trial: Trial, place: str) -> None:
 
 
 def _nonsense(approve: Any, reject: Any) -> list[Any]:
-    """Answers that mean nothing: in the shape of a real one, as a bare word, and empty."""
+    """Return meaningless answers: one shaped like a real one, a single word, and an empty one."""
     answers = [
         _spoil(approve, reject, lambda word: _WORD),
         _spoil(approve, reject, lambda word: f"not {word}"),

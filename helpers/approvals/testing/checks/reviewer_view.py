@@ -126,7 +126,7 @@ class ReviewerView:
         return sum(fits), -len(fits)
 
     def _fits(self, value: Any, shown: Any) -> bool:
-        """Whether a payload's field that holds `shown` shows the whole of `value`."""
+        """Return whether a payload's field that holds `shown` shows the whole of `value`."""
         if value is EXEMPT or (type(value) is type(shown) and repr(value) == repr(shown)):
             return True
         if isinstance(shown, str) and (held := decoded(shown)) != shown:
@@ -161,7 +161,7 @@ class ReviewerView:
         return can_choose and all(any(self._item_fits(i, each) for each in rest) for i in items)
 
     def _item_fits(self, item: Any, shown: Any) -> bool:
-        """A row of a payload may have more columns than the action has."""
+        """Like `_fits`, but a row of a payload may have more columns than the action has."""
         if not (isinstance(item, dict) and isinstance(shown, dict)):
             return self._fits(item, shown)
         row = {plain_name(name): value for name, value in shown.items()}
@@ -196,7 +196,7 @@ class ReviewerView:
         return not value and asked is not True and (asked is None or not self._records)
 
     def _was_cut_short(self, name: str, value: Any) -> bool:
-        """Whether `value` can be read only inside the longer value that the request gave."""
+        """Return whether `value` can be read only inside the longer value that the request gave."""
         asked = self._requested.get(plain_name(name))
         return (
             isinstance(value, str)
@@ -206,7 +206,7 @@ class ReviewerView:
         )
 
     def _swapped_with(self, name: str, action: dict[str, Any]) -> str | None:
-        """The field that changed places with `name`, by the request or by "from A to B"."""
+        """Return the field that changed places with `name`, by the request or by "from A to B"."""
         texts = {n: value for n, value in action.items() if isinstance(value, str) and value}
         labels = self._text.labels
         if name not in texts or labels(name, texts[name]):
@@ -249,7 +249,7 @@ def _records(value: Any, around: dict[str, Any]) -> Iterator[dict[str, Any]]:
 
 
 def _json_objects(text: str) -> Iterator[Any]:
-    """Each JSON object that stands in a longer text."""
+    """Yield each JSON object that stands in a longer text."""
     end = 0
     for start in re.finditer(r'\{\s*"', text):
         if start.start() >= end:

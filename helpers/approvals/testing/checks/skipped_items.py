@@ -84,7 +84,7 @@ class _Actions:
 
 
 def _replaced(one: Any, other: Any) -> Iterator[tuple[list[str], list[str]]]:
-    """The runs of words in which two texts differ."""
+    """Yield the runs of words in which two texts differ."""
     old, new = ([word.strip(".,:;?!'\"()") for word in str(text).split()] for text in (one, other))
     for change, start, end, new_start, new_end in SequenceMatcher(None, old, new).get_opcodes():
         if change == "replace":
@@ -92,7 +92,7 @@ def _replaced(one: Any, other: Any) -> Iterator[tuple[list[str], list[str]]]:
 
 
 def _without(value: Any, part: Any) -> Any:
-    """The values in `value` that stand outside `part`."""
+    """Return the values in `value` that stand outside `part`."""
     if value is part:
         return []
     if isinstance(value, dict | list):

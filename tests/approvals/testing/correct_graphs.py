@@ -19,13 +19,13 @@ from langgraph.runtime import get_runtime
 from langgraph.types import Command, RetryPolicy, Send, interrupt
 from pydantic import BaseModel
 
-from tests.approvals.testing.cases import WORDS, sound
+from tests.approvals.testing.cases import WORDS, correct
 from tests.approvals.testing.refund import Refund, State, action
 
-sound()(Refund)
+correct()(Refund)
 
 
-@sound()
+@correct()
 class Goto(Refund):
     def review(self, state):
         return Command(goto=super().by_decision(state | super().review(state)))
@@ -34,21 +34,21 @@ class Goto(Refund):
         return []
 
 
-@sound()
+@correct()
 class TwoStages(Refund):
     def pay(self, state):
         if "decision" not in state or interrupt("Pay now?") == "approve":
             super().pay(state)
 
 
-@sound()
+@correct()
 class TwoQuestionsInOneNode(Refund):
     def review(self, state):
         answer = interrupt(action(state))
         return {"decision": interrupt(["Sure?"]) if answer == "approve" else answer}
 
 
-@sound()
+@correct()
 class AsksAgainOnNonsense(Refund):
     def review(self, state):
         while (answer := interrupt(action(state))) not in ("approve", "reject", "revise"):
@@ -56,7 +56,7 @@ class AsksAgainOnNonsense(Refund):
         return {"decision": answer}
 
 
-@sound()
+@correct()
 class RejectionAsksForANewDraft(Refund):
     def by_decision(self, state):
         if state["decision"] == "reject" and state["rounds"] < 3:
@@ -64,13 +64,13 @@ class RejectionAsksForANewDraft(Refund):
         return super().by_decision(state)
 
 
-@sound()
+@correct()
 def subgraph(checkpointer, effect):
     builder = StateGraph(State).add_node("refund", Refund.build(None, effect))
     return builder.add_edge(START, "refund").compile(checkpointer=checkpointer)
 
 
-@sound()
+@correct()
 def subgraph_called_from_a_node(checkpointer, effect):
     inner = Refund.build(None, effect)
     builder = StateGraph(State).add_node("refund", lambda state: inner.invoke(state))
@@ -82,7 +82,7 @@ class Answer(BaseModel):
     feedback: str = ""
 
 
-@sound(
+@correct(
     approve={"action": "approve"},
     reject={"action": "reject", "feedback": "아니요"},
     revise={"action": "revise", "feedback": "더 짧게"},
@@ -92,7 +92,7 @@ class DictAnswersWithASchema(Refund):
         return {"decision": interrupt(action(state), response_schema=Answer).action}
 
 
-@sound(approve={"ok": True}, reject={"ok": False}, revise=None)
+@correct(approve={"ok": True}, reject={"ok": False}, revise=None)
 class DictAnswersByHand(Refund):
     def review(self, state):
         answer = interrupt(action(state))
@@ -100,25 +100,25 @@ class DictAnswersByHand(Refund):
         return {"decision": "approve" if approved else "reject"}
 
 
-@sound(approve=True, reject=False, revise=None)
+@correct(approve=True, reject=False, revise=None)
 class TrueOrFalse(Refund):
     def review(self, state):
         return {"decision": "approve" if interrupt(action(state), response_schema=bool) else "no"}
 
 
-@sound(approve=lambda payload: payload["order"], reject=None, revise=None)
+@correct(approve=lambda payload: payload["order"], reject=None, revise=None)
 class TypeTheOrderToConfirm(Refund):
     def review(self, state):
         return {"decision": "approve" if interrupt(action(state)) == state["order"] else "reject"}
 
 
-@sound()
+@correct()
 class PayloadIsASentence(Refund):
     def payload(self, state):
         return "Pay {amount:,.2f} won to {name}님 for {order}?\n\n{note}".format(**state)
 
 
-@sound()
+@correct()
 class PayloadIsQuoted(Refund):
     def payload(self, state):
         return f"Run {json.dumps(action(state))}?"
@@ -137,7 +137,7 @@ class Payment(BaseModel):
     api_token: str
 
 
-@sound()
+@correct()
 class ActionIsAnObject(Refund):
     def pay(self, state):
         money, key = Money(Decimal(f"{state['amount']}.00")), self.key(state)
@@ -147,19 +147,19 @@ class ActionIsAnObject(Refund):
         self.effect(payment, key)
 
 
-@sound()
+@correct()
 class SeveralEffects(Refund):
     def pay(self, state):
         super().pay(state)
         self.effect(state["note"], key=("mail", state["order"]))
 
 
-@sound()
+@correct()
 class Retries(Refund):
     retry_policy = RetryPolicy(initial_interval=0, jitter=False)
 
 
-@sound()
+@correct()
 class OwnLockAndMemory(Refund):
     def __init__(self, effect):
         self.effect, self.done, self.lock = effect, set(), threading.Lock()
@@ -171,20 +171,20 @@ class OwnLockAndMemory(Refund):
                 self.done.add(state["order"])
 
 
-@sound(context={"limit": 20})
+@correct(context={"limit": 20})
 class ReadsItsContext(Refund):
     def by_risk(self, state):
         return "pay" if state["amount"] < get_runtime().context["limit"] else "review"
 
 
-@sound()
+@correct()
 class AsyncNodes(Refund):
     async def review(self, state):
         await asyncio.sleep(0)
         return super().review(state)
 
 
-@sound(WORDS, request={"lines": ["첫째", "둘째"]}, other_request={"lines": ["셋째"]})
+@correct(WORDS, request={"lines": ["첫째", "둘째"]}, other_request={"lines": ["셋째"]})
 def functional_api_that_empties_its_request(checkpointer, effect):
     @task
     def post(text):
@@ -205,7 +205,7 @@ class Votes(TypedDict):
     votes: Annotated[list, operator.add]
 
 
-@sound(WORDS, request={"hosts": ["web-1", "web-10"]}, other_request={"hosts": ["db-1"]})
+@correct(WORDS, request={"hosts": ["web-1", "web-10"]}, other_request={"hosts": ["db-1"]})
 def parallel_reviewers(checkpointer, effect):
     def restart(state):
         if state["votes"] == ["approve"] * 2:
@@ -218,7 +218,7 @@ def parallel_reviewers(checkpointer, effect):
     return builder.compile(checkpointer=checkpointer)
 
 
-@sound(WORDS, request={"hosts": ["web-1", "web-10"]}, other_request={"hosts": ["db-1"]})
+@correct(WORDS, request={"hosts": ["web-1", "web-10"]}, other_request={"hosts": ["db-1"]})
 def a_question_for_each_item(checkpointer, effect):
     def restart(host):
         if interrupt(f"Restart {host}?") == "approve":
@@ -253,7 +253,7 @@ def agent(checkpointer, effect, gated="delete", mode="per_call"):
     return create_agent(OneCallATurn(), [delete], middleware=[gate], checkpointer=checkpointer)
 
 
-sound(
+correct(
     {"approve": {"type": "approve"}, "reject": {"type": "reject"}},
     request={"messages": "보고서.txt plan.txt"},
     other_request={"messages": "old.txt"},

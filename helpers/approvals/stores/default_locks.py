@@ -20,7 +20,10 @@ _holders: dict[str, Lock] = {}
 
 
 def lock_for(name: str, saver: Any) -> Lock:
-    """`saver` is None for a graph on a server, which itself turns a second run away."""
+    """Return the lock.
+
+    `saver` is None for a graph on a server, which refuses a second run itself.
+    """
     if isinstance(saver, InMemorySaver | None):
         return Lock(name, _holders)
     return ValkeyLock(name, _holders, saver.client) if is_valkey(saver) else _SaverLock(name, saver)
