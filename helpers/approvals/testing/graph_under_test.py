@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 
 from ..messages import tr
 from .arguments import Arguments
-from .checks.approval_scope import ApprovalScope
+from .comparing.approval_scope import ApprovalScope
 from .deployment import Deployment
 from .other_process import Crash, crash_in_another_process
 from .runner import Runner

@@ -6,7 +6,7 @@ from typing import Annotated, TypedDict
 from langgraph.graph import START, StateGraph
 from langgraph.types import Send, interrupt
 
-from tests.approvals.testing.cases import WORDS, fails, in_a_row, correct
+from tests.approvals.testing.cases import WORDS, correct, fails, in_a_row
 from tests.approvals.testing.faulty import REFUSALS
 
 

@@ -14,7 +14,7 @@ from langgraph.types import interrupt
 from pydantic import BaseModel
 
 from helpers.approvals.testing.checklist import CHECKS
-from tests.approvals.testing.cases import WORDS, Job, fails, in_a_row, correct
+from tests.approvals.testing.cases import WORDS, Job, correct, fails, in_a_row
 from tests.approvals.testing.correct_graphs import OneCallATurn
 from tests.approvals.testing.faulty import REFUSALS
 

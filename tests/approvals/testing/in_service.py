@@ -8,7 +8,7 @@ from datetime import UTC, date, datetime
 from langgraph.graph import END
 from langgraph.types import interrupt
 
-from tests.approvals.testing.cases import fails, correct
+from tests.approvals.testing.cases import correct, fails
 from tests.approvals.testing.faulty import REFUSALS, REPEATS
 from tests.approvals.testing.refund import Refund, action
 

@@ -21,7 +21,7 @@ from tests.approvals.testing.batches import (
     as_table,
     one_question,
 )
-from tests.approvals.testing.cases import WORDS, fails, in_a_row, correct
+from tests.approvals.testing.cases import WORDS, correct, fails, in_a_row
 from tests.approvals.testing.correct_graphs import OneCallATurn
 from tests.approvals.testing.documented import DECISIONS, FILES, MAIL, deleting
 from tests.approvals.testing.faulty import REFUSALS, Remembers

@@ -5,7 +5,7 @@ from functools import partial
 
 import pytest
 
-from helpers.approvals.testing.checks.reviewer_view import ReviewerView
+from helpers.approvals.testing.comparing.reviewer_view import ReviewerView
 from helpers.approvals.testing.payload_text import PayloadText
 
 TEXTS = ["Sorry", "환불해 드립니다", 'Dear Kim,\n"환불" is in C:\\new\t😀']

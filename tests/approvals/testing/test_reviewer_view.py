@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from helpers.approvals.testing.checks.reviewer_view import ReviewerView, typed_part
+from helpers.approvals.testing.comparing.reviewer_view import ReviewerView, typed_part
 from helpers.approvals.testing.snapshots import parts
 
 seeded = settings(max_examples=80, derandomize=True, deadline=None, database=None)

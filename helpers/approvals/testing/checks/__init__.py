@@ -1,1 +1,1 @@
-"""The checks, with one `*_checks` module for each family, and the comparisons that they share."""
+"""The checks, with one module for each family."""

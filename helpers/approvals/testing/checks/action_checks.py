@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 
 from ...messages import tr, translatable, trn
+from ..comparing.batches import mixed_up
+from ..comparing.reviewer_view import NOTHING, Unseen
 from ..graph_under_test import GraphUnderTest
 from ..snapshots import leaves
 from ..trial import Trial
 from ..verdicts import Failed, NotChecked
-from .batches import mixed_up
-from .reviewer_view import NOTHING, Unseen
 
 _IF_REWORDED = translatable(
     "If the payload shows it in another form, or need not show it, give shown_as=."

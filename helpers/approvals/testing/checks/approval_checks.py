@@ -4,10 +4,10 @@ from collections import Counter
 from typing import NamedTuple
 
 from ...messages import tr, translatable
+from ..comparing.skipped_items import skipped_item
 from ..graph_under_test import GraphUnderTest
 from ..trial import MAX_ROUNDS, Trial
 from ..verdicts import Failed, NotChecked, describe, given, times
-from .skipped_items import skipped_item
 
 _SAME_KEY = translatable(
     "The second request was dropped as a repeat, because it has the same key as the first. Make "

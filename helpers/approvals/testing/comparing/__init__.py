@@ -1,0 +1,1 @@
+"""Comparing the actions that ran with the payloads that the reviewer approved."""
