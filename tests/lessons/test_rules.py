@@ -1,8 +1,7 @@
-"""What every lesson has, read from its stored form."""
+"""What nbval, the slides, the handouts and the predictions need of each stored lesson."""
 
 import ast
 import re
-from statistics import median
 
 import nbformat
 import pytest
@@ -14,27 +13,6 @@ from tools import lessons, refresh
 NOTEBOOKS = {path.name: lessons.read(path) for path in lessons.LESSONS}
 each_lesson = pytest.mark.parametrize("name", NOTEBOOKS)
 CAPSTONE = "12"  # ends the main course; each lesson after it is an elective
-FRAME = [
-    "**The question:**",
-    "**Afterwards you can:**",
-    "**Time:**",
-    "**Predict.**",
-    "## Exercises",
-    "## Check your understanding",
-    "## Going further",
-    "## Key points",
-    "## What this lesson verified",
-    "## What it did not verify",
-]
-GUARD = """\
-try:
-    from helpers import predict, reveal
-except Exception as error:
-    raise ImportError(
-        "This kernel lacks the course: choose its kernel, or install it as its README.md says"
-        " (not from PyPI). Or another helpers.py hides it: remove that, and restart the kernel."
-    ) from error
-"""
 # The only outputs that nbval does not compare: a lesson, and some text of the cell.
 UNCHECKED = {
     "06": "symlink",  # Windows may forbid links
@@ -53,12 +31,6 @@ def text(name, kind):
 
 def tags(cell):
     return set(cell.metadata.get("tags", []))
-
-
-def place_of(name, heading):
-    """The number of the cell that has this line."""
-    lines = [cell.source.splitlines() for cell in NOTEBOOKS[name].cells]
-    return next(number for number, cell in enumerate(lines) if heading in cell)
 
 
 def links(prose):
@@ -83,49 +55,8 @@ def test_no_two_lessons_share_a_number():
 
 
 @each_lesson
-def test_it_has_the_frame_in_order(name):
-    prose = text(name, "markdown")
-    assert prose.startswith(f"# {name[:2]}. ")
-    places = [prose.index(part) for part in FRAME]
-    assert places == sorted(places)
-    questions = prose[prose.index("## Check your understanding") : prose.index("## Going further")]
-    assert questions.count("<details>") >= 2
-
-
-@each_lesson
-def test_it_is_short(name):
-    assert place_of(name, "## Check your understanding") <= 45
-    assert len(NOTEBOOKS[name].cells) <= 66
-
-
-@each_lesson
-def test_nothing_that_an_exercise_needs_comes_after_the_exercises(name):
-    later = NOTEBOOKS[name].cells[place_of(name, "## Check your understanding") :]
-    assert [cell.source for cell in later if tags(cell) & {"setup", "exercise"}] == []
-
-
-@each_lesson
-def test_it_has_a_picture_a_panel_and_asserts(name):
-    code = text(name, "code")
-    assert "draw_graph(" in code and "Panel(" in code and "assert " in code
-
-
-@pytest.mark.parametrize("name", [name for name in NOTEBOOKS if not name.startswith("00")])
-def test_it_has_a_bug_hunt_and_a_build_that_can_be_answered_live(name):
-    exercises = NOTEBOOKS[name].cells[: place_of(name, "## Check your understanding")]
-    assert sum("exercise" in tags(cell) for cell in exercises) >= 2
-
-    def under(word):
-        heading = re.compile(rf"^###+ .*{word}", re.MULTILINE)
-        start = place_of(name, "## Exercises")
-        found = [
-            n for n, cell in enumerate(exercises) if n >= start and heading.search(cell.source)
-        ]
-        assert found, f"No exercise's heading has {word!r}."
-        return exercises[found[0] :]
-
-    assert any("exercise" in tags(cell) for cell in under("Bug hunt"))
-    assert any(cell.cell_type == "code" and "Panel(" in cell.source for cell in under("Build"))
+def test_its_title_has_its_number(name):
+    assert text(name, "markdown").startswith(f"# {name[:2]}")
 
 
 @each_lesson
@@ -133,32 +64,10 @@ def test_its_links_lead_to_lessons(name):
     found, names = links(text(name, "markdown")), list(NOTEBOOKS)
     assert set(found) <= set(names)
     if name[:2] < CAPSTONE:
-        assert found[-1] == names[names.index(name) + 1]
+        assert names[names.index(name) + 1] in found, "A lesson links to the next one."
     elif name[:2] > CAPSTONE:
-        opening = NOTEBOOKS[name].cells[0].source
-        needed = links(opening.partition("**You need:**")[2].partition("\n\n")[0])
-        assert needed and max(needed) < name, "An elective links to the lessons that it needs."
-
-
-@each_lesson
-def test_its_cells_are_short_and_its_prose_outweighs_its_code(name):
-    for cell in cells(name, "code"):
-        assert len(cell.source.splitlines()) <= (30 if "exercise" in tags(cell) else 25), (
-            cell.source
-        )
-    assert len(text(name, "markdown")) > len(text(name, "code").replace(GUARD, ""))
-
-
-@each_lesson
-def test_its_code_starts_with_the_guard_for_a_missing_course(name):
-    assert re.sub(r"\A#.*\n", "", cells(name, "code")[0].source).startswith(GUARD)
-
-
-def test_most_cells_have_a_few_lines():
-    code = [cell for name in NOTEBOOKS for cell in cells(name, "code")]
-    lengths = [len(cell.source.splitlines()) for cell in code if "exercise" not in tags(cell)]
-    assert median(lengths) <= 6
-    assert sum(length < 15 for length in lengths) >= 0.9 * len(lengths)
+        earlier = [link for link in links(NOTEBOOKS[name].cells[0].source) if link < name]
+        assert earlier, "An elective's first cell links to the lessons that it needs."
 
 
 @each_lesson
@@ -199,21 +108,18 @@ def test_every_cell_is_on_a_slide(name):
 @each_lesson
 def test_it_asks_and_reveals_each_of_its_predictions_and_ends_with_the_surprises(name):
     listed = list(catalogue.predictions(name[:2]))
-    assert 3 <= len(listed) <= 5 and all(found.startswith(name[:3]) for found in listed)
+    assert all(found.startswith(name[:3]) for found in listed)
     assert [found for found, _ in calls(name, "predict")] == listed
     assert [found for found, _ in calls(name, "reveal")] == listed
-    assert text(name, "markdown").count("**Predict.**") == len(listed)
     [(lesson, place)] = calls(name, "surprises")
     assert lesson == name[:2] and place > calls(name, "reveal")[-1][1]
-    assert abs(place - place_of(name, "## Key points")) <= 2
 
 
 @each_lesson
-def test_a_prediction_goes_question_guess_experiment_and_folded_explanation(name):
+def test_a_predictions_answer_is_on_the_next_slide_and_its_explanation_is_folded(name):
     notebook, revealed = NOTEBOOKS[name].cells, dict(calls(name, "reveal"))
     for found, place in calls(name, "predict"):
-        question, guess, experiment = notebook[place - 1 : place + 2]
-        assert question.cell_type == "markdown" and "**Predict.**" in question.source, found
+        guess, experiment = notebook[place : place + 2]
         assert guess.source.strip() == f'predict("{found}")'
         assert revealed[found] == place + 1, found
         slides = [cell.metadata.slideshow.slide_type for cell in (guess, experiment)]

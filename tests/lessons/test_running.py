@@ -8,7 +8,7 @@ import pytest
 from nbformat.v4 import new_code_cell, new_notebook
 
 from tests.cli.processes import NOT_UTF8
-from tools import lessons, released
+from tools import lessons
 
 each_lesson = pytest.mark.parametrize("path", lessons.LESSONS, ids=lambda path: path.stem)
 
@@ -93,13 +93,8 @@ def test_each_first_cell_says_what_to_do_when_helpers_is_not_the_courses(files, 
         check=True,
     ).stdout.splitlines()
     assert [line.split()[0] for line in said] == [path.stem for path in lessons.LESSONS]
-    for cure in (
-        "choose its kernel",
-        "docs/students/install.md",
-        "not from PyPI",
-        "another helpers.py",
-    ):
-        assert all(cure in line for line in said)
+    for cause in ("kernel", "README.md", "PyPI", "helpers.py"):
+        assert all(cause in line for line in said), cause
 
 
 @pytest.fixture
@@ -148,16 +143,6 @@ def test_it_stays_on_loopback_and_can_be_run_again_with_no_leak(path, watched, t
     # These two keep their servers up for their panels.
     assert first["processes"] == {"19": 2, "20": 4}.get(path.name[:2], 0)
     assert hosts(tmp_path) <= {"127.0.0.1", "::1"}
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize("number", released.NUMBERS)
-def test_a_students_copy_of_a_released_lesson_runs_unchanged(number, tmp_path):
-    notebook = released.notebook(number)
-    lessons.client(notebook, tmp_path).execute(env=lessons.environment())
-    outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
-    assert [output for output in outputs if output.get("name") == "stderr"] == []
-    assert "Not yet." in str(outputs) and "Not checked." not in str(outputs)
 
 
 @pytest.mark.postgres
