@@ -35,6 +35,6 @@ def pytest_terminal_summary(terminalreporter, config):
         )
     if re.search(r"\bnot (\([^)]*)?korean\b", config.option.markexpr):
         terminalreporter.write_line(
-            "The Korean notebooks are deselected, since they have the same code. To run them: "
+            "The checks that the Korean edition is up to date are deselected. To run them: "
             "uv run --group ci pytest -m korean"
         )

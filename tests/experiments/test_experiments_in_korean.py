@@ -6,6 +6,8 @@ import pytest
 
 from helpers import LocalServer, Workers, run_pytest
 
+pytestmark = pytest.mark.korean
+
 
 def test_a_worker_that_started_in_english_speaks_the_language_of_its_job(monkeypatch):
     with Workers(1) as workers:

@@ -1,4 +1,8 @@
-"""The Korean lessons have the English ones' code, and translate their present text."""
+"""The Korean lessons have the English ones' code, and translate their present text.
+
+A test that compares the two editions has the marker `korean`, so that a change to the English alone
+passes the default tests.
+"""
 
 import copy
 import re
@@ -10,17 +14,20 @@ from tools import korean
 from tools.lessons import KOREAN, LESSONS, read
 
 each_lesson = pytest.mark.parametrize("path", LESSONS, ids=lambda path: path.stem)
+each_translation = pytest.mark.parametrize("path", KOREAN, ids=lambda path: path.stem)
 HANGUL = re.compile("[가-힣]")
 
 
 def texts(path):
-    return [cell for cell in read(korean.korean_of(path)).cells if cell.cell_type == "markdown"]
+    return [cell for cell in read(path).cells if cell.cell_type == "markdown"]
 
 
+@pytest.mark.korean
 def test_both_editions_have_the_same_lessons():
     assert [path.name for path in KOREAN] == [path.name for path in LESSONS]
 
 
+@pytest.mark.korean
 @each_lesson
 def test_the_code_the_tags_and_the_slides_are_the_same(path):
     def frame(notebook):
@@ -33,6 +40,7 @@ def test_the_code_the_tags_and_the_slides_are_the_same(path):
     assert frame(read(korean.korean_of(path))) == frame(read(path)), advice
 
 
+@pytest.mark.korean
 @each_lesson
 def test_each_text_cell_translates_the_present_english(path):
     stale = korean.stale(read(path), read(korean.korean_of(path)))
@@ -41,7 +49,7 @@ def test_each_text_cell_translates_the_present_english(path):
     )
 
 
-@each_lesson
+@each_translation
 def test_a_translation_keeps_the_code_folds_headings_and_tables(path):
     def shape(text):
         return {
@@ -56,7 +64,7 @@ def test_a_translation_keeps_the_code_folds_headings_and_tables(path):
         assert shape(cell.source) == shape(cell.metadata.translates), cell.id
 
 
-@each_lesson
+@each_translation
 def test_bold_is_closed_and_each_link_leads_somewhere(path):
     for cell in texts(path):
         prose = re.sub(r"```.*?```|(?<=`)[^`\n]*\*[^`\n]*(?=`)", "", cell.source, flags=re.DOTALL)
@@ -66,12 +74,16 @@ def test_bold_is_closed_and_each_link_leads_somewhere(path):
             assert not (before and re.match(r"\W", inside[0])), (cell.id, inside)
         assert "<del>" not in mistune.html(prose), cell.id
         for target in re.findall(r"\]\((?!https?:)([^)#]+)", prose):
-            assert (korean.korean_of(path).parent / target).exists(), (cell.id, target)
+            assert (path.parent / target).exists(), (cell.id, target)
 
 
 @pytest.fixture
 def pair():
-    return read(LESSONS[0]), read(korean.korean_of(LESSONS[0]))
+    """A Korean lesson, and the English that it translates, which may be older than today's."""
+    english, translated = read(KOREAN[0]), read(KOREAN[0])
+    for cell in english.cells:
+        cell.source = cell.metadata.pop("translates", cell.source)
+    return english, translated
 
 
 def test_changed_english_makes_that_cell_stale_until_it_is_translated(pair):

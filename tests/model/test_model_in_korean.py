@@ -72,6 +72,7 @@ def test_a_manner_that_it_does_not_know_is_quoted_and_not_added_as_a_fact():
     assert revised("재미있게 적어 주세요") == f"{DRAFT}\n(Revised for: 재미있게 적어 주세요)"
 
 
+@pytest.mark.korean
 @pytest.mark.parametrize(
     ("file", "text", "named"),
     [

@@ -11,6 +11,8 @@ from langgraph.types import Command
 from helpers import SequenceDiagram, draw_graph, table
 from tests.approvals.graphs import Job, asks, chain
 
+pytestmark = pytest.mark.korean
+
 
 @pytest.fixture(autouse=True)
 def korean(monkeypatch):

@@ -25,6 +25,7 @@ from tests.views.review.forms.test_tool_forms import NOTIFY, REFUND, Desk
 from tests.views.review.test_panel import opened
 from tests.views.screen import buttons, cards, click, field, fill, find
 
+pytestmark = pytest.mark.korean
 CAPTIONS = {
     "en": ("revise", "edit", "approve"),
     "ko": ("수정 요청 (revise)", "직접 수정 (edit)", "승인 (approve)"),
