@@ -17,7 +17,7 @@ from helpers.experiments import electives
 from helpers.language import tr
 
 HOST = "127.0.0.1"
-_KEEPER = Path(__file__).with_name("server_keeper.py")
+_KEEPER = Path(__file__).with_name("server_supervisor.py")
 _KEPT_LINES, _SHOWN_LINES = 2000, 30
 _started: dict[str, "LocalServer"] = {}
 

@@ -15,7 +15,7 @@ from unittest.mock import patch
 
 import pytest
 
-from helpers.experiments.failures import why
+from helpers.experiments.pytest_failures import why
 from helpers.language import tr
 from helpers.views.html import View
 from helpers.views.tables import table

@@ -15,7 +15,7 @@ from queue import SimpleQueue
 from typing import IO, Any, cast
 
 from helpers.experiments import pickling
-from helpers.experiments.worker_side import GO, Job
+from helpers.experiments.worker_main import GO, Job
 from helpers.language import tr
 
 # Importing is most of a worker's cost, so a spare does it while it waits.
@@ -26,7 +26,7 @@ PRELOAD = (
     "helpers.approvals.answering.resume",
     "helpers.experiments.mailbox",
 )
-_SERVE = "from helpers.experiments.worker_side import serve; serve()"
+_SERVE = "from helpers.experiments.worker_main import serve; serve()"
 
 Reports = SimpleQueue[tuple["Worker", str, Any]]
 

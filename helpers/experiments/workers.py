@@ -9,7 +9,7 @@ from contextlib import contextmanager, suppress
 from queue import Empty, SimpleQueue
 from typing import Any, Self, TypeVar
 
-from helpers.experiments import worker_side
+from helpers.experiments import worker_main
 from helpers.experiments.worker_process import Reports, Worker, pack
 from helpers.experiments.worker_status import Progress
 from helpers.language import tr
@@ -28,7 +28,7 @@ class Workers:
     A function travels with a copy of the notebook values that it uses.
     """
 
-    point = staticmethod(worker_side.point)
+    point = staticmethod(worker_main.point)
 
     def __init__(self, count: int = 2, *, timeout: float = 300) -> None:
         if not isinstance(count, int) or not 0 <= count <= MAX_PROCESSES:
@@ -139,7 +139,7 @@ class Workers:
         return Workers, (0,)
 
     @contextmanager
-    def _experiment(self, jobs: list[worker_side.Job], doing: str) -> Iterator[list[Worker]]:
+    def _experiment(self, jobs: list[worker_main.Job], doing: str) -> Iterator[list[Worker]]:
         """Yield a worker for each job, ready to start. Any failure ends every process."""
         with self._lock:
             try:

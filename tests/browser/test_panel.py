@@ -182,7 +182,7 @@ ON_THE_KERNELS_LOOP = """
 import aiosqlite
 from langgraph.checkpoint.sqlite.aio import AsyncSqliteSaver
 from helpers import ReviewPanel, new_thread
-from tests.views.review.test_services import async_graph
+from tests.views.review.test_runner import async_graph
 
 loops, config = [], new_thread()
 graph = async_graph(AsyncSqliteSaver(await aiosqlite.connect(":memory:")), loops)

@@ -14,7 +14,7 @@ from jupyter_client.kernelspec import KernelSpecManager
 
 from helpers import LocalServer
 from helpers.experiments import electives
-from helpers.experiments.server_keeper import _lives
+from helpers.experiments.server_supervisor import _lives
 
 SERVER = """
 import os, signal, socket, subprocess, sys, time

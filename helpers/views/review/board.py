@@ -10,8 +10,8 @@ from helpers.views.live import LiveBox
 from helpers.views.review.card import Card
 from helpers.views.review.forms.form import Answer
 from helpers.views.review.history import History
+from helpers.views.review.input_sync import Inputs
 from helpers.views.review.item import Item
-from helpers.views.review.on_screen import Inputs
 from helpers.views.review.question_list import QuestionList
 
 Side = Literal["left", "right"]

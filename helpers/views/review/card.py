@@ -13,8 +13,8 @@ from helpers.views.live import NOTHING, LiveBox, Notice, joined, showing
 from helpers.views.review.controls import Decisions, busy_notice
 from helpers.views.review.forms.fields import Field, FormError
 from helpers.views.review.forms.form import Action, Answer
+from helpers.views.review.input_sync import Inputs
 from helpers.views.review.item import Item
-from helpers.views.review.on_screen import Inputs
 from helpers.views.review.payload import PayloadBox
 
 Submit = Callable[[Mapping[Item, Answer], Inputs], None]

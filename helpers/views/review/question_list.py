@@ -18,8 +18,8 @@ from helpers.views.review.forms.captions import caption
 from helpers.views.review.forms.decision_kinds import SIGNS
 from helpers.views.review.forms.fields import FormError
 from helpers.views.review.forms.form import Answer
+from helpers.views.review.input_sync import Inputs
 from helpers.views.review.item import Item
-from helpers.views.review.on_screen import Inputs
 from helpers.views.tables import one_line
 
 _PAGE_ROWS = 50

@@ -95,7 +95,7 @@ class Field:
             return widgets.Dropdown(options=entries, value=self.typed, description=self.name)
         text = str(self.typed)
         # The browser sends the text as one change on leaving the box, which comes before a click.
-        # Sent key by key, most of it would be held back (see on_screen.py).
+        # Sent key by key, most of it would be held back (see input_sync.py).
         look = {"description": self.name, "placeholder": self._advice(), "continuous_update": False}
         rows = sum(len(line) // _LINE_CHARACTERS + 1 for line in text.split("\n"))
         is_json = not self._is_text and not {"number", "integer"} & set(self._kinds)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from helpers.views.review import on_screen
+from helpers.views.review import input_sync
 from helpers.views.review.question_list import Row
 from tests.views.review.examples import notice, payments, payroll
 from tests.views.screen import click, field, find
@@ -21,10 +21,10 @@ class Browser:
 
 @pytest.fixture
 def browser(monkeypatch):
-    browser, echo = Browser(), on_screen._Echo
-    monkeypatch.setattr(on_screen, "_pages", set())
-    monkeypatch.setattr(on_screen, "_sender", lambda: browser.page)
-    monkeypatch.setattr(on_screen, "_Echo", lambda *args: browser.echoes.append(echo(*args)))
+    browser, echo = Browser(), input_sync._Echo
+    monkeypatch.setattr(input_sync, "_pages", set())
+    monkeypatch.setattr(input_sync, "_sender", lambda: browser.page)
+    monkeypatch.setattr(input_sync, "_Echo", lambda *args: browser.echoes.append(echo(*args)))
     return browser
 
 
