@@ -21,11 +21,11 @@ NAMES = (
     "HITL_DATABASE_URL",
     "HITL_PACE",
 )
-# What JupyterLab, Notepad and TextEdit make of ".env", and what is left when the dot is lost.
+# Names that JupyterLab, Notepad and TextEdit give a new ".env", with and without the dot.
 _MISNAMED = (".env.txt", ".env.rtf", "env.txt", "env")
 _OTHER_ADDRESSES = re.compile(r"LANG(SMITH|CHAIN)_|\w*_PROXY=", re.IGNORECASE)
-# The packages that stage a lesson. The others are tools that a project may take for itself.
-_STAGING = ("model", "experiments", "checking")
+# Packages that only lessons import. A student's own project may import the others.
+_LESSON_ONLY = ("model", "experiments", "checking")
 
 
 def setting(name: str, folder: Path | None = None) -> str | None:
@@ -40,8 +40,8 @@ def setting(name: str, folder: Path | None = None) -> str | None:
 
 
 def file_setting(name: str, folder: Path) -> str | None:
-    """A setting as the folder's `.env` has it. It is an error if it stands in a misnamed file."""
-    # A file that names neither the course nor this setting is another program's, and is not judged.
+    """Return a setting from `.env`. Raise ValueError if it is in a misnamed file instead."""
+    # Ignore a file that has no HITL_ setting and lacks this one: it belongs to another program.
     ours = _mentions(folder / ".env", f"HITL_|{name}")
     value = env_file(folder).get(name) if ours else None
     if value is None:
@@ -49,7 +49,7 @@ def file_setting(name: str, folder: Path) -> str | None:
             if _mentions(path, "HITL_") and _mentions(path, rf"^[^#\n]*{name}[ \t]*="):
                 raise ValueError(
                     tr(
-                        "{name} stands in {path}, but only a file named .env is read. Rename it "
+                        "{name} is set in {path}, but only a file named .env is read. Rename it "
                         "to .env, or move its lines there and delete it. To see it in JupyterLab, "
                         "choose View > Show Hidden Files. Then run the lesson again from the top.",
                         name=name,
@@ -68,7 +68,7 @@ def _mentions(path: Path, pattern: str) -> bool:
 
 
 def env_file(folder: Path) -> dict[str, str | None]:
-    """What the folder's `.env` holds, with each name in capitals. Errors never quote the file."""
+    """Return the values in `.env`, with each name in capitals. Errors never quote the file."""
     path, values = folder / ".env", dict[str, str | None]()
     for line in _lines(path):
         _check(line, path)
@@ -133,7 +133,7 @@ def _lines(path: Path) -> list[Binding]:
 
 
 def _check(line: Binding, path: Path) -> None:
-    """dotenv skips a broken line. Without OPENAI_BASE_URL, prompts would go to another server."""
+    """Reject a broken line. dotenv would skip it, and prompts could go to the wrong server."""
     key = (line.original.string if line.error else line.key or "").upper()
     found = re.search(rf"\b({'|'.join(NAMES)})\b", key)
     if found and (key != found[0] or line.value is None or line.value.startswith(("“", "‘"))):
@@ -145,7 +145,7 @@ def _check(line: Binding, path: Path) -> None:
                 path=path,
             )
         )
-    # Expanding it would let a file that was handed out send any variable to the server it names.
+    # Expansion would let a shared .env send any environment variable to the server that it names.
     if found and "${" in (line.value or ""):
         raise ValueError(
             tr(
@@ -158,15 +158,15 @@ def _check(line: Binding, path: Path) -> None:
         )
 
 
-def on_import(home: str | None = None) -> None:
-    """Silence tracing if this import is a lesson's. `home` is the module, as "views.tables".
+def on_import(home: str) -> None:
+    """Turn tracing off if a lesson imports `home`, a module such as "model.chat".
 
-    A lesson cannot be known by its name or folder: copies get renamed, and Colab has no file. So
-    any notebook that imports what stages a lesson counts as one. With no `home`, any notebook does.
+    A lesson cannot be recognised by its name or folder: copies get renamed, and Colab has no file.
+    So any notebook that imports from a lesson-only package counts as a lesson.
     """
     ipython = sys.modules.get("IPython")
     in_notebook = ipython is not None and hasattr(ipython.get_ipython(), "kernel")
-    if in_notebook and (home is None or home.partition(".")[0] in _STAGING):
+    if in_notebook and home.partition(".")[0] in _LESSON_ONLY:
         silence_tracing()
 
 

@@ -1,1 +1,1 @@
-"""Apparatus for the lessons: a mailbox, worker processes and gate checks."""
+"""Tools for the lessons' experiments: a mailbox, worker processes and local servers."""

@@ -1,4 +1,4 @@
-"""A real SMTP server on this machine, whose mail goes no further."""
+"""A real SMTP server on loopback that stores mail and never forwards it."""
 
 import asyncio
 import json
@@ -61,7 +61,7 @@ class Mails(list[Mail]):
 
 
 class _Receiver:
-    """The server's side: keep each mail, and drop one whose key was seen before."""
+    """The SMTP handler. It stores each mail, unless its idempotency key was seen before."""
 
     def __init__(self, location: str) -> None:
         self._lock = threading.Lock()
@@ -112,7 +112,7 @@ class Mailbox:
         _check(to, subject, body, attachments)
         message = EmailMessage(policy.SMTP.clone(refold_source="none"))
         message["From"], message["To"] = _SENDER, to.strip()
-        # Set plainly, a subject that looks like an encoded header would be decoded.
+        # With normal assignment, a subject that looks like an encoded header would be decoded.
         message.set_raw("Subject", Header(subject, "utf-8", header_name="Subject").encode())
         message["Thread-Id"] = _thread_tag(ensure_config())
         if key is not None:
@@ -124,12 +124,12 @@ class Mailbox:
             smtp.send_message(message)
 
     def sent_by(self, *configs: RunnableConfig) -> Mails:
-        """The mails that were sent from inside these threads."""
+        """Return the mails that were sent from inside these threads."""
         ids = set(map(_thread_tag, configs))
         return Mails(mail for mail in self._own().mails() if mail._thread in ids)
 
     def addressed_to(self, address: str) -> Mails:
-        """The mails to this address, from any thread."""
+        """Return the mails to this address, from any thread."""
         wanted = address.strip().casefold()
         mails = self._own().mails()
         return Mails(mail for mail in mails if wanted in mail.to.casefold().split(", "))
@@ -165,7 +165,7 @@ def _check(to: str, subject: str, body: str, attachments: Mapping[str, str]) -> 
 
 
 def _digest(text: object) -> str:
-    """Any key or thread id, in a form that is safe in a header."""
+    """Hash a key or a thread id, so that it is safe in a mail header."""
     return sha256(str(text).encode()).hexdigest()[:48]
 
 

@@ -15,8 +15,8 @@ _BRIEF = reprlib.Repr()
 _BRIEF.maxstring = _BRIEF.maxother = 80
 
 
-def why(error: BaseException) -> str:
-    """The assert that failed with its variables' values, or else the error with its line."""
+def explain(error: BaseException) -> str:
+    """Return the failed assert with its variables' values, or else the error with its line."""
     if isinstance(error, pytest.FixtureLookupError):
         return tr(
             "The test takes {argname}, so give run_pytest {argname}=...", argname=error.argname

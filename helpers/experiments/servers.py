@@ -17,7 +17,7 @@ from helpers.experiments import electives
 from helpers.language import tr
 
 HOST = "127.0.0.1"
-_KEEPER = Path(__file__).with_name("server_supervisor.py")
+_SUPERVISOR = Path(__file__).with_name("server_supervisor.py")
 _KEPT_LINES, _SHOWN_LINES = 2000, 30
 _started: dict[str, "LocalServer"] = {}
 
@@ -50,7 +50,7 @@ class LocalServer:
         self.name, self._command = name, [str(word) for word in command]
         self._folder, self._env = Path(folder).absolute(), dict(env or {})
         self._ready, self._patience = ready, patience
-        self._keeper: subprocess.Popen[bytes] | None = None
+        self._process: subprocess.Popen[bytes] | None = None
         self._lines: deque[str] = deque()
         with socket.create_server((HOST, 0)) as free:
             self.port: int = free.getsockname()[1]  # it stays the same after a restart
@@ -60,7 +60,7 @@ class LocalServer:
     def require(extra: str) -> str:
         """Return the server program of the elective "service", "server" or "redis".
 
-        If the elective is not ready, stop with the command that readies it.
+        If the elective is not ready, raise an error with the command that installs it.
         """
         if lines := electives.missing(extra):
             raise electives.NotReady("\n".join(lines))
@@ -68,7 +68,7 @@ class LocalServer:
 
     @property
     def running(self) -> bool:
-        return self._keeper is not None and self._keeper.poll() is None
+        return self._process is not None and self._process.poll() is None
 
     @property
     def log(self) -> str:
@@ -81,7 +81,7 @@ class LocalServer:
             return
         if self.name in _started:
             _started[self.name].kill()
-        if self._answers():
+        if self._port_is_open():
             raise RuntimeError(
                 tr(
                     "Another program has taken port {port}. Run the cell that makes this "
@@ -100,20 +100,20 @@ class LocalServer:
     def stop(self) -> None:
         """Ask the server to shut down, and kill it after 10 seconds. Windows kills it at once."""
         try:
-            if self._keeper:
+            if self._process:
                 with suppress(OSError):  # it has ended already
-                    cast(IO[bytes], self._keeper.stdin).write(b"\n")
-                self._keeper.wait()
+                    cast(IO[bytes], self._process.stdin).write(b"\n")
+                self._process.wait()
         finally:
             self.kill()
 
     def kill(self) -> None:
         """End the server and all its processes with no warning, as `kill -9` does."""
-        if self._keeper:
-            cast(IO[bytes], self._keeper.stdin).close()
-            self._keeper.wait()
+        if self._process:
+            cast(IO[bytes], self._process.stdin).close()
+            self._process.wait()
             self._reader.join(timeout=5)
-            self._keeper = None
+            self._process = None
             _started.pop(self.name, None)
 
     def restart(self) -> None:
@@ -129,18 +129,18 @@ class LocalServer:
             )
         words = [word.replace("{host}", HOST).replace("{port}", str(self.port)) for word in words]
         self._lines = deque(maxlen=_KEPT_LINES)
-        farewell = tr("The server ended with exit code {code}.")  # the keeper fills it in
-        self._keeper = subprocess.Popen(
-            [sys.executable, "-P", _KEEPER, farewell, program, *words],
+        exit_message = tr("The server ended with exit code {code}.")  # the supervisor fills it in
+        self._process = subprocess.Popen(
+            [sys.executable, "-P", _SUPERVISOR, exit_message, program, *words],
             cwd=self._folder,
             env=os.environ | {"PYTHONUNBUFFERED": "1", "PYTHONUTF8": "1"} | self._env,
             bufsize=0,
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
-            start_new_session=True,  # so that a signal to the kernel's group spares the keeper
+            start_new_session=True,  # a signal to the kernel's process group must not reach it
         )
-        self._reader = threading.Thread(target=self._read, args=[self._keeper.stdout], daemon=True)
+        self._reader = threading.Thread(target=self._read, args=[self._process.stdout], daemon=True)
         self._reader.start()
         _started[self.name] = self
 
@@ -151,7 +151,7 @@ class LocalServer:
 
     def _wait_until_ready(self) -> None:
         deadline = time.monotonic() + self._patience
-        while not (self._ready in self.log and self._answers()):
+        while not (self._ready in self.log and self._port_is_open()):
             if not self.running:
                 problem = tr("The server {name!r} ended before it was ready.", name=self.name)
             elif time.monotonic() > deadline:
@@ -169,7 +169,7 @@ class LocalServer:
                 tr("{problem} Its log ends:\n{ending}", problem=problem, ending=ending)
             )
 
-    def _answers(self) -> bool:
+    def _port_is_open(self) -> bool:
         with suppress(OSError), socket.create_connection((HOST, self.port), timeout=1):
             return True
         return False

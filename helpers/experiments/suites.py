@@ -15,15 +15,15 @@ from unittest.mock import patch
 
 import pytest
 
-from helpers.experiments.pytest_failures import why
+from helpers.experiments.pytest_failures import explain
 from helpers.language import tr
 from helpers.views.html import View
 from helpers.views.tables import table
 
 _NOT_RUN = ("SKIPPED", "XFAIL", "XPASS", "NOT COLLECTED")
-_OF_THE_TEST = (Exception, SystemExit, pytest.fail.Exception, pytest.skip.Exception)
+_TEST_ERRORS = (Exception, SystemExit, pytest.fail.Exception, pytest.skip.Exception)
 _MODULE = "test_in_a_lesson"
-# Nothing of the student's own pytest set-up takes part, and nothing is left behind.
+# Ignore the student's own pytest configuration and plugins, and write no cache.
 _OPTIONS = (
     *("--disable-plugin-autoload", "--noconftest", "--import-mode=importlib", "--assert=plain"),
     *("--capture=sys", "--tb=no", "-p", "no:cacheprovider", "-p", "no:faulthandler"),
@@ -51,7 +51,7 @@ class SuiteRun(View):
 
 
 def run_pytest(*tests: Callable[..., Any], **fixtures: Any) -> SuiteRun:
-    """Run these test functions under pytest, and show what became of each.
+    """Run these test functions under pytest, and show each one's result.
 
     A keyword is a fixture: `run_pytest(test_pays, build=mine)` calls `test_pays(build=mine)`.
     """
@@ -148,7 +148,7 @@ class _Recorder:
     ) -> Generator[None, pytest.TestReport, pytest.TestReport]:
         report = yield
         error = call.excinfo.value if call.excinfo else None
-        if error and not isinstance(error, _OF_THE_TEST):  # such as the time limit of `check`
+        if error and not isinstance(error, _TEST_ERRORS):  # such as the time limit of `check`
             self.stopped_by, item.session.shouldfail = error, "stopped"
         if report.when == "call" or not report.passed:
             self.rows[_readable(item.name)] = _row(report, error)
@@ -158,12 +158,13 @@ class _Recorder:
 def _row(report: pytest.TestReport, error: BaseException | None) -> tuple[str, str]:
     if hasattr(report, "wasxfail"):
         reason = tr("it is marked as expected to fail, so it cannot fail the run")
-        return "XPASS" if report.passed else "XFAIL", f"{reason}: {why(error)}" if error else reason
-    return report.outcome.upper(), why(error) if error else report.longreprtext
+        result = "XPASS" if report.passed else "XFAIL"
+        return result, f"{reason}: {explain(error)}" if error else reason
+    return report.outcome.upper(), explain(error) if error else report.longreprtext
 
 
 def _readable(name: str) -> str:
-    """pytest writes the Korean in a parameter's id as escapes."""
+    """Undo pytest's escaping of non-ASCII text, such as Korean, in a parameter's id."""
     function, bracket, parameters = name.partition("[")
     return (
         function + bracket + parameters.encode("ascii", "backslashreplace").decode("unicode_escape")

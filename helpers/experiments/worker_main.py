@@ -1,4 +1,4 @@
-"""What runs inside a worker process.
+"""The main loop of a worker process.
 
 Orders arrive as pickles on standard input: a `Job`, or `GO` to leave a point. Reports go back on
 standard output as (kind, value). If standard input closes, the parent has gone: the worker ends.
@@ -20,7 +20,7 @@ from typing import Any
 
 import psutil
 
-from helpers.experiments import pickling
+from helpers.approvals.testing.pickling import ClassPickler
 from helpers.language import tr
 
 GO = "go"
@@ -28,7 +28,7 @@ GO = "go"
 
 @dataclass(frozen=True)
 class Job:
-    """A call to make, and the parent's surroundings at the time when it was asked for."""
+    """A pickled call, with the parent's folder, import path and environment."""
 
     call: bytes
     point: str | None
@@ -38,13 +38,20 @@ class Job:
     environ: dict[str, str]
 
 
+def dumps(value: Any) -> bytes:
+    """Like `pickle.dumps`, but functions and classes from notebook cells are copied by value."""
+    with io.BytesIO() as copy:
+        ClassPickler(copy).dump(value)
+        return copy.getvalue()
+
+
 class _Parent(io.TextIOBase):
-    """The line to the parent. Text written here is printed there."""
+    """The pipes to the parent process. Text written here is printed there."""
 
     def __init__(self) -> None:
         self.orders: SimpleQueue[Job | str] = SimpleQueue()
         self._lock = threading.Lock()
-        # Move the line off the standard streams, where a job could disturb it.
+        # Move the pipes off the standard streams, which a job may read or write.
         self._in, self._out = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
         os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
         os.dup2(2, 1)
@@ -67,7 +74,7 @@ class _Parent(io.TextIOBase):
         return len(text)
 
 
-# The one point at which the running job must stop. Whoever reaches it first takes it out.
+# The point at which the running job must stop. The first thread to reach it removes it.
 _armed: dict[str | None, tuple[_Parent, Job]] = {}
 
 
@@ -86,7 +93,7 @@ def point(name: str) -> None:
 
 def serve() -> None:
     """Import the modules named on the command line, then do jobs for as long as they come."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # what an interrupt stops is up to the parent
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent handles Ctrl-C
     parent = _Parent()
     gc.disable()  # imports make no garbage, and looking for it slows them
     for name in sys.argv[1:]:
@@ -117,7 +124,7 @@ def _attempt(parent: _Parent, job: Job) -> tuple[str, Any]:
     finally:
         _armed.clear()
     try:
-        return "returned", pickling.dumps(result)
+        return "returned", dumps(result)
     except Exception as error:
         return "raised", tr(
             "Its result cannot be copied back ({error}). Return plain data.", error=error
@@ -125,7 +132,7 @@ def _attempt(parent: _Parent, job: Job) -> tuple[str, Any]:
 
 
 def _describe(error: BaseException) -> str:
-    """The error, and the places in the student's own code that led to it."""
+    """Return the error, and the lines of the student's own code that led to it."""
     frames = traceback.extract_tb(error.__traceback__)
     # cloudpickle gives this file name to all the code that it copies, and keeps the line numbers.
     own = [frame for frame in frames if frame.filename == "<dynamic-code>"] or frames[-1:]

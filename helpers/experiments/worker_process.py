@@ -1,4 +1,4 @@
-"""One worker process, as its parent sees it.
+"""The parent's handle on one worker process.
 
 It is a plain subprocess. `multiprocessing` and the pools built on it would add a resource-tracker
 process that stays until the kernel ends.
@@ -14,11 +14,10 @@ from contextlib import suppress
 from queue import SimpleQueue
 from typing import IO, Any, cast
 
-from helpers.experiments import pickling
-from helpers.experiments.worker_main import GO, Job
+from helpers.experiments.worker_main import GO, Job, dumps
 from helpers.language import tr
 
-# Importing is most of a worker's cost, so a spare does it while it waits.
+# Imports are most of a worker's start-up time, so an idle worker does them in advance.
 PRELOAD = (
     "langgraph.graph",
     "langgraph.checkpoint.sqlite",
@@ -34,7 +33,7 @@ Reports = SimpleQueue[tuple["Worker", str, Any]]
 def pack(
     function: Callable[..., Any], args: tuple[Any, ...], point: str | None, fatal: bool
 ) -> Job:
-    """Make a job of a call, with a copy of every notebook value that the function uses."""
+    """Pickle a call as a `Job`, with every notebook value that the function uses."""
     if not callable(function):
         raise TypeError(
             tr(
@@ -44,7 +43,7 @@ def pack(
             )
         )
     try:
-        call = pickling.dumps((function, args))
+        call = dumps((function, args))
     except Exception as error:
         raise TypeError(
             tr(
@@ -58,7 +57,7 @@ def pack(
 
 
 class Worker:
-    """A new Python process. Its reports arrive on `reports`, and `hear` takes them in."""
+    """A new Python process. It puts its reports on `reports`, to be passed to `handle_report`."""
 
     def __init__(self, reports: Reports) -> None:
         self.state = "idle"  # then: loading, ready, running, arrived, running, and idle or ended
@@ -92,12 +91,12 @@ class Worker:
         return self.state in ("idle", "ended")
 
     def load(self, job: Job) -> None:
-        """Hand over a job. The worker will report "ready" and wait for `go`."""
+        """Send a job. The worker reports "ready", and waits for `go`."""
         self.state, self.arrived, self.result, self._fatal = "loading", False, None, job.fatal
         self._send(job)
 
     def go(self) -> None:
-        """Let the job leave the place where it waits, or pass the next one without waiting."""
+        """Let the job continue from where it waits, or pass its next point without waiting."""
         if not self.done:
             self.state = "running"
             self._send(GO)
@@ -107,8 +106,8 @@ class Worker:
             pickle.dump(order, self._in)
             self._in.flush()
 
-    def hear(self, kind: str, value: Any) -> None:
-        """Take in one report, and raise if the job failed."""
+    def handle_report(self, kind: str, value: Any) -> None:
+        """Update the state from one report. Raise RuntimeError if the job failed."""
         if kind == "printed":
             print(value, end="")
         elif kind == "returned":

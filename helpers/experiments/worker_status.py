@@ -6,8 +6,8 @@ from typing import Any
 from helpers.language import tr
 
 
-class Progress:
-    """Outside IPython it prints what was done instead."""
+class StatusDisplay:
+    """Updates the display area. Outside IPython it prints each finished line."""
 
     def __init__(self) -> None:
         self._done: Counter[str] = Counter()

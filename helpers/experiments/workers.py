@@ -11,21 +11,21 @@ from typing import Any, Self, TypeVar
 
 from helpers.experiments import worker_main
 from helpers.experiments.worker_process import Reports, Worker, pack
-from helpers.experiments.worker_status import Progress
+from helpers.experiments.worker_status import StatusDisplay
 from helpers.language import tr
 
 T = TypeVar("T")
 
 MAX_PROCESSES = 8  # each takes about 100 MB
 
-_everyone: "weakref.WeakSet[Workers]" = weakref.WeakSet()
+_instances: "weakref.WeakSet[Workers]" = weakref.WeakSet()
 
 
 class Workers:
     """Runs functions in other Python processes, races them, and kills them at a named point.
 
     `count` processes are kept ready until `close`. No experiment may take over `timeout` seconds.
-    A function travels with a copy of the notebook values that it uses.
+    A function is copied to its worker with the notebook values that it uses.
     """
 
     point = staticmethod(worker_main.point)
@@ -46,7 +46,7 @@ class Workers:
         self._count, self._timeout, self._deadline = count, timeout, 0.0
         self._pool: list[Worker] = []
         self._reports: Reports = SimpleQueue()
-        self._progress = Progress()
+        self._status = StatusDisplay()
         self._lock = threading.Lock()
         weakref.finalize(self, _shrink, self._pool, 0)
         _end_with_an_interrupted_cell(self)
@@ -57,7 +57,7 @@ class Workers:
         job = pack(function, args, None, fatal=False)
         with self._experiment([job], tr("Running a function in another process…")) as [worker]:
             self._finish([worker])
-            self._progress.show(tr("Ran a function in another process."), done=True)
+            self._status.show(tr("Ran a function in another process."), done=True)
             return worker.result
 
     def kill(self, function: Callable[..., Any], *args: Any, at: str) -> None:
@@ -70,7 +70,7 @@ class Workers:
             self._finish([worker])
             if not worker.arrived:
                 raise _never_reached(at)
-            self._progress.show(tr('Killed a process at "{at}".', at=at), done=True)
+            self._status.show(tr('Killed a process at "{at}".', at=at), done=True)
 
     def race(
         self,
@@ -116,7 +116,7 @@ class Workers:
             for turn in turns:
                 self._finish([racer for racer in turn if racer.state in ("ready", "arrived")])
             self._wait(lambda: all(racer.done for racer in racers))
-            self._progress.show(line, done=True)
+            self._status.show(line, done=True)
             return [racer.result for racer in racers]
 
     def close(self) -> None:
@@ -143,7 +143,7 @@ class Workers:
         """Yield a worker for each job, ready to start. Any failure ends every process."""
         with self._lock:
             try:
-                self._progress.show(doing)
+                self._status.show(doing)
                 self._deadline = time.monotonic() + self._timeout
                 self._resize(max(len(jobs), self._count))
                 chosen = self._pool[: len(jobs)]
@@ -154,11 +154,11 @@ class Workers:
                 self._resize(self._count)
             except BaseException:
                 _shrink(self._pool, 0)
-                self._progress.show(tr("Stopped early, and ended every process."), done=True)
+                self._status.show(tr("Stopped early, and ended every process."), done=True)
                 raise
 
     def _gather(self, turn: list[Worker], racers: list[Worker], patience: float) -> None:
-        """Start the racers of this `turn`, and wait until they stand at the point."""
+        """Start the racers of this `turn`, and wait until they reach the point."""
 
         def settled() -> bool:
             return all(racer.arrived or racer.done for racer in turn)
@@ -187,10 +187,10 @@ class Workers:
             with suppress(Empty):  # short waits, since Windows cannot interrupt a long one
                 worker, kind, value = self._reports.get(timeout=0.05)
                 if worker.state != "ended":
-                    worker.hear(kind, value)
+                    worker.handle_report(kind, value)
 
     def _resize(self, count: int) -> None:
-        """Have exactly `count` live workers, the oldest first."""
+        """Start or stop workers until exactly `count` are alive. The oldest are kept."""
         for dead in [worker for worker in self._pool if not worker.alive]:
             dead.stop()
             self._pool.remove(dead)
@@ -200,17 +200,17 @@ class Workers:
 
 
 def _end_with_an_interrupted_cell(workers: Workers) -> None:
-    """An interrupt between two experiments of a cell must end the spare processes too."""
+    """End the idle processes too when a cell is interrupted between two experiments."""
     # A worker makes a `Workers` as well, and must not pay for importing IPython.
     if (ipython := sys.modules.get("IPython")) and (shell := ipython.get_ipython()):
-        _everyone.add(workers)
+        _instances.add(workers)
         shell.events.register("post_run_cell", _after_cell)  # IPython ignores a repeat
 
 
 def _after_cell(result: Any) -> None:
     if result is not None and isinstance(result.error_in_exec, KeyboardInterrupt):
-        for workers in _everyone:
-            if not workers._lock.locked():  # or another Python thread is in an experiment
+        for workers in _instances:
+            if not workers._lock.locked():  # locked: another thread is running an experiment
                 _shrink(workers._pool, 0)
 
 

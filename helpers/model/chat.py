@@ -1,4 +1,4 @@
-"""The one way in which the lessons get a model."""
+"""`chat_model()`, which returns the scripted model or a real one."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -10,7 +10,7 @@ from pydantic import SecretStr
 from helpers.language import tr
 from helpers.model.connection import read_connection
 from helpers.model.endpoint import Fault, ScriptedEndpoint
-from helpers.model.errors import briefly
+from helpers.model.errors import hide_traceback
 from helpers.model.real import real_model
 from helpers.settings import setting, silence_tracing
 
@@ -52,7 +52,7 @@ def _pace() -> float:
     except ValueError:
         pace = -1
     if not 0 <= pace <= SLOWEST_PACE:
-        raise briefly(
+        raise hide_traceback(
             ValueError(
                 tr(
                     "HITL_PACE is {text!r}. Set it to the seconds between tokens: a number from 0 "

@@ -1,4 +1,4 @@
-"""Which real model is asked, where, and with which key, as the settings say."""
+"""Reads and validates a real model's settings: its name, address, key and timeout."""
 
 import os
 from dataclasses import dataclass, field
@@ -7,7 +7,7 @@ from pathlib import Path
 import httpx2
 
 from helpers.language import tr
-from helpers.model.errors import briefly
+from helpers.model.errors import hide_traceback
 from helpers.settings import file_setting, line_with_an_address, misspelling_of, setting
 
 OPENAI = "https://api.openai.com/v1"
@@ -25,7 +25,7 @@ class Connection:
     url_setting: str
     key: str = field(repr=False)
     key_from_environment: bool
-    server_from_file: bool  # such a server is given nothing personal from the environment
+    server_from_file: bool  # if so, no key or account id from the environment is sent to it
     timeout: float
 
 
@@ -39,20 +39,20 @@ def read_connection(folder: Path) -> Connection | None:
         url = _checked_url(setting(name, folder) or OPENAI, name)
         # The environment often holds a personal key, which a class's server must not be given.
         file_only = name not in os.environ and url.rstrip("/") != OPENAI
-        key = _key_beside(name, folder) if file_only else setting("OPENAI_API_KEY", folder)
+        key = _key_from_file(name, folder) if file_only else setting("OPENAI_API_KEY", folder)
         from_environment = not file_only and "OPENAI_API_KEY" in os.environ
         key = _checked_key(key)
         if not (from_environment or file_only):
-            _check_the_files_key_may_go_to(url, name, folder)
+            _check_key_matches_server(url, name, folder)
         if not setting(name, folder):
             _check_openai_is_meant(folder)
         return Connection(model, url, name, key, from_environment, file_only, _timeout(folder))
     except ValueError as error:
-        raise briefly(error) from None
+        raise hide_traceback(error) from None
 
 
-def _check_the_files_key_may_go_to(url: str, address_name: str, folder: Path) -> None:
-    """A key that stands beside an address in `.env` belongs to that server."""
+def _check_key_matches_server(url: str, address_name: str, folder: Path) -> None:
+    """Refuse to send the key in `.env` to any server but the one that `.env` names."""
     written = ((file_setting(name, folder) or "").strip() for name in _ADDRESS_NAMES)
     if next(filter(None, written), url).rstrip("/") != url.rstrip("/"):
         raise ValueError(
@@ -65,7 +65,7 @@ def _check_the_files_key_may_go_to(url: str, address_name: str, folder: Path) ->
 
 
 def _check_openai_is_meant(folder: Path) -> None:
-    """With no address the key goes to OpenAI, so an address under a wrong name must not pass."""
+    """Refuse an address under a wrong name, since with no address the key goes to OpenAI."""
     if number := line_with_an_address(folder):
         raise ValueError(
             tr(
@@ -87,7 +87,7 @@ def _check_openai_is_meant(folder: Path) -> None:
             )
 
 
-def _key_beside(address_name: str, folder: Path) -> str:
+def _key_from_file(address_name: str, folder: Path) -> str:
     if os.environ.get("OPENAI_CUSTOM_HEADERS", "").strip():  # openai adds them to every request
         raise ValueError(
             tr(

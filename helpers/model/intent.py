@@ -1,4 +1,4 @@
-"""Which tools a prompt asks for, judged by the words that it shares with each."""
+"""Chooses the tools that a prompt asks for, by the words that it shares with each."""
 
 import re
 from typing import Any
@@ -16,7 +16,7 @@ def requested_tools(prompt: str, tools: list[dict[str, Any]]) -> list[tuple[dict
     """Pair each clause of `prompt` with the tool that fits it best, if any does."""
     wanted = []
     for clause in _clauses(prompt):
-        # What stands in quotes or in an address is an argument, not an instruction.
+        # Quoted text and mail addresses are arguments, not instructions.
         said = words(ADDRESS.sub(" ", QUOTED.sub(" ", clause)))
         fits = [_fit(tool, said) for tool in tools]
         in_name, _, in_description = best = max(fits)
@@ -26,7 +26,7 @@ def requested_tools(prompt: str, tools: list[dict[str, Any]]) -> list[tuple[dict
 
 
 def words(text: str) -> list[str]:
-    """The words of a sentence, or of a snake_case or camelCase name, in lower case."""
+    """Split a sentence, or a snake_case or camelCase name, into lower-case words."""
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", text)
     return re.findall(r"[^\W\d_]+", spaced.casefold())
 
@@ -41,13 +41,13 @@ def _clauses(prompt: str) -> list[str]:
 
 
 def _fit(tool: dict[str, Any], said: list[str]) -> tuple[int, int, int]:
-    """More shared words are better. So is an earlier one, since an order starts with its verb."""
+    """Return a score. More shared words win, then earlier ones: a command starts with its verb."""
     in_name = _places(tool["name"], said)
     return len(in_name), -min(in_name, default=0), len(_places(tool.get("description", ""), said))
 
 
 def _places(text: str, said: list[str]) -> list[int]:
-    """Where each word of `text` first occurs in `said`, with any ending ("emails", "메일을")."""
+    """Return where each word of `text` first occurs in `said`. Suffixes match, as in "emails"."""
     places = []
     for word in set(words(text)) - _FILLER:
         stem = word.removesuffix("s") if word.isascii() else word[:2]

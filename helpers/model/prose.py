@@ -1,4 +1,4 @@
-"""What the scripted model says: a draft from facts, a revision from feedback, or an offer.
+"""The scripted model's text: a draft from facts, a revision from feedback, or a refund offer.
 
 These are templates and keywords, not understanding. The same prompt gives the same text, except
 for an offer, which differs each time as a sampled model's would.
@@ -10,7 +10,7 @@ from textwrap import shorten
 
 _REVISION = re.compile(r"^Draft:\s*(.*?)^Feedback:\s*(.*)", re.DOTALL | re.MULTILINE | re.I)
 _FACTS = re.compile(r"^Facts:\s*(\S.*)", re.DOTALL | re.MULTILINE | re.I)
-# Each wish in English, where the verb comes first, and in Korean, where it comes last.
+# Each request has an English pattern (verb first) and Korean ones (verb last).
 _REPLACE = (
     re.compile(r"\b(?:change|replace) (.{1,200}?) (?:to|with) (.{1,200}?)\.?$", re.I),
     re.compile(
@@ -81,8 +81,8 @@ def reply(prompt: str, asked_before: int = 0) -> str:
 
 
 def _revise(draft: str, feedback: str) -> str:
-    """Follow feedback that has a known keyword. Quote any other, so that it is seen to arrive."""
-    if re.search("[\u1100-\u11ff]", draft + feedback):  # Hangul in pieces, as macOS may paste it
+    """Apply feedback that has a known keyword. Quote other feedback, to show that it arrived."""
+    if re.search("[\u1100-\u11ff]", draft + feedback):  # decomposed (NFD) Hangul, as on macOS
         draft, feedback = (unicodedata.normalize("NFC", text) for text in (draft, feedback))
     wish, lines = feedback.casefold(), draft.splitlines()
     named = [line for cues, line in _ADDITIONS.items() if any(cue in wish for cue in cues)]
@@ -105,7 +105,7 @@ def _first(patterns: tuple[re.Pattern[str], ...], text: str) -> re.Match[str] | 
 
 
 def _part_of(draft: str, phrase: str) -> str:
-    """What `phrase` points at in the draft: all of it, or the figure in "the time from 02:00"."""
+    """Return the text of `draft` that `phrase` names: the whole phrase, or its final number."""
     whole = phrase.strip(_QUOTES)
     last = whole.rpartition(" ")[2].strip(_QUOTES)
     if whole in draft:

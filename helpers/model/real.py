@@ -1,4 +1,4 @@
-"""A real model, whose failures say which setting to mend and never show the key."""
+"""A real model, whose errors name the setting to fix and never show the key."""
 
 import json
 import re
@@ -17,7 +17,7 @@ from pydantic import PrivateAttr, SecretStr
 
 from helpers.language import tr, translatable
 from helpers.model.connection import Connection, read_connection
-from helpers.model.errors import briefly
+from helpers.model.errors import hide_traceback
 
 CONNECT_SECONDS = 5
 _LONGEST_QUOTE = 160
@@ -34,10 +34,10 @@ _NOT_A_MODEL = translatable(
     "whether the network wants you to sign in first."
 )
 _KEY_FROM_ENVIRONMENT = translatable(
-    "{url} refused the key. Check OPENAI_API_KEY in your environment, which wins over .env. Mend "
+    "{url} refused the key. Check OPENAI_API_KEY in your environment, which wins over .env. Fix "
     "or remove it there, and start Jupyter again. It said: {said}"
 )
-# The codes by which a server tells the kind of a failure, even under status 200.
+# Error codes that servers send, sometimes with HTTP status 200.
 _CODES: dict[str, type[kinds.ModelError]] = {
     "context_length_exceeded": kinds.ContextOverflowError,
     "exceed_context_size_error": kinds.ContextOverflowError,  # llama.cpp
@@ -127,7 +127,7 @@ def real_model(connection: Connection, folder: Path) -> "RealModel":
 
 
 def _root_cause(error: BaseException) -> str:
-    """openai says only "Connection error.", for a bad certificate as for an unknown host."""
+    """Return the innermost error. openai says only "Connection error.", whatever the cause."""
     while cause := error.__cause__:
         error = cause
     return str(error) or type(error).__name__
@@ -136,8 +136,8 @@ def _root_cause(error: BaseException) -> str:
 class RealModel(ChatOpenAI):
     """`ChatOpenAI` with short errors, of the same LangChain kinds as the long ones.
 
-    After a failure it reads the settings again, since the cell that is run again seldom is the
-    one that built the model. A model that works keeps the settings that it has.
+    After a failure it reads the settings again, so a student can fix `.env` and rerun only the
+    failed cell. A model that works keeps its settings.
     """
 
     _connection: Connection = PrivateAttr()
@@ -175,10 +175,10 @@ class RealModel(ChatOpenAI):
             raise self._error(kinds.ModelAPIError, _NOT_A_MODEL)
         return super()._create_chat_result(response, *args, **kwargs)
 
-    def _take_mended_settings(self) -> None:
+    def _reload_settings(self) -> None:
         connection = read_connection(self._folder)
         if connection is None:
-            raise briefly(
+            raise hide_traceback(
                 ValueError(
                     tr(
                         "HITL_MODEL is no longer set. To use the scripted model, run the lesson "
@@ -187,16 +187,16 @@ class RealModel(ChatOpenAI):
                 )
             )
         if connection != self._connection:
-            mended = real_model(connection, self._folder)
+            reloaded = real_model(connection, self._folder)
             for name in _CONNECTION_FIELDS:
-                setattr(self, name, getattr(mended, name))
+                setattr(self, name, getattr(reloaded, name))
             self._connection = connection
         self._failed = False
 
     @contextmanager
     def _explained(self) -> Iterator[None]:
         if self._failed:
-            self._take_mended_settings()
+            self._reload_settings()
         try:
             yield
         except json.JSONDecodeError:
@@ -213,7 +213,7 @@ class RealModel(ChatOpenAI):
             raise
 
     def _responses_failure(self, error: Exception) -> Exception | None:
-        """The Responses path raises built-in errors. None if the server is not to blame."""
+        """Convert a built-in error of the Responses API, or return None if it is not one."""
         if traceback.extract_tb(error.__traceback__)[-1].name == _EVENT_READER:
             if not isinstance(error, ValueError):
                 return self._error(kinds.ModelAPIError, _NOT_A_MODEL)
@@ -238,7 +238,7 @@ class RealModel(ChatOpenAI):
     def _reported(
         self, failure: object, kind: type[kinds.ModelError] = kinds.ModelAPIError
     ) -> Exception:
-        """The error for a failure that the server described."""
+        """Return the error for a failure that the server described."""
         while isinstance(failure, list) and failure:  # as Gemini sends it
             failure = failure[0]
         if isinstance(failure, dict) and isinstance(failure.get("error"), dict):
@@ -268,4 +268,4 @@ class RealModel(ChatOpenAI):
             timeout=self._connection.timeout,
             said=said,
         )
-        return briefly(kind(message))
+        return hide_traceback(kind(message))

@@ -1,4 +1,4 @@
-"""What the scripted model does with a conversation: write, call tools, or report their results."""
+"""Chooses the scripted model's next message: text, tool calls, or a report of their results."""
 
 import json
 import re
@@ -78,7 +78,7 @@ def _call(call_id: str, tool: Json, clause: str) -> Json:
 
 
 def _report(messages: list[Json], results: list[Json]) -> str:
-    """One line for each result, in the order of the calls, whichever finished first."""
+    """Return one line for each result, in the order of the calls."""
     said = {result["tool_call_id"]: _text(result) for result in results}
     turns = [message["tool_calls"] for message in messages if message.get("tool_calls")]
     calls: list[Json] = turns[-1] if turns else []

@@ -1,4 +1,4 @@
-"""An SVG as an image, the one form that a notebook shows even before it is trusted."""
+"""Embeds an SVG in an <img> tag, which Jupyter shows even in an untrusted notebook."""
 
 from base64 import b64encode
 
@@ -14,5 +14,5 @@ _IMAGE = Markup(
 
 
 def svg_image(svg: bytes, alt: str) -> Markup:
-    """`alt` must say in words all that the picture shows."""
+    """Return the <img> tag. `alt` must describe all that the picture shows."""
     return _IMAGE.format(alt, b64encode(svg).decode("ascii"))

@@ -1,4 +1,4 @@
-"""Building blocks for widgets that also make sense to a reader with no kernel."""
+"""Base widgets that also store a static HTML form, for readers with no kernel."""
 
 from collections.abc import Callable
 from typing import Any
@@ -13,14 +13,14 @@ _STILL_BUTTON = Markup(
     '<span style="display:inline-block;border:{};background:{};padding:.15em 1em;'
     'margin:.4em .4em .2em 0">{}</span>'
 )
-# A slide hides the prompts, but not the strip over them that folds an output. It would then lie on
+# Slides hide the prompts, but not the overlay that collapses an output. That overlay would cover
 # the left of the first button, and take its clicks.
 _ON_A_SLIDE = "<style>.jp-Deck .jp-OutputArea-promptOverlay{display:none}</style>"
 NOTHING = View("", Markup())
 
 
 class Notice(widgets.HTML):
-    """A place for a message."""
+    """An HTML widget that shows one `View` at a time."""
 
     view = NOTHING
 
@@ -29,7 +29,7 @@ class Notice(widgets.HTML):
 
 
 class _SlideStyle(widgets.HTML):
-    """A box gets one when it is displayed, so the many boxes inside it need none."""
+    """CSS for slides. Only the outermost `LiveBox` gets one, when it is displayed."""
 
 
 class LiveBox(widgets.VBox):
@@ -71,26 +71,26 @@ class Buttons(widgets.HBox):
 
 
 def joined(views: list[View]) -> View:
-    """Several views, one under another."""
+    """Stack views vertically."""
     text = "\n".join(view.text for view in views if view.text)
     return View(text, Markup().join(view.html for view in views))
 
 
 def showing(view: View) -> Notice:
-    """A place for a message, with its first message."""
+    """Return a `Notice` that shows `view`."""
     notice = Notice()
     notice.show(view)
     return notice
 
 
 def small(text: str) -> View:
-    """A quiet line, such as a caption."""
+    """Return a line of small text, such as a caption."""
     template = Markup('<div style="font-size:.9em;opacity:.8;margin-top:.3em">{}</div>')
     return View(text, template.format(words(text)))
 
 
 def folded(summary: Markup, body: Markup, is_open: bool = False) -> Markup:
-    """A line that opens to show `body`. It needs no kernel."""
+    """Return a <details> element that opens to show `body`."""
     template = (
         '<details{}><summary style="cursor:pointer;display:list-item">{}</summary>{}</details>'
     )

@@ -65,19 +65,19 @@ def draw_graph(graph: Any, config: RunnableConfig | None = None) -> View:
 
 
 def _inches_for(label: str) -> float:
-    """Graphviz measures with this machine's fonts, which may lack the reader's Hangul."""
+    """Return a node's width. Graphviz measures with local fonts, which may lack Hangul."""
     widest = max(text_width(line, _POINTS) for line in unescape(label).split("\\n"))
     return round(max(0.75, widest / 72 + 0.2), 2)
 
 
 def _literal(text: str) -> str:
-    """Text for a DOT label, in which "<" could start HTML and a backslash an escape."""
+    """Escape text for a DOT label, where "<" could start HTML and a backslash an escape."""
     return escape(visible(text)).replace("\\", "\\\\")
 
 
 @contextmanager
 def _native_warnings_muted() -> Iterator[None]:
-    """The wheel's Fontconfig complains about a newer system's font settings, in a red box."""
+    """Hide the warnings that pygraphviz's bundled Fontconfig prints about system font settings."""
     stderr = os.dup(2)
     try:
         with open(os.devnull, "wb") as nowhere:

@@ -23,11 +23,9 @@ from helpers.views.sequence_svg import Turn, draw
 from helpers.views.tables import as_text
 
 # Lessons name these lanes in `arrow`, so they are translated only when they are drawn.
-_GRAPH, _SAVER, _CALLER = (
-    translatable("graph"),
-    translatable("checkpointer"),
-    translatable("caller"),
-)
+_GRAPH = translatable("graph")
+_SAVER = translatable("checkpointer")
+_CALLER = translatable("caller")
 _NUMBERED = {
     "question": translatable("question {number}"),
     "checkpoint": translatable("checkpoint {number}"),
@@ -39,7 +37,7 @@ _ON_NODE: ContextVar[Callable[[str], None] | None] = ContextVar("on_node", defau
 
 
 class SequenceDiagram:
-    """Who did what, in which order. Time runs down the page.
+    """A sequence diagram of the calls to a graph. Time runs down the page.
 
     Call the graph with `watch(config)` in place of `config`, then show the diagram:
 
@@ -50,7 +48,7 @@ class SequenceDiagram:
 
     It draws each call and what came of it, each node that runs or runs again, the checkpoint that
     a resume loads, the saving of a pause or of the end, and each mail, on a lane for its receiver.
-    Questions and checkpoints are numbered as they first appear, so that the picture repeats.
+    Questions and checkpoints are numbered as they first appear, so each run draws the same image.
 
     It learns all this from LangGraph's callbacks, which do not report `get_state`, or the saves
     between two nodes. Add what it cannot see with `arrow`. `checkpointer=False` leaves that lane
@@ -69,9 +67,9 @@ class SequenceDiagram:
         self._lock = threading.RLock()
 
     def watch(self, config: RunnableConfig, caller: str = _CALLER) -> RunnableConfig:
-        """A copy of `config` whose runs are drawn, as calls from the lane `caller`.
+        """Return a copy of `config` whose runs are drawn as calls from the lane `caller`.
 
-        It serves `invoke`, `stream`, their async forms and `resume_once`, in this process.
+        It works with `invoke`, `stream`, their async forms and `resume_once`, in this process.
         """
         if not isinstance(config, dict) or "thread_id" not in config.get("configurable", {}):
             raise TypeError(
@@ -87,7 +85,7 @@ class SequenceDiagram:
         self._add(Turn(str(source), str(target), str(label)))
 
     def race(self, *calls: Callable[[], Any], meet_at: str, patience: float = 60) -> list[Any]:
-        """Overlap `calls` in Python threads, in an order that repeats. Return their results.
+        """Overlap `calls` in Python threads, in a deterministic order. Return their results.
 
             def approve(name):
                 graph.invoke(Command(resume="approve"), turns.watch(job, name))
@@ -139,7 +137,7 @@ class SequenceDiagram:
         return results
 
     def _add(self, turn: Turn, owner: str = "") -> None:
-        """Mail that has arrived since the turn before comes first."""
+        """Record `turn`, after any mail that has arrived since the previous turn."""
         with self._lock:
             for watcher in sorted(self._running, key=lambda watcher: watcher.caller != owner):
                 for mail in self._new_mails(watcher.config):
@@ -195,13 +193,13 @@ class SequenceDiagram:
 
 
 class _Watcher(GraphCallbackHandler):
-    """Turns the callbacks of one caller's runs into turns."""
+    """Records the LangGraph callbacks of one caller's runs in the diagram."""
 
     run_inline = True
 
     def __init__(self, diagram: SequenceDiagram, config: RunnableConfig, caller: str) -> None:
         self.diagram, self.config, self.caller = diagram, config, caller
-        self._calls: dict[UUID, str] = {}  # each open call, with how it stands to end
+        self._calls: dict[UUID, str] = {}  # the final label of each running call, once known
         self._nodes: dict[UUID, str] = {}
         self._inner: set[UUID] = set()
         self._ran_a_node = False
@@ -317,7 +315,7 @@ class _Watcher(GraphCallbackHandler):
 
 
 def _short(value: Any, limit: int = _MAX_VALUE) -> str:
-    """One line, with only characters that XML can hold."""
+    """Return `value` as one short line, with only characters that XML can hold."""
     line = " ".join(visible(as_text(value)).split()).translate({0xFFFE: "?", 0xFFFF: "?"})
     return line if len(line) <= limit else line[: limit - 1] + "…"
 

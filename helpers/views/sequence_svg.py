@@ -1,4 +1,4 @@
-"""Lanes, arrows and boxes, laid out as SVG."""
+"""Lays out a sequence diagram as SVG: its lanes, arrows and boxes."""
 
 from dataclasses import dataclass
 from itertools import accumulate
@@ -38,7 +38,7 @@ class Turn:
 
 
 def text_width(text: str, size: int = _SIZE) -> int:
-    """A generous guess in the unit of `size`, since the reader's fonts are not known here."""
+    """Estimate the width generously, in the unit of `size`. The reader's fonts are unknown."""
     return round(size * sum(map(_ems, text)))
 
 
@@ -51,7 +51,7 @@ def _ems(character: str) -> float:
 
 
 def draw(lanes: list[str], turns: list[Turn]) -> str:
-    """A whole SVG document, with one row for each turn."""
+    """Return an SVG document with one row for each turn."""
     *centres, width = accumulate(_gaps(lanes, turns))
     x = dict(zip(lanes, centres, strict=True))
     height = _TOP + _ROW * len(turns) + 6
@@ -69,7 +69,7 @@ def draw(lanes: list[str], turns: list[Turn]) -> str:
 
 
 def _gaps(lanes: list[str], turns: list[Turn]) -> list[int]:
-    """The room to the left of each lane, and after the last, so that every label fits."""
+    """Return the space before each lane, and after the last, so that every label fits."""
     halves = [text_width(lane) // 2 + 2 * _PAD for lane in lanes]
     gaps = [left + right for left, right in zip([0, *halves], [*halves, 0], strict=True)]
     spans = [(sorted(map(lanes.index, (t.source, t.target))), text_width(t.label)) for t in turns]

@@ -52,7 +52,7 @@ class StreamView:
             self._draw()
 
     def beside(self, panel: LiveBox) -> LiveBox:
-        """One widget: `panel`, with the progress and the text next to its newest question."""
+        """Return a widget with `panel` on the left, and the progress and text on the right."""
         if not isinstance(panel, LiveBox):
             raise TypeError(
                 tr("beside() needs a panel, such as ReviewPanel(graph, job, on_part=view).")
@@ -67,7 +67,7 @@ class StreamView:
         return PanelOutput([column, self._notice], layout=layout)
 
     def __call__(self, part: Mapping[str, Any]) -> None:
-        """Take one part. The end of a step shows at once, and the rest with the next frame."""
+        """Handle one stream part. A step's end is drawn at once, the rest in the next frame."""
         try:
             mode, data, nested = part["type"], part["data"], part["ns"]
         except (KeyError, TypeError):

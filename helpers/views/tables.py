@@ -32,7 +32,7 @@ def _for_reading(value: Any) -> Any:
 
 
 def as_text(value: Any, indent: int | None = None) -> str:
-    """A string as it is, and anything else as JSON with Hangul left readable."""
+    """Return a string as it is, and anything else as JSON with Hangul left readable."""
     value = plain(value)
     text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False, indent=indent)
     return visible(text)
@@ -58,7 +58,7 @@ def _draw(value: Any, write: Callable[[str], Markup] = words) -> Markup:
 
 
 def one_line(value: Any) -> str:
-    """A value in few characters, with nothing left out: "to: Mina, dollars: 40"."""
+    """Return the whole value on one line, as in "to: Mina, dollars: 40"."""
     value = plain(value)
     if isinstance(value, dict) and value:
         value = ", ".join(f"{key}: {as_text(item)}" for key, item in value.items())
@@ -66,18 +66,18 @@ def one_line(value: Any) -> str:
 
 
 def header(text: str, span: int = 1, style: str = "") -> Markup:
-    """One header cell."""
+    """Return a header cell."""
     template = '<th colspan="{}" style="{};font-weight:600;{}">{}</th>'
     return Markup(template).format(span, _CELL, style, words(text))
 
 
 def cell(content: Markup, style: str = "") -> Markup:
-    """One data cell."""
+    """Return a data cell."""
     return Markup('<td style="{};{}">{}</td>').format(_CELL, style, content)
 
 
 def grid(rows: Iterable[Iterable[Markup]]) -> Markup:
-    """A table from rows of `header` and `cell` pieces."""
+    """Return a table, from rows of `header` and `cell` results."""
     row = Markup('<tr style="background:none">{}</tr>')
     return Markup(
         '<table style="border-collapse:collapse;table-layout:auto;margin:0;font-size:inherit;'

@@ -13,7 +13,7 @@ _MARK = Markup('<span style="color:{}">{}</span>')
 class Timeline:
     """Counts the marks that nodes make, and draws them in order.
 
-    It lives outside the graph's state on purpose: state keeps nothing from a node that paused.
+    The marks are not in the graph's state, because a node that pauses saves no state update.
     """
 
     def __init__(self) -> None:
@@ -32,7 +32,7 @@ class Timeline:
         self._sections[-1][1].append(step)
 
     def count(self, step: str) -> int:
-        """How often `step` has run since `start`."""
+        """Return how often `step` has run since `start`."""
         return self._marks().count(step)
 
     def _marks(self) -> list[str]:

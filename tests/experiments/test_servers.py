@@ -14,7 +14,7 @@ from jupyter_client.kernelspec import KernelSpecManager
 
 from helpers import LocalServer
 from helpers.experiments import electives
-from helpers.experiments.server_supervisor import _lives
+from helpers.experiments.server_supervisor import _is_alive
 
 SERVER = """
 import os, signal, socket, subprocess, sys, time
@@ -45,7 +45,7 @@ def alive(folder):
     found = 0
     for pid in pids:
         try:
-            found += _lives(psutil.Process(pid))
+            found += _is_alive(psutil.Process(pid))
         except psutil.NoSuchProcess:
             continue
     return found

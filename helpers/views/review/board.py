@@ -1,4 +1,4 @@
-"""Where a panel's questions stand: as cards, as a list, or folded away once they are over."""
+"""Lays out a panel's questions: as cards, as a list, or collapsed once they are closed."""
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
@@ -11,7 +11,7 @@ from helpers.views.review.card import Card
 from helpers.views.review.forms.form import Answer
 from helpers.views.review.history import History
 from helpers.views.review.input_sync import Inputs
-from helpers.views.review.item import Item
+from helpers.views.review.item import Item, State
 from helpers.views.review.question_list import QuestionList
 
 Side = Literal["left", "right"]
@@ -21,7 +21,7 @@ _MOST_CARDS = 5
 class Board(LiveBox):
     """Holds a round: the questions that were asked together, and any that came while one waited.
 
-    Nothing in a round moves. It is folded only when it is over and another takes its place.
+    Questions keep their position. A round collapses only when it is over and a new one starts.
     Decision buttons keep to one half of the panel. A new question's go in the half that was not
     clicked last, so that they never appear under the pointer.
     """
@@ -53,14 +53,14 @@ class Board(LiveBox):
             self._place.children += tuple(Card(item, submit).add_class(side) for item in items)
 
     def clicked(self, side: Side) -> None:
-        """Note where the pointer is."""
+        """Record the side that was clicked, so that new buttons go on the other."""
         self._free_side = "right" if side == "left" else "left"
 
     def _submit(self, side: Side, answers: Mapping[Item, Answer], inputs: Inputs) -> None:
-        """Close the questions to later clicks at once, and send if the screen showed `answers`."""
+        """Disable the questions at once, then send `answers` if the screen showed them."""
         self.clicked(side)
         for item, answer in answers.items():
-            item.move("sending", note("info", tr("Sending:"), answer.caption[:80]))
+            item.move(State.SENDING, note("info", tr("Sending:"), answer.caption[:80]))
         inputs.confirm(partial(self._send_if_shown, answers))
 
     def _send_if_shown(self, answers: Mapping[Item, Answer], was_shown: bool) -> None:
@@ -72,10 +72,10 @@ class Board(LiveBox):
             "when you clicked. Check it, and click again."
         )
         for item in answers:
-            item.move("waiting for you", note("bad", tr("Not sent."), advice))
+            item.move(State.WAITING, note("bad", tr("Not sent."), advice))
         self.report(list(answers))
 
     def report(self, items: Sequence[Item]) -> None:
-        """Say what came of the answers to `items`. A card does that for itself."""
+        """Show the results of the answers to `items` in the list. A card shows its own."""
         if self._list:
             self._list.report(items)

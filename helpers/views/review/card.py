@@ -1,10 +1,9 @@
-"""One question, with the form that answers it and no other."""
+"""A card: one question, and the form that answers it."""
 
 from collections.abc import Callable, Mapping
 from functools import partial
 
 import ipywidgets as widgets
-from langgraph.types import Interrupt
 from markupsafe import Markup, escape
 
 from helpers.language import tr
@@ -37,14 +36,14 @@ class Card(LiveBox):
     """Shows an item's payload and form. Messages go under the buttons, so those never move."""
 
     def __init__(self, item: Item, submit: Submit) -> None:
-        self._item, self._submit, form = item, submit, item.form
+        self.item, self._submit, form = item, submit, item.form
         self._title = Notice().add_class("hitl-title")
         self._status, self._preview = Notice().add_class("hitl-status"), Notice()
         self._warnings = item.warnings
         self._parts = form.parts(item.subject, partial(PayloadBox, write=item.disguises.write))
         self._inputs = Inputs(box.widget for box in form.fields)
         self._buttons = Decisions(
-            [(a.caption, a.meaning, partial(self._click, a)) for a in form.actions]
+            [(a.caption, a.kind, partial(self._click, a)) for a in form.actions]
         )
         self._decisions = self._buttons.children
         self._undo = widgets.Button(description=tr("undo changes")).add_class("hitl-quiet")
@@ -57,54 +56,46 @@ class Card(LiveBox):
         item.watchers.append(self._draw)
         self._draw()
 
-    @property
-    def question(self) -> Interrupt:
-        return self._item.question
-
-    @property
-    def is_open(self) -> bool:
-        return self._item.is_open
-
     def _click(self, action: Action) -> None:
-        if not self.is_open:
+        if not self.item.is_open:
             return
         try:
-            answer = self._item.form.answer(action)
+            answer = self.item.form.answer(action)
         except FormError as error:
-            self._item.say("bad", tr("Not sent."), str(error))
+            self.item.say("bad", tr("Not sent."), str(error))
         else:
-            self._submit({self._item: answer}, self._inputs)
+            self._submit({self.item: answer}, self._inputs)
 
     def _undo_changes(self) -> None:
-        if self.is_open:
+        if self.item.is_open:
             self._inputs.about_to_change()
-            for box in self._item.form.fields:
+            for box in self.item.form.fields:
                 box.undo()
-            self._item.move(self._item.state, NOTHING)
+            self.item.move(self.item.state, NOTHING)
 
     def _typed(self) -> None:
-        form = self._item.form
-        self._preview.show(NOTHING if self._item.is_settled else form.preview())
-        can_undo = self.is_open and any(box.changed for box in form.fields)
+        form = self.item.form
+        self._preview.show(NOTHING if self.item.is_settled else form.preview())
+        can_undo = self.item.is_open and any(box.changed for box in form.fields)
         self._buttons.children = [*self._decisions, *[self._undo] * can_undo]
 
     def _draw(self) -> None:
-        item = self._item
+        item = self.item
         asker = escape(tr("asked by {gate}")).format(gate=words(item.gate))
         self._title.show(View(item.title, _TITLE.format(item.title, asker)))
         self._status.show(item.status)
-        (self.add_class if self.is_open else self.remove_class)("hitl-open")
+        (self.add_class if self.item.is_open else self.remove_class)("hitl-open")
         for control in (*(box.widget for box in item.form.fields), *self._decisions):
-            control.disabled = not self.is_open
+            control.disabled = not self.item.is_open
         self._typed()
 
     @property
     def view(self) -> View:
-        boxes = {box.widget: box for box in self._item.form.fields}
+        boxes = {box.widget: box for box in self.item.form.fields}
         form = [_still(boxes[part]) if part in boxes else part.view for part in self._parts]
         above = [self._title.view, *self._warnings, *form]
         inside = joined([*above, self._buttons.view, self._status.view, self._preview.view])
-        edge = AMBER if self.is_open else "gray"
+        edge = AMBER if self.item.is_open else "gray"
         return View(inside.text, _FRAME.format(RULE, edge, inside.html))
 
 

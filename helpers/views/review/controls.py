@@ -1,4 +1,4 @@
-"""The pieces that cards and lists share: decision buttons, and the word about a busy kernel."""
+"""Widgets that cards and lists share: decision buttons, and the busy-kernel notice."""
 
 from collections.abc import Callable, Sequence
 
@@ -8,9 +8,9 @@ from markupsafe import Markup
 from helpers.language import tr
 from helpers.views.html import AMBER, BLUE, GREEN, RED, View, words
 from helpers.views.live import Buttons
-from helpers.views.review.forms.decision_kinds import SIGNS, Meaning
+from helpers.views.review.forms.decision_kinds import SIGNS, DecisionKind
 
-_EDGES: dict[Meaning, str] = {
+_EDGES: dict[DecisionKind, str] = {
     "go": GREEN,
     "stop": RED,
     "edit": BLUE,
@@ -24,21 +24,21 @@ _STILL = Markup(
 
 
 class Decisions(Buttons):
-    """A row of buttons that differ by sign, fill and colour, according to what each means."""
+    """A row of buttons whose icon and colour show the kind of each decision."""
 
-    def __init__(self, actions: Sequence[tuple[str, Meaning, Callable[[], None]]]) -> None:
+    def __init__(self, actions: Sequence[tuple[str, DecisionKind, Callable[[], None]]]) -> None:
         super().__init__([(name, act) for name, _, act in actions])
         self.add_class("hitl-decisions")
         still = []
-        for button, (name, meaning, _) in zip(self.children, actions, strict=True):
-            button.add_class(f"hitl-{meaning}")
-            text = name if meaning == "other" else f"{SIGNS[meaning]} {name}"
-            still.append(_STILL.format(_EDGES[meaning], words(text)))
+        for button, (name, kind, _) in zip(self.children, actions, strict=True):
+            button.add_class(f"hitl-{kind}")
+            text = name if kind == "other" else f"{SIGNS[kind]} {name}"
+            still.append(_STILL.format(_EDGES[kind], words(text)))
         self.view = View(self.view.text, Markup("<div>{}</div>").format(Markup().join(still)))
 
 
 def busy_notice() -> widgets.HTML:
-    """A busy kernel can say nothing, so this is always there, and the style sheet shows it."""
+    """Return a hidden notice. CSS reveals it, because a busy kernel cannot update widgets."""
     text = tr(
         "The kernel is busy. A click waits its turn, and sends what you saw when you clicked."
     )

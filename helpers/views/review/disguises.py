@@ -1,4 +1,4 @@
-"""Text that is not what it seems: hidden characters, and addresses that imitate others."""
+"""Finds misleading text in a payload: hidden characters and look-alike addresses."""
 
 import unicodedata
 from collections import Counter
@@ -27,7 +27,7 @@ _MOST_NAMED, _LONGEST_ADDRESS = 5, 320
 
 
 class Disguises:
-    """What a reviewer could misread in a plain `value`.
+    """The warnings about one plain `value`.
 
     `known` holds domains from elsewhere, such as the thread's state, which one here may imitate.
     """
@@ -49,23 +49,20 @@ class Disguises:
             )
 
     def write(self, text: str) -> Markup:
-        """Like `words`, with each disguise marked where it stands."""
+        """Like `words`, but highlight each hidden character and look-alike address."""
         if not self.warnings:
             return words(text)
-        found = regex.split(rf"({_SPELT_OUT}|\L<names>)", visible(text), names=self._names)
+        names = [*self._addresses] or ["\0"]  # an empty list would match everywhere
+        found = regex.split(rf"({_SPELT_OUT}|\L<names>)", visible(text), names=names)
         return Markup().join(
             _MARK.format(AMBER, words(piece)) if number % 2 else words(piece)
             for number, piece in enumerate(found)
             if piece
         )
 
-    @property
-    def _names(self) -> list[str]:
-        return [*self._addresses] or ["\0"]  # an empty list would match everywhere
-
 
 def domains(value: Any) -> dict[str, set[str]]:
-    """The domains in a plain `value`, grouped by how they look."""
+    """Return the domains in a plain `value`, grouped by how they look."""
     found: dict[str, set[str]] = {}
     for domain in {_domain(address) for address in _addresses(value)}:
         found.setdefault(_shape(domain), set()).add(domain)
@@ -109,7 +106,7 @@ def _shape(domain: str) -> str:
 
 @cache
 def _latin(letter: str) -> str:
-    """The ASCII that `letter` is, or is mistaken for in Unicode's list of confusables, or ""."""
+    """Return the ASCII that `letter` is or resembles (Unicode confusables), or ""."""
     if (normal := unicodedata.normalize("NFKC", letter)).isascii():
         return normal
     # Importing this reads a table of a megabyte.

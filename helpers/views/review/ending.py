@@ -1,4 +1,4 @@
-"""The panel's last words: how the run ended, as far as the panel saw it."""
+"""The summary under a panel's questions: how the run ended, and what its tools did."""
 
 from collections.abc import Sequence
 
@@ -8,21 +8,17 @@ from helpers.views.live import NOTHING, joined
 from helpers.views.review.item import Item
 from helpers.views.review.question_list import tally
 from helpers.views.review.run_log import RunLog
-from helpers.views.review.tool_calls import Fate, Reviewed, ToolResult
+from helpers.views.review.tool_calls import Reviewed, ToolResult, ToolStatus
 from helpers.views.tables import one_line, table
 
 _RESULT_CHARACTERS = 400
-_FATES: dict[Fate, str] = {
-    "ran": translatable("ran"),
-    "has a result": translatable("has a result"),
-    "failed": translatable("failed"),
-    "did not run": translatable("did not run"),
-}
 _WENT_ON = translatable("The run went on all the same, so check what the other steps did.")
 
 
-def finished(items: Sequence[Item], last: Sequence[Item], log: RunLog, show_state: bool) -> View:
-    """For a run that has ended. `items` are all its questions, and `last` its last round."""
+def final_summary(
+    items: Sequence[Item], last: Sequence[Item], log: RunLog, show_state: bool
+) -> View:
+    """Summarise an ended run. `items` are all its questions, and `last` its last round."""
     tone: Tone = "info"
     title, message = tr("Finished."), tr("Nothing is waiting.")
     if last and all(item.sent for item in last):
@@ -45,8 +41,8 @@ def finished(items: Sequence[Item], last: Sequence[Item], log: RunLog, show_stat
     return joined([note(tone, title, message), _tools(results, show_state)])
 
 
-def meanwhile(items: Sequence[Item], log: RunLog, show_state: bool) -> View:
-    """For a run that has not ended: a failure that the next answer may depend on."""
+def failure_so_far(items: Sequence[Item], log: RunLog, show_state: bool) -> View:
+    """Show any failure in a run that has not ended, since it may affect the next answer."""
     results = log.tools.results(_reviewed(items))
     if failure := _failure(log, results):
         return joined([note("bad", *failure), _tools(results, show_state)])
@@ -58,7 +54,7 @@ def _reviewed(items: Sequence[Item]) -> list[Reviewed]:
 
 
 def _failure(log: RunLog, results: Sequence[ToolResult]) -> tuple[str, str] | None:
-    """A title and a message for a failure that did not stop the run."""
+    """Return a title and a message for a failure that did not stop the run."""
     if log.handled:
         said = [
             tr("{node} raised an error, and its error handler ran.", node=node)
@@ -67,39 +63,37 @@ def _failure(log: RunLog, results: Sequence[ToolResult]) -> tuple[str, str] | No
             for node in dict.fromkeys(log.handled)
         ]
         return tr("A step failed."), " ".join([*said, tr(_WENT_ON)])
-    if any(result.fate == "failed" for result in results):
+    if any(result.status == ToolStatus.FAILED for result in results):
         return tr("A tool failed."), tr(_WENT_ON)
     return None
 
 
 def _verdict(items: Sequence[Item], has_run: bool) -> tuple[Tone, str]:
-    meanings = {meaning for item in items if item.sent for _, meaning in item.sent.decisions}
-    if meanings == {"stop"}:
+    kinds = {kind for item in items if item.sent for _, kind in item.sent.decisions}
+    if kinds == {"stop"}:
         return "info", tr("Rejected.")
-    if meanings <= {"stop", "back"}:
+    if kinds <= {"stop", "back"}:
         return "wait", tr("Ended without an approval.")
-    if meanings & {"stop", "back"}:
-        return "info", tr("Ended with a part approved.") if meanings & {"go", "edit"} else tr(
-            "Finished."
-        )
-    return "good" if meanings == {"go"} and has_run else "info", tr("Finished.")
+    if kinds & {"stop", "back"} and kinds & {"go", "edit"}:
+        return "info", tr("Ended with a part approved.")
+    return "good" if kinds == {"go"} and has_run else "info", tr("Finished.")
 
 
 def _tools(results: Sequence[ToolResult], show_state: bool) -> View:
-    """Arguments that no payload held belong to the state, and so do results."""
+    """Return a table of tool calls. Results and unreviewed arguments need `show_state`."""
     args = [result.args if show_state or result.was_reviewed else None for result in results]
     rows = []
     for result, shown in zip(results, args, strict=True):
         row = {tr("tool"): result.name}
         if any(args):
             row[tr("arguments")] = _shortened(one_line(shown)) if shown else ""
-        row[tr("what happened")] = tr(_FATES[result.fate])
+        row[tr("what happened")] = tr(result.status)
         rows.append(row | {tr("result"): _shortened(result.text)} if show_state else row)
     return table(rows) if rows else NOTHING
 
 
 def _shortened(text: str) -> str:
-    """Keep the end too, where the cause of an error often is."""
+    """Cut the middle out of long text. The end often holds the cause of an error."""
     if len(text) <= _RESULT_CHARACTERS:
         return text
     return f"{text[: _RESULT_CHARACTERS // 4]} … {text[-_RESULT_CHARACTERS * 3 // 4 :]}"

@@ -1,4 +1,4 @@
-"""What a panel stands in: its style sheet, and what to say once its kernel has gone."""
+"""A panel's outer box: its style sheet, and the notice that its kernel has ended."""
 
 from functools import cache
 from importlib.resources import files

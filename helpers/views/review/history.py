@@ -1,4 +1,4 @@
-"""Questions that are over, folded so that a long review takes no more room than a short one."""
+"""Closed questions, collapsed so that a long review takes no more room than a short one."""
 
 from collections.abc import Sequence
 
@@ -55,7 +55,7 @@ def _one(item: Item) -> View:
 
 def _several(items: Sequence[Item]) -> View:
     lines = [
-        f"{item.number}. {tally([item]) or item.standing}: "
+        f"{item.number}. {tally([item]) or tr(item.state)}: "
         + one_line(item.subject)[:_LINE_CHARACTERS]
         for item in items
     ]

@@ -9,7 +9,6 @@ from markupsafe import Markup
 
 from helpers.approvals.answering.inbox import Waiting, ainbox, inbox
 from helpers.approvals.policy.policy import Policy
-from helpers.approvals.runtime.graph_checks import needs_async
 from helpers.language import tr
 from helpers.views.html import RULE, View, note
 from helpers.views.live import Buttons, LiveBox, Notice, showing, small
@@ -33,7 +32,7 @@ class InboxPanel(Frame):
     def __init__(self, graph: Any, store: Any, *, prefix: str = "", **panel_options: Any) -> None:
         self._graph, self._store, self._prefix = graph, store, prefix
         self._options = panel_options
-        self._runner = Runner(graph, needs_async(graph))
+        self._runner = Runner(graph)
         self._status = showing(note("info", tr("Reading the inbox."))).add_class("hitl-title")
         self._rows, self._opened = LiveBox().add_class("hitl-rows"), LiveBox()
         refresh = Buttons([(tr("refresh"), self._refresh)])
@@ -51,7 +50,7 @@ class InboxPanel(Frame):
         self._runner.start(partial(self._read, keep_rows=False), only_reads=True)
 
     async def _read(self, keep_rows: bool = True) -> None:
-        """After an answer each row keeps its place, so that the open panel does not move."""
+        """Read the inbox. With `keep_rows`, update rows in place, so the open panel stays still."""
         read = partial(self._runner.call, inbox, ainbox, self._graph, self._store)
         try:
             waiting = await read(prefix=self._prefix, policy=self._options.get("policy"))
@@ -82,14 +81,14 @@ class InboxPanel(Frame):
 
 
 class _Opened(ReviewPanel):
-    """A panel that tells its inbox when it has moved a thread on."""
+    """A panel that refreshes its inbox after each run."""
 
-    def __init__(self, tell: Work, *args: Any, **kwargs: Any) -> None:
-        self._tell = tell
+    def __init__(self, refresh_inbox: Work, *args: Any, **kwargs: Any) -> None:
+        self._refresh_inbox = refresh_inbox
         super().__init__(*args, **kwargs)
 
     async def _after_run(self) -> None:
-        await self._tell()
+        await self._refresh_inbox()
 
 
 class _Row(widgets.HBox):

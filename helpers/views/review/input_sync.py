@@ -1,4 +1,4 @@
-"""Checking that a click was made on the inputs as the kernel knows them.
+"""Checks that the kernel's input values are those that the screen showed at a click.
 
 Messages from the browser arrive in order, so a click's callback normally finds the inputs as they
 were at the click, however long it waited. There are two exceptions:
@@ -57,7 +57,7 @@ class Inputs:
         _round_trip(shown)
 
     def confirm(self, then: Callable[[bool], None]) -> None:
-        """Tell `then` whether the inputs now hold what the screen showed at the current click."""
+        """Call `then` with True if the inputs hold what the screen showed at the current click."""
         before = {widget: self._changes[widget] for widget in +self._may_be_held}
         if self._not_shown or not before:
             then(not self._not_shown)
@@ -100,7 +100,7 @@ def _round_trip(then: Callable[[bool], None]) -> None:
 
 
 def _sender() -> str:
-    """The page whose message is being handled. It is empty for a click that code made."""
+    """Return the browser session of the current message, or "" for a click made by code."""
     kernel = getattr(get_ipython(), "kernel", None)
     message = kernel.get_parent() if kernel else {}
     return message["header"]["session"] if message.get("msg_type") == "comm_msg" else ""

@@ -1,8 +1,9 @@
-"""One question of a panel, and how far its answer has got. A card or a row of a list draws it."""
+"""The state of one question in a panel. A `Card` or a `Row` draws it."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from enum import StrEnum
+from typing import Any
 
 from langgraph.types import Interrupt
 from markupsafe import Markup
@@ -15,27 +16,18 @@ from helpers.views.review.forms.fields import BLANK
 from helpers.views.review.forms.form import Answer, Form
 from helpers.views.tables import as_text
 
-State = Literal[
-    "waiting for you",
-    "sending",
-    "waiting for a second person",
-    "answered",
-    "answered before",
-    "no longer waiting",
-    "changed, and asked again",
-    "expired",
-]
-_STATES: dict[State, str] = {
-    "waiting for you": translatable("waiting for you"),
-    "sending": translatable("sending"),
-    "waiting for a second person": translatable("waiting for a second person"),
-    "answered": translatable("answered"),
-    "answered before": translatable("answered before"),
-    "no longer waiting": translatable("no longer waiting"),
-    "changed, and asked again": translatable("changed, and asked again"),
-    "expired": translatable("expired"),
-}
 _SHORT_ANSWER = 90
+
+
+class State(StrEnum):
+    WAITING = translatable("waiting for you")
+    SENDING = translatable("sending")
+    NEEDS_ANOTHER = translatable("waiting for a second person")
+    ANSWERED = translatable("answered")
+    ANSWERED_BEFORE = translatable("answered before")
+    GONE = translatable("no longer waiting")
+    CHANGED = translatable("changed, and asked again")
+    EXPIRED = translatable("expired")
 
 
 @dataclass(eq=False)
@@ -46,19 +38,19 @@ class Item:
     form: Form
     disguises: Disguises
     change: View = NOTHING  # why the question is asked again
-    state: State = "waiting for you"
+    state: State = State.WAITING
     status: View = NOTHING
     sent: Answer | None = None
     watchers: list[Callable[[], None]] = field(default_factory=list)
 
     @property
     def is_open(self) -> bool:
-        return self.state == "waiting for you"
+        return self.state == State.WAITING
 
     @property
     def is_settled(self) -> bool:
-        """Whether the question is over. One that has expired can still be handed over."""
-        waits = ("waiting for you", "sending", "waiting for a second person", "expired")
+        """True if the question is closed for good. An expired one can still be handed over."""
+        waits = (State.WAITING, State.SENDING, State.NEEDS_ANOTHER, State.EXPIRED)
         return self.state not in waits
 
     @property
@@ -73,13 +65,8 @@ class Item:
         return self.question.value if self.form.subject is BLANK else self.form.subject
 
     @property
-    def standing(self) -> str:
-        """The state, as the reviewer reads it."""
-        return tr(_STATES[self.state])
-
-    @property
     def title(self) -> str:
-        return tr("Question {number}: {state}", number=self.number, state=self.standing)
+        return tr("Question {number}: {state}", number=self.number, state=tr(self.state))
 
     def move(self, state: State, status: View | None = None) -> None:
         """Change the state, and the message under the buttons."""
@@ -107,4 +94,4 @@ class Item:
             parts.append(
                 small(tr("This decision does not send: {names}.", names=", ".join(answer.left_out)))
             )
-        self.move("answered", joined([*parts, small(remark)] if remark else parts))
+        self.move(State.ANSWERED, joined([*parts, small(remark)] if remark else parts))

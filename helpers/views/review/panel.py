@@ -1,4 +1,4 @@
-"""The review panel: the questions that a thread is waiting on, and what came of each answer."""
+"""The review panel: a thread's open questions, and the result of each answer."""
 
 from asyncio import CancelledError
 from collections.abc import Callable, Collection, Generator, Mapping, Sequence
@@ -19,31 +19,36 @@ from helpers.approvals.outcome import Outcome, Status
 from helpers.approvals.policy.policy import Policy
 from helpers.approvals.questions import Question
 from helpers.approvals.reviewer import Reviewer
-from helpers.approvals.runtime.graph_checks import needs_async
 from helpers.language import tr
 from helpers.views.html import Tone, View, note
 from helpers.views.live import NOTHING, LiveBox, showing
 from helpers.views.review.board import Board
 from helpers.views.review.controls import Decisions
 from helpers.views.review.disguises import Disguises, domains
-from helpers.views.review.ending import finished, meanwhile
+from helpers.views.review.ending import failure_so_far, final_summary
 from helpers.views.review.forms.form import Answer, Form, choice_form
 from helpers.views.review.forms.open_form import OpenForm
 from helpers.views.review.forms.schema_forms import schema_form
 from helpers.views.review.forms.tool_forms import tool_form
 from helpers.views.review.forms.tool_schemas import tools_at
 from helpers.views.review.frame import Frame
-from helpers.views.review.item import Item
+from helpers.views.review.item import Item, State
 from helpers.views.review.payload import PayloadBox
-from helpers.views.review.refusals import TO_A_LOOK, TO_A_RECOVERY, TO_AN_ANSWER, misfit_told, told
+from helpers.views.review.refusals import (
+    AFTER_ANSWER,
+    AFTER_READ,
+    AFTER_RECOVERY,
+    refusal_view,
+    schema_refusal_view,
+)
 from helpers.views.review.run_log import RunLog
 from helpers.views.review.runner import Runner, Work
 from helpers.views.tables import as_text, plain
 
 _SHORT_STATE = 700
 _INTERRUPTED = ("KeyboardInterrupt()", "CancelledError()")  # as a checkpoint keeps them
-# A callback's traceback goes to a log that nobody has open, so the panel shows all of these.
-_TROUBLE = (Exception, KeyboardInterrupt, CancelledError)
+# JupyterLab hides callback errors in its log console, so the panel shows these itself.
+_SHOWN_ERRORS = (Exception, KeyboardInterrupt, CancelledError)
 
 
 class ReviewPanel(Frame):
@@ -54,7 +59,7 @@ class ReviewPanel(Frame):
     unless `show_state` adds the final state and what tools returned. The other arguments are those
     of `resume_once`.
 
-    With an async graph, `await panel` waits until the panel has done what it was doing.
+    With an async graph, `await panel` waits until the panel is idle.
     """
 
     def __init__(
@@ -83,7 +88,7 @@ class ReviewPanel(Frame):
         self._log = RunLog(on_part)
         self._run = {"on_part": self._log, "store": store, "context": context}
         self._who = {"reviewer": reviewer, "policy": policy, "may_change": may_change}
-        self._runner = Runner(graph, needs_async(graph))
+        self._runner = Runner(graph)
         self._values = None
         self._items: list[Item] = []
         self._changes: dict[str, View] = {}  # the guard's reasons, until each is asked again
@@ -99,7 +104,7 @@ class ReviewPanel(Frame):
         return self
 
     async def _after_run(self) -> None:
-        """Called when an answer or a retry may have moved the thread on."""
+        """A hook that runs after each answer or retry."""
 
     def _submit(self, answers: Mapping[Item, Answer]) -> None:
         self._runner.start(partial(self._answer, answers))
@@ -107,15 +112,15 @@ class ReviewPanel(Frame):
     async def _answer(self, answers: Mapping[Item, Answer]) -> None:
         values = {item.question.id: answer.value for item, answer in answers.items()}
         shown = {item.question.id: item.question for item in answers}
-        self._log.expect(self._values)
+        self._log.start_from(self._values)
         failure = ""
         try:
             outcomes = await self._guard(
                 resume_many, aresume_many, values, shown=shown, **self._who
             )
-        except _TROUBLE as error:
+        except _SHOWN_ERRORS as error:
             for item in answers:
-                item.move("waiting for you", _trouble(tr("Stopped."), error))
+                item.move(State.WAITING, _error_view(tr("Stopped."), error))
         else:
             for item, answer in answers.items():
                 outcome = outcomes[item.question.id]
@@ -130,35 +135,34 @@ class ReviewPanel(Frame):
         return await self._runner.call(plain, awaited, *thread, *args, **kwargs, **self._run)
 
     def _settle(self, item: Item, answer: Answer, outcome: Outcome) -> None:
+        refusal = partial(refusal_view, outcome=outcome, sentences=AFTER_ANSWER)
         if outcome.status == Status.NEEDS_ANOTHER:
-            noted = told("wait", tr("Noted."), outcome, TO_AN_ANSWER)
-            item.move("waiting for a second person", noted)
+            item.move(State.NEEDS_ANOTHER, refusal("wait", tr("Noted.")))
         elif outcome.accepted:
             item.record(answer, f"{outcome.remark} {self._log.remark}".strip())
         elif outcome.status == Status.ALREADY_ANSWERED:
-            item.move("answered before", told("bad", tr("Refused."), outcome, TO_AN_ANSWER))
+            item.move(State.ANSWERED_BEFORE, refusal("bad", tr("Refused.")))
         elif outcome.status == Status.EXPIRED:
-            item.move("expired", told("bad", tr("Refused."), outcome, TO_AN_ANSWER))
+            item.move(State.EXPIRED, refusal("bad", tr("Refused.")))
         elif outcome.status == Status.CHANGED:
-            self._changes[item.question.id] = told("bad", tr("Changed."), outcome, TO_AN_ANSWER)
-            unused = note("bad", tr("Your answer was not used."))
-            item.move("changed, and asked again", unused)
+            self._changes[item.question.id] = refusal("bad", tr("Changed."))
+            item.move(State.CHANGED, note("bad", tr("Your answer was not used.")))
         elif faults := item.form.explain(outcome.faults, answer):
             blanks = item.form.blanks(answer)
-            item.move("waiting for you", misfit_told(tr("Refused."), faults, blanks))
+            item.move(State.WAITING, schema_refusal_view(tr("Refused."), faults, blanks))
         else:
-            item.move("waiting for you", told("bad", tr("Refused."), outcome, TO_AN_ANSWER))
+            item.move(State.WAITING, refusal("bad", tr("Refused.")))
 
     async def _recover(self) -> None:
-        self._log.expect(self._values)
+        self._log.start_from(self._values)
         try:
             outcome = await self._guard(recover, arecover)
-        except _TROUBLE as error:
+        except _SHOWN_ERRORS as error:
             await self._refresh(describe(error) if isinstance(error, Exception) else "")
         else:
             await self._refresh(describe(outcome.error) if outcome.error else "")
             if not outcome.accepted:
-                refusal = told("bad", tr("The run did not go on."), outcome, TO_A_RECOVERY)
+                refusal = refusal_view("bad", tr("The run did not go on."), outcome, AFTER_RECOVERY)
                 self._ending.children += (showing(refusal),)
         await self._after_run()
 
@@ -170,9 +174,9 @@ class ReviewPanel(Frame):
             self._values = progress.values
             self._update_items(progress.questions)
             await self._mark_expired(progress.questions)
-            self._ending.children = self._last_words(progress, failure)
-        except _TROUBLE as error:
-            self._ending.children = [showing(_trouble(tr("Nothing can be answered."), error))]
+            self._ending.children = self._footer(progress, failure)
+        except _SHOWN_ERRORS as error:
+            self._ending.children = [showing(_error_view(tr("Nothing can be answered."), error))]
             if self._board.round or not isinstance(error, Refused):
                 self._ending.children += (self._button(tr("look again"), self._refresh),)
 
@@ -180,10 +184,11 @@ class ReviewPanel(Frame):
         new = {question.interrupt.id: question for question in questions}
         for item in (item for item in self._board.round if not item.is_settled):
             now = new.get(item.question.id)
-            if item.state == "sending" or (now and _reads_alike(now.interrupt, item.question)):
+            is_unchanged = now and plain(now.interrupt) == plain(item.question)
+            if item.state == State.SENDING or is_unchanged:
                 new.pop(item.question.id, None)
             else:
-                item.move("changed, and asked again" if now else "no longer waiting")
+                item.move(State.CHANGED if now else State.GONE)
                 if now:
                     advice = tr("This question replaces question {number}.", number=item.number)
                     self._changes[item.question.id] = note("bad", tr("Changed."), advice)
@@ -202,13 +207,13 @@ class ReviewPanel(Frame):
         return self._items[-1]
 
     async def _mark_expired(self, questions: Sequence[Question]) -> None:
-        """Close the thread's oldest question if its time is up. The others take a click."""
+        """Mark the oldest question if it has expired. Others are marked when they are clicked."""
         policy = self._who["policy"]
         if not isinstance(policy, Policy) or not any(
             policy.has_expired(q.since) for q in questions
         ):
             return
-        # A hand-over starts the time again, and only the inbox reports that.
+        # A hand-over resets the deadline, and only the inbox reports that.
         thread_id, rows = str(self._config["configurable"]["thread_id"]), []
         with suppress(Refused):  # some checkpointers cannot list their threads
             rows = await self._runner.call(
@@ -216,14 +221,15 @@ class ReviewPanel(Frame):
             )
         late = [row for row in rows if row.thread_id == thread_id and policy.has_expired(row.since)]
         for item in self._board.round:
-            is_waiting = item.state in ("waiting for you", "waiting for a second person")
+            is_waiting = item.state in (State.WAITING, State.NEEDS_ANOTHER)
             if is_waiting and late and item.question.id == late[0].interrupts[0].id:
-                item.move("expired", note("bad", tr("Too late."), tr(TO_AN_ANSWER[Status.EXPIRED])))
+                advice = tr(AFTER_ANSWER[Status.EXPIRED])
+                item.move(State.EXPIRED, note("bad", tr("Too late."), advice))
 
     async def _look_again(self) -> None:
         for item in self._board.round:
-            if item.state == "expired":  # it may have been handed over
-                item.move("waiting for you", NOTHING)
+            if item.state == State.EXPIRED:  # it may have been handed over
+                item.move(State.WAITING, NOTHING)
         await self._refresh()
 
     def _form(self, question: Interrupt, gate: str) -> Form:
@@ -233,11 +239,11 @@ class ReviewPanel(Frame):
             return schema_form(question.response_schema, plain(question.value))
         return choice_form(self._choices) if self._choices else OpenForm()
 
-    def _last_words(self, progress: Progress, failure: str) -> list[widgets.Widget]:
-        """What stands under the questions."""
+    def _footer(self, progress: Progress, failure: str) -> list[widgets.Widget]:
+        """Return the widgets under the questions: the status, and any button to go on."""
         items = self._board.round
-        so_far = [showing(meanwhile(self._items, self._log, self._show_state))]
-        if any(item.state == "sending" for item in items):
+        so_far = [showing(failure_so_far(self._items, self._log, self._show_state))]
+        if any(item.state == State.SENDING for item in items):
             return so_far
         failure = failure or progress.failure
         if failure and not failure.endswith(_INTERRUPTED):
@@ -265,14 +271,14 @@ class ReviewPanel(Frame):
                 nodes=", ".join(progress.next),
             )
             return [*so_far, _notice("wait", tr("No question."), where)]
-        ending = showing(finished(self._items, items, self._log, self._show_state))
+        ending = showing(final_summary(self._items, items, self._log, self._show_state))
         if not self._show_state:
             return [ending]
         is_short = len(as_text(progress.values)) <= _SHORT_STATE
         return [ending, PayloadBox(progress.values, fold=tr("The final state"), is_open=is_short)]
 
     def _button(self, name: str, work: Work) -> Decisions:
-        """A button under the questions, which works once."""
+        """Return a button that starts `work`, and ignores a second click."""
 
         def click() -> None:
             if button in self._ending.children:
@@ -284,10 +290,6 @@ class ReviewPanel(Frame):
         return button
 
 
-def _reads_alike(one: Interrupt, other: Interrupt) -> bool:
-    return bool(plain(one) == plain(other))
-
-
 def _notice(tone: Tone, title: str, message: str) -> widgets.Widget:
     return showing(note(tone, title, message))
 
@@ -297,9 +299,9 @@ def _signed_in(reviewer: Reviewer) -> widgets.Widget:
     return _notice("info", tr("Signed in:"), f"{reviewer.subject} ({roles})")
 
 
-def _trouble(title: str, error: BaseException) -> View:
+def _error_view(title: str, error: BaseException) -> View:
     if isinstance(error, Refused):
-        return told("bad", title, error.outcome(), TO_A_LOOK)
+        return refusal_view("bad", title, error.outcome(), AFTER_READ)
     if isinstance(error, Exception):
         return note("bad", title, describe(error))
     return note("bad", title, tr("The run was interrupted."))

@@ -37,7 +37,7 @@ _STILL_ROWS = Markup('<div tabindex="0" style="max-height:20em;overflow:auto">{}
 
 
 class Row(widgets.HBox):
-    """One line of the list. It keeps its place and height, whatever becomes of its question."""
+    """One row of the list. Its position and height stay the same when its question closes."""
 
     def __init__(self, item: Item, open_card: Callable[[], None], shared: dict[str, Any]) -> None:
         self.item, self._text, layout = item, one_line(item.subject), shared["layout"]
@@ -77,7 +77,7 @@ class Row(widgets.HBox):
 
 
 class QuestionList(LiveBox):
-    """Only a page of rows is made, and a card only for a row that is opened."""
+    """A paged list. Widgets are made only for the rows and cards that are shown."""
 
     def __init__(self, submit: Submit) -> None:
         self._submit = submit
@@ -110,21 +110,21 @@ class QuestionList(LiveBox):
         """Put new questions at the end. None of them is selected."""
         before = {name for names in self._offers.values() for name in names}
         self._items += items
-        self._offers |= {item: item.form.ready_made() for item in items}
-        meanings = {
-            action.name: action.meaning
+        self._offers |= {item: item.form.bulk_decisions() for item in items}
+        kinds = {
+            action.name: action.kind
             for item, names in self._offers.items()
             for action in item.form.actions
             if action.name in names
         }
-        if meanings.keys() != before:
+        if kinds.keys() != before:
             actions = [
                 (
                     tr("{decision} selected", decision=caption(name)),
-                    meaning,
+                    kind,
                     partial(self._decide, name),
                 )
-                for name, meaning in meanings.items()
+                for name, kind in kinds.items()
             ]
             self._decisions.children = [Decisions(actions)]
         if len(self._items) > _PAGE_ROWS and not self._pager.children:
@@ -137,7 +137,7 @@ class QuestionList(LiveBox):
         self.redraw()
 
     def redraw(self) -> None:
-        """Count again."""
+        """Update the counts above and below the rows."""
         waiting = sum(item.is_open for item in self._items)
         title = tr(
             "{count} questions: {waiting} waiting for you", count=len(self._items), waiting=waiting
@@ -251,7 +251,7 @@ class QuestionList(LiveBox):
         }
 
     def report(self, items: Sequence[Item]) -> None:
-        """Say what came of a decision. A refusal stays until its row is dealt with."""
+        """Show the result of a decision. A refusal stays visible while its question is open."""
         said = [note("info", tr("You sent:"), tally(items))] if tally(items) else []
         earlier = [item for item in self._items if item.is_open and item.status.text]
         if refused := [item for item in dict.fromkeys([*items, *earlier]) if not item.sent]:
@@ -271,7 +271,7 @@ class QuestionList(LiveBox):
 
 
 def tally(items: Sequence[Item]) -> str:
-    """The decisions that were sent for `items`, each with its count."""
+    """Return the decisions that were sent for `items`, each with its count."""
     names = Counter(caption(name) for item in items if item.sent for name, _ in item.sent.decisions)
     return ", ".join(name if n == 1 else f"{name} × {n}" for name, n in names.items())
 
@@ -281,7 +281,7 @@ def _state(item: Item) -> str:
         return f"{SIGNS[item.sent.decisions[0][1]]} {item.sent.caption}"
     if item.is_open:
         return tr("not accepted") if item.status.text else tr("waiting")
-    return item.standing
+    return tr(item.state)
 
 
 def _numbers(items: Sequence[Item]) -> str:

@@ -15,7 +15,7 @@ _HANDLER_OF, _DEFAULT_HANDLER = "__error_handler__", "__default_error_handler__"
 
 
 class RunLog:
-    """Takes each stream part, and hands it on to the caller's `on_part`."""
+    """Records each stream part, and passes it to the caller's `on_part`."""
 
     def __init__(self, on_part: Callable[[Any], Any] | None) -> None:
         self._on_part = on_part
@@ -24,8 +24,8 @@ class RunLog:
         self.tools = ToolCalls()
         self.remark = ""
 
-    def expect(self, values: Any) -> None:
-        """Get ready for a run from a state with these values."""
+    def start_from(self, values: Any) -> None:
+        """Prepare for a run that starts from a state with these values."""
         self.tools.start_from(values)
         self.remark = ""
 
@@ -47,18 +47,18 @@ class RunLog:
                     self._steps["/".join([*outer, node])] += 1
                 self.tools.read(update)
         if self._on_part is not None and not self.remark:
-            with self._remarking():
+            with self._catching_errors():
                 shown = self._on_part(part)
                 return self._wait_for(shown) if inspect.isawaitable(shown) else None
         return None
 
     async def _wait_for(self, shown: Awaitable[Any]) -> None:
-        with self._remarking():
+        with self._catching_errors():
             await shown
 
     @contextmanager
-    def _remarking(self) -> Iterator[None]:
-        """The guard drops an `on_part` that raises, but this log must go on."""
+    def _catching_errors(self) -> Iterator[None]:
+        """Catch an error in the caller's `on_part`, or the guard would stop calling this log."""
         try:
             yield
         except Exception as error:
@@ -67,7 +67,7 @@ class RunLog:
             )
 
     def steps_after(self, gates: Iterable[str]) -> list[str]:
-        """The nodes that finished, other than those that asked and the subgraphs around them."""
+        """Return the nodes that finished, except those that asked and their parent subgraphs."""
         asked = set(gates)
         return [
             step if count == 1 else f"{step} × {count}"

@@ -1,18 +1,25 @@
-"""The tool calls of a run, and what became of each."""
+"""The tool calls of a run, and the result of each."""
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Literal
+from enum import StrEnum
+from typing import Any
 
 from langchain_core.messages import AIMessage, ToolMessage
 
+from helpers.language import translatable
 from helpers.views.tables import plain
-
-Fate = Literal["ran", "has a result", "failed", "did not run"]
 
 # The middleware puts this before an edited call's result. It is meant for the model.
 _EDIT_NOTICE = re.compile(r"\ANote: a human reviewer replaced .*\n\nTool response:\n?")
+
+
+class ToolStatus(StrEnum):
+    RAN = translatable("ran")
+    HAS_RESULT = translatable("has a result")
+    FAILED = translatable("failed")
+    DID_NOT_RUN = translatable("did not run")
 
 
 @dataclass(frozen=True)
@@ -30,13 +37,13 @@ class Reviewed:
 
     call: Call
     edited_args: Mapping[str, Any] | None = None
-    will_run: bool = False  # known only of the middleware; other gates read a decision as they like
+    will_run: bool = False  # known only for the middleware; a custom gate may do anything
 
 
 @dataclass(frozen=True)
 class ToolResult:
     name: str
-    fate: Fate
+    status: ToolStatus
     text: str
     args: Mapping[str, Any] | None
     was_reviewed: bool
@@ -51,7 +58,7 @@ class ToolCalls:
         self._old: set[str] = set()
 
     def start_from(self, values: Any) -> None:
-        """Get ready for a run from a state with these values. Its tool results are no news."""
+        """Prepare for a run from a state with these values. Its old tool results are ignored."""
         self._old = {m.tool_call_id for m in _messages(values) if isinstance(m, ToolMessage)}
         self.read(values)
 
@@ -64,7 +71,7 @@ class ToolCalls:
                 self._results[message.tool_call_id] = message
 
     def results(self, reviewed: Sequence[Reviewed]) -> list[ToolResult]:
-        """First those of `reviewed`, in that order. Then the others, in the model's order."""
+        """Return the results of `reviewed` in that order, then the others in the model's order."""
         waiting = [key for key in {**self._calls, **self._results} if key in self._results]
         found = []
         for review in reviewed:
@@ -83,16 +90,16 @@ class ToolCalls:
             args = review.edited_args
         name = message.name or (call.name if call else "tool")
         text = _EDIT_NOTICE.sub("", message.text, count=1)
-        return ToolResult(name, _fate(message, review), text, args, review is not None)
+        return ToolResult(name, _status(message, review), text, args, review is not None)
 
 
-def _fate(message: ToolMessage, review: Reviewed | None) -> Fate:
+def _status(message: ToolMessage, review: Reviewed | None) -> ToolStatus:
     if message.additional_kwargs.get("lc_data", {}).get("decision") in ("reject", "respond"):
-        return "did not run"
+        return ToolStatus.DID_NOT_RUN
     if message.status == "error":
-        return "failed"
+        return ToolStatus.FAILED
     # Any node can write a tool message, so one alone does not show that the tool ran.
-    return "ran" if review and review.will_run else "has a result"
+    return ToolStatus.RAN if review and review.will_run else ToolStatus.HAS_RESULT
 
 
 def _messages(update: Any) -> Iterator[AIMessage | ToolMessage]:

@@ -60,7 +60,7 @@ def test_an_interrupted_run_is_half_done_and_can_go_on():
     job = notice(while_revising=interrupted_once)
     panel = job.panel()
     revise(panel)
-    assert "The run is half done." in repr(panel) and not cards(panel)[0].is_open
+    assert "The run is half done." in repr(panel) and not cards(panel)[0].item.is_open
     assert "The run is half done." in repr(job.panel())
     click(panel, "continue")
     click(panel, "approve")
@@ -168,7 +168,7 @@ def test_a_failure_that_an_error_handler_caught_is_reported(is_default, words, a
     click(panel, "approve")
     assert "A step failed." in repr(panel) and words in repr(panel)
     assert "was the last to run" not in repr(panel) and not is_green(panel)
-    assert cards(panel)[-1].is_open == asks_again
+    assert cards(panel)[-1].item.is_open == asks_again
 
 
 def test_the_panel_does_not_grow_with_its_revisions():

@@ -79,7 +79,7 @@ def test_an_invalid_answer_keeps_the_typed_text_and_the_question():
 
 def test_parallel_questions_have_a_card_each_and_take_any_order():
     job, panel = opened(side_by_side, legal=asks("법무", YesOrNo), money=asks("재무", YesOrNo))
-    legal, money = sorted(cards(panel), key=lambda card: card.question.value)
+    legal, money = sorted(cards(panel), key=lambda card: card.item.question.value)
     click(money, "reject")
     assert job.asked == ["법무"] and cards(panel) == [legal, money]
     click(legal, "approve")
@@ -116,7 +116,7 @@ def test_a_stale_button_answers_nothing_and_the_current_question_appears():
     click(panel, "approve")
     assert job.asked == ["second"]
     assert "Question 1: no longer waiting. Refused. This question is not pending" in repr(panel)
-    assert [card.question.value for card in cards(panel)] == ["second"]
+    assert [card.item.question.value for card in cards(panel)] == ["second"]
 
 
 def test_a_second_panel_is_told_the_decision_that_stands():
@@ -133,7 +133,7 @@ def test_a_question_that_changed_under_the_same_id_is_shown_again():
     job.graph.invoke(None, job.config)
     click(panel, "approve")
     assert job.log == [] and "has changed since it was shown" in repr(panel)
-    assert [card.question.value for card in cards(panel) if card.is_open] == [9000]
+    assert [card.item.question.value for card in cards(panel) if card.item.is_open] == [9000]
 
 
 def test_an_answer_that_the_guard_calls_changed_gets_a_new_card_with_the_reason():
@@ -144,7 +144,7 @@ def test_an_answer_that_the_guard_calls_changed_gets_a_new_card_with_the_reason(
     click(old, "approve")
     click(old, "approve")
     [new] = cards(panel)
-    assert new.question.id == old.question.id and job.log == []
+    assert new.item.question.id == old.item.question.id and job.log == []
     assert "<price> was 10 and is now 9000" in repr(new) and "&lt;price&gt; was" in html(new)
     assert "Your answer was not used." in repr(panel)
     click(new, "approve")
@@ -210,7 +210,7 @@ def test_a_node_that_raises_is_reported_and_can_be_retried_with_the_same_answer(
     job = mail_job(before_send=fails(2))
     panel = ReviewPanel(job.graph, job.config)
     click(panel, "approve")
-    assert "ConnectionError: the line is down" in repr(panel) and not cards(panel)[0].is_open
+    assert "ConnectionError: the line is down" in repr(panel) and not cards(panel)[0].item.is_open
     first_retry = buttons(panel)["retry"]
     first_retry.click()
     first_retry.click()
@@ -249,7 +249,7 @@ def test_a_refusal_by_the_policy_leaves_the_card_open():
     job, panel = opened(options=options, gate=asks("send?", YesOrNo))
     click(panel, "approve")
     assert "Signed in: 민지 (intern)" in repr(panel) and "lacks the role 'boss'" in repr(panel)
-    assert cards(panel)[0].is_open and job.asked == ["send?"]
+    assert cards(panel)[0].item.is_open and job.asked == ["send?"]
 
 
 @pytest.mark.parametrize(

@@ -17,7 +17,7 @@ from helpers import InboxPanel, Policy, ReviewPanel, open_store
 from helpers.approvals.outcome import Status
 from helpers.views.review.forms.fields import FormError
 from helpers.views.review.forms.tool_schemas import check_arguments
-from helpers.views.review.refusals import TO_AN_ANSWER
+from helpers.views.review.refusals import AFTER_ANSWER
 from tests.approvals.graphs import Job, YesOrNo, asks, chain, fails, mail_job, person
 from tests.leftover_english import english_in
 from tests.views.review.examples import payments, payroll
@@ -112,7 +112,7 @@ def test_a_review_shows_no_english_and_sends_what_it_sends_in_english(tmp_path, 
 
 
 def test_each_status_of_a_refusal_has_a_sentence():
-    assert set(Status) - set(TO_AN_ANSWER) == {Status.ACCEPTED, Status.RUN_FAILED}
+    assert set(Status) - set(AFTER_ANSWER) == {Status.ACCEPTED, Status.RUN_FAILED}
 
 
 def test_the_guards_own_words_are_folded_and_stay_text():

@@ -1,9 +1,9 @@
-"""How a decision reads on the screen. Code goes by its name, and never by this."""
+"""The translated labels of decisions. Code compares names, never labels."""
 
 from helpers.language import tr, translatable
 
 # A lesson's code has these words in English, so a translation keeps the word beside it.
-_OF_THE_CODE = {
+_DECISION_NAMES = {
     translatable("approve"),
     translatable("reject"),
     translatable("edit"),
@@ -19,12 +19,12 @@ _OF_THE_CODE = {
     translatable("no"),
     translatable("send"),
 }
-_OF_THE_PANEL = {translatable("no answer"), translatable("send decisions")}
+_PANEL_LABELS = {translatable("no answer"), translatable("send decisions")}
 
 
 def caption(name: str) -> str:
-    """In Korean, "approve" reads "승인 (approve)". A name that is not known stays as it is."""
-    if name in _OF_THE_PANEL:
+    """Return the label, as in "승인 (approve)" in Korean. An unknown name is not changed."""
+    if name in _PANEL_LABELS:
         return tr(name)
     word = name.lower()
-    return f"{tr(word)} ({name})" if word in _OF_THE_CODE and tr(word) != word else name
+    return f"{tr(word)} ({name})" if word in _DECISION_NAMES and tr(word) != word else name

@@ -14,7 +14,7 @@ _NEW = Markup('<ins style="background:rgba(46,158,91,.25)">{}</ins>')
 
 
 def diff(name: str, before: str, after: str) -> View:
-    """Old words are struck out and new ones underlined. Long unchanged runs are left out."""
+    """Return a word diff. Long unchanged stretches are shortened."""
     old, new = (re.findall(r"\s+|\S+", visible(text)) for text in (before, after))
     text, html = "", Markup()
     pieces = _pieces(old, new)
@@ -44,7 +44,7 @@ def _pieces(old: list[str], new: list[str]) -> list[tuple[str, str]]:
 
 
 def _shared(old: list[str], new: list[str]) -> int:
-    """How many pieces both start with."""
+    """Return the length of the common prefix."""
     pairs = enumerate(zip(old, new, strict=False))
     return next((n for n, (a, b) in pairs if a != b), min(len(old), len(new)))
 

@@ -34,19 +34,19 @@ class FormError(Exception):
 
 
 def label(value: Any) -> str:
-    """The name of a choice."""
+    """Return the name of a choice."""
     if isinstance(value, bool):
         return "yes" if value else "no"
     return as_text(value)
 
 
 def json_type(value: Any) -> str:
-    """The JSON Schema type of a plain value."""
+    """Return the JSON Schema type of a plain value."""
     return "null" if value is None else _TYPES.get(type(value), "object")
 
 
 def parse(typed: str) -> Any:
-    """Read typed JSON, or a number with its thousands marked. Raise ValueError otherwise."""
+    """Parse JSON, or a number with thousands separators. Raise ValueError otherwise."""
     typed = typed.strip()
     try:
         value = json.loads(typed.replace(",", "") if _THOUSANDS.fullmatch(typed) else typed)
@@ -122,7 +122,7 @@ class Field:
 
     @property
     def changed(self) -> bool:
-        """Whether the reviewer put something here that a button could fail to send."""
+        """True if the reviewer typed or changed something here."""
         return not self.is_blank if self.start is BLANK else self.typed != self._untouched
 
     @property
@@ -132,7 +132,7 @@ class Field:
 
     @property
     def still(self) -> str:
-        """What a still picture shows in the box. The payload already has the whole proposal."""
+        """The shortened text for a stored output, whose payload already has the whole proposal."""
         text = " ".join(as_text(self.text).split())
         return text if 0 < len(text) <= _LINE_CHARACTERS else f"{text[:_LINE_CHARACTERS]}…"
 
@@ -142,14 +142,14 @@ class Field:
         return "" if typed == -1 else self._caption(self._choices[typed])
 
     def change(self) -> View:
-        """The difference between the proposal and what the box holds."""
+        """Return the diff between the proposal and what the box holds."""
         return diff(self.name, self._as_shown(self._untouched), self.text)
 
     def undo(self) -> None:
         self.widget.value = self._untouched
 
     def read(self, required: bool) -> Any:
-        """The value to send, or BLANK to leave it out."""
+        """Return the value to send, or BLANK to leave it out."""
         if self.start is not BLANK and not self.changed:
             return self.start
         if self.is_blank:

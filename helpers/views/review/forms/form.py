@@ -12,7 +12,7 @@ from helpers.language import tr
 from helpers.views.html import View
 from helpers.views.live import joined, showing, small
 from helpers.views.review.forms.captions import caption
-from helpers.views.review.forms.decision_kinds import DECISION_FIELDS, Meaning, meaning_of
+from helpers.views.review.forms.decision_kinds import DECISION_FIELDS, DecisionKind, decision_kind
 from helpers.views.review.forms.fields import BLANK, Field, FormError, label
 from helpers.views.review.tool_calls import Reviewed
 
@@ -24,7 +24,7 @@ class Action:
     """A button: its name, a function that reads its answer, and the inputs that it sends."""
 
     name: str
-    meaning: Meaning
+    kind: DecisionKind
     read: Callable[[], Any]
     fields: Sequence[Field] = ()
     reviewed: Callable[[], Sequence[Reviewed]] = tuple  # the tool call that it decides, if any
@@ -34,16 +34,16 @@ class Action:
         return caption(self.name)
 
     def then(self, change: Callable[[Any], Any]) -> "Action":
-        """The same button, with its answer passed through `change`."""
+        """Return a copy whose answer is passed through `change`."""
         return replace(self, read=lambda: change(self.read()))
 
 
 @dataclass(frozen=True)
 class Answer:
-    """What a click sends, and what the reviewer did to make it."""
+    """The value that a click sends, with the reviewer's decisions and edits."""
 
     value: Any
-    decisions: Sequence[tuple[str, Meaning]]  # several, for a request with several tool calls
+    decisions: Sequence[tuple[str, DecisionKind]]  # several, for a request with several tool calls
     changes: Sequence[View] = ()
     left_out: Sequence[str] = ()
     reviewed: Sequence[Reviewed] = ()
@@ -66,11 +66,11 @@ class Form:
     subject: Any = BLANK
 
     def parts(self, subject: Any, show: Show) -> list[widgets.Widget]:
-        """What stands above the buttons. `show` draws a payload, or a part of one."""
+        """Return the widgets above the buttons. `show` draws a payload, or a part of one."""
         return [show(subject), *self.inputs()]
 
     def inputs(self) -> list[widgets.Widget]:
-        """First those that every button sends, then the others under the names of their buttons."""
+        """Return the inputs: those that every button sends, then the others grouped by button."""
         groups: dict[str, list[widgets.Widget]] = {"": []}
         for box in self.fields:
             senders = [action.caption for action in self.actions if box in action.fields]
@@ -81,16 +81,16 @@ class Form:
         return [widget for group in groups.values() for widget in group]
 
     def preview(self) -> View:
-        """What stands under the buttons once the reviewer has typed."""
+        """Return the preview of the reviewer's unsent changes."""
         changes = _changes(self.fields)
         return joined([small(tr("Your changes, not sent yet")), *changes] if changes else [])
 
-    def ready_made(self) -> list[str]:
-        """The decisions that need nothing typed, so that many questions can take one at once."""
+    def bulk_decisions(self) -> list[str]:
+        """Return the decisions that need no input, and so can answer many questions at once."""
         names = []
         for action in self.actions:
             with suppress(FormError):
-                if action.meaning not in ("edit", "back") and self.answer(action):
+                if action.kind not in ("edit", "back") and self.answer(action):
                     names.append(action.name)
         return names
 
@@ -99,7 +99,7 @@ class Form:
         changed = [box for box in self.fields if box.changed]
         dropped = [box for box in changed if box not in action.fields]
         # Only a rejection may drop what was typed, or an edit that sends another part of it.
-        may_drop = action.meaning == "stop" or (action.meaning == "edit" and dropped != changed)
+        may_drop = action.kind == "stop" or (action.kind == "edit" and dropped != changed)
         if dropped and not may_drop:
             sender = next(other for other in self.actions if dropped[0] in other.fields)
             raise FormError(
@@ -111,26 +111,26 @@ class Form:
                     sender=sender.caption,
                 )
             )
-        approve = next((other for other in self.actions if other.meaning == "go"), None)
-        if action.meaning == "edit" and approve and action.fields and not changed:
-            # Whoever expects this button to open an editor must not run the proposal by it.
+        approve = next((other for other in self.actions if other.kind == "go"), None)
+        if action.kind == "edit" and approve and action.fields and not changed:
+            # A reviewer may expect "edit" to open an editor. That click must not approve.
             raise FormError(
                 tr(
                     'Nothing is changed yet. Type your change, or use "{button}".',
                     button=approve.caption,
                 )
             )
-        decisions = [(action.name, action.meaning)]
+        decisions = [(action.name, action.kind)]
         value, left_out = action.read(), [box.name for box in dropped]
         return Answer(value, decisions, _changes(action.fields), left_out, action.reviewed())
 
     def blanks(self, answer: Answer) -> list[str]:
-        """The empty inputs of the button that gave `answer`."""
-        used = [a for a in self.actions if [(a.name, a.meaning)] == list(answer.decisions)]
+        """Return the names of the empty inputs of the button that gave `answer`."""
+        used = [a for a in self.actions if [(a.name, a.kind)] == list(answer.decisions)]
         return [box.name for action in used for box in action.fields if box.is_blank]
 
     def explain(self, faults: Sequence[Fault], answer: Answer) -> str:
-        """The faults that the node's schema found, under the names that this form shows."""
+        """Describe the schema's validation errors, using this form's names for the inputs."""
         # A union reports on each of its branches, but the reviewer chose one of them.
         chosen = [f for f in faults if f[0][:1] not in _other_branches(faults, answer.value)]
         lines = []
@@ -143,15 +143,15 @@ class Form:
 
 
 def choice_form(choices: Sequence[Any] | Mapping[str, Any]) -> Form:
-    """One button for each choice. A dict gives each answer a label of its own."""
+    """Return a form with a button for each choice. A dict maps labels to answers."""
     pairs = choices.items() if isinstance(choices, Mapping) else ((label(c), c) for c in choices)
     return Form([fixed(label(str(name)), answer) for name, answer in pairs])
 
 
 def fixed(name: str, answer: Any) -> Action:
-    """A button that always sends the same answer."""
-    meaning = meaning_of(answer)
-    return Action(name, meaning_of(name) if meaning == "other" else meaning, lambda: answer)
+    """Return a button that always sends the same answer."""
+    kind = decision_kind(answer)
+    return Action(name, decision_kind(name) if kind == "other" else kind, lambda: answer)
 
 
 def _changes(fields: Iterable[Field]) -> list[View]:

@@ -1,4 +1,4 @@
-"""The form for a question that does not say what kind of answer it takes."""
+"""The form for a question with no response schema and no choices."""
 
 import json
 from typing import Any
@@ -8,7 +8,7 @@ import ipywidgets as widgets
 from helpers.language import tr, translatable
 from helpers.views.html import View
 from helpers.views.live import NOTHING, showing, small
-from helpers.views.review.forms.decision_kinds import meaning_of
+from helpers.views.review.forms.decision_kinds import decision_kind
 from helpers.views.review.forms.fields import Field, FormError, json_type, parse
 from helpers.views.review.forms.form import Action, Answer, Form, fixed
 
@@ -20,7 +20,7 @@ _UNREADABLE = {
 
 
 class _Kind(Field):
-    """What the typed answer is sent as."""
+    """The drop-down that chooses the type of the answer."""
 
     def _caption(self, choice: Any) -> str:
         return tr(choice)
@@ -57,7 +57,7 @@ class OpenForm(Form):
         if action.name != "send":
             return answer
         name = json.dumps(answer.value, ensure_ascii=False)
-        return Answer(answer.value, [(name, meaning_of(answer.value))])
+        return Answer(answer.value, [(name, decision_kind(answer.value))])
 
     def _read(self) -> Any:
         text, kind = self._box.text, "" if self._kind.is_blank else self._kind.read(True)
@@ -65,7 +65,7 @@ class OpenForm(Form):
             raise FormError(tr("Type an answer first."))
         if kind == "text":
             return text
-        if not kind and meaning_of(text) == "stop":
+        if not kind and decision_kind(text) == "stop":
             raise FormError(
                 tr(
                     'As text, "{text}" counts as true in an if statement. Click "no" to send '

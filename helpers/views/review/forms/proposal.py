@@ -13,7 +13,7 @@ _ARGUMENTS = ("changes", "args", "arguments")
 
 
 def proposed(payload: Any, name: str, schemas: list[Schema]) -> Any:
-    """What the plain `payload` has for the answer's field `name`, or BLANK.
+    """Return the value in the plain `payload` for the answer's field `name`, or BLANK.
 
     `amount` and `new_amount` start from the payload's `amount`, `edited_text` from its draft, and
     `changes` from its `args`. A field for the reviewer's own words, such as `reason`, starts blank.

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from helpers.language import tr
-from helpers.views.review.forms.decision_kinds import DECISION_FIELDS, meaning_of
+from helpers.views.review.forms.decision_kinds import DECISION_FIELDS, decision_kind
 from helpers.views.review.forms.fields import BLANK, Field, FormError, Path, label
 from helpers.views.review.forms.form import Action, Form, fixed
 from helpers.views.review.forms.proposal import REPLACES, proposed
@@ -18,7 +18,7 @@ _MAX_NESTING = 3  # deeper objects are typed as JSON, which also ends a recursiv
 def schema_form(
     schema: Schema, payload: Any = None, start: Mapping[Path, Any] | None = None
 ) -> Form:
-    """Inputs start from what `payload` proposes, or from `start`, by their path in the answer."""
+    """Build the form. Inputs are prefilled from `payload`, or from `start` by their path."""
     builder = _Builder(schema, payload, start or {})
     actions = [action for variant in variants(schema, schema) for action in builder.add(variant)]
     return Form(actions, list(builder.fields.values()))
@@ -41,27 +41,27 @@ class _Builder:
         self.fields: dict[tuple[Path, str], Field] = {}
 
     def add(self, variant: Schema) -> list[Action]:
-        """The buttons for one alternative of the schema."""
+        """Return the buttons for one alternative of the schema."""
         if variant.get("type") == "null":
             return [fixed("no answer", None)]
         if choices := options([variant]):
             return [fixed(label(choice), choice) for choice in choices]
         if key := self._decision_key(variant):
             choices = options(variants(variant["properties"][key], self.root))
-            has_edit = "edit" in map(meaning_of, choices)
+            has_edit = "edit" in map(decision_kind, choices)
             return [self._decision(variant, key, choice, has_edit) for choice in choices]
         button = _Button()
         read = self._reader(variant, (), True, button)
         return [Action("send", "other", read, button.used).then(_not_blank)]
 
     def _decision(self, variant: Schema, key: str, choice: Any, has_edit: bool) -> Action:
-        meaning = meaning_of(choice)
-        button = _Button(edits=meaning == "edit", beside_edit=has_edit and meaning != "edit")
+        kind = decision_kind(choice)
+        button = _Button(edits=kind == "edit", beside_edit=has_edit and kind != "edit")
         rest = self._object(variant, (), button, skip=key)
-        return Action(label(choice), meaning, lambda: {key: choice, **rest()}, button.used)
+        return Action(label(choice), kind, lambda: {key: choice, **rest()}, button.used)
 
     def _decision_key(self, variant: Schema) -> str | None:
-        """The field whose values become the buttons."""
+        """Return the field whose values become the buttons."""
         choices = {
             name: found
             for name, schema in variant.get("properties", {}).items()

@@ -17,12 +17,12 @@ from helpers.views.review.forms.fields import Field, FormError, Path
 from helpers.views.review.forms.form import Action, Answer, Form, Show
 from helpers.views.review.forms.schema_forms import schema_form
 from helpers.views.review.forms.schemas import Schema, object_schema, variants
-from helpers.views.review.forms.tool_schemas import check_arguments, covering, schema_of
+from helpers.views.review.forms.tool_schemas import check_arguments, schema_of, with_arguments
 from helpers.views.review.tool_calls import Call, Reviewed
 from helpers.views.tables import as_text, plain
 
 Tools = Callable[[], Mapping[str, BaseTool]]
-# The middleware calls it "message", but so do many tools call one of their arguments.
+# The middleware calls this field "message", which is also a common name for a tool argument.
 _MESSAGE = translatable("your message")
 _MESSAGE_USES = {
     "reject": translatable("for reject, your reason"),
@@ -32,7 +32,7 @@ _INBOX_DECISIONS = ("accept", "edit", "respond", "ignore")
 
 
 def tool_form(question: Interrupt, tools: Tools) -> Form | None:
-    """The form for a request to call tools, or None if `question` is something else."""
+    """Return the form for a request to call tools, or None if `question` is something else."""
     match plain(question.value), question.response_schema:
         case {"type": "tool_approval", "name": str(), "args": dict()} as call, dict(schema):
             return _per_call(call, schema, tools)
@@ -113,10 +113,10 @@ def _call_form(
     call_id: str | None = None,
     is_middleware: bool = True,
 ) -> Form:
-    """The form for one call. An edit starts from the arguments that the model proposed."""
+    """Return the form for one call. An edit starts from the arguments that the model proposed."""
     name, args, tool = call["name"], call["args"], tools().get(call["name"])
     schema = schema or (schema_of(tool) if tool else {})
-    edit = object_schema({"name": {"const": name}, "args": covering(schema, schema, args)})
+    edit = object_schema({"name": {"const": name}, "args": with_arguments(schema, schema, args)})
     uses = "; ".join(tr(use) for kind, use in _MESSAGE_USES.items() if kind in allowed)
     message = {_MESSAGE: {"type": "string", "description": uses}}
     decisions = [
@@ -136,7 +136,7 @@ def _call_form(
 
     def reviewed(action: Action) -> list[Reviewed]:
         edited = action.read().get("edited_action", {}).get("args")
-        will_run = is_middleware and action.meaning in ("go", "edit")
+        will_run = is_middleware and action.kind in ("go", "edit")
         return [Reviewed(Call(name, args, call_id), edited, will_run)]
 
     actions = [
@@ -147,7 +147,7 @@ def _call_form(
 
 
 def _readable(call: dict[str, Any]) -> dict[str, Any]:
-    """The tool and its arguments first. Anyone's account of them comes after."""
+    """Order a call for display: the tool and its arguments first, then any description."""
     name, args = call["name"], call["args"]
     rest = {key: value for key, value in call.items() if key not in ("name", "args")}
     repeated = f"Tool execution requires approval\n\nTool: {name}\nArgs: {args}"
@@ -170,7 +170,7 @@ def _as_decision(tool: BaseTool | None, answer: dict[str, Any]) -> dict[str, Any
 
 
 def _together(forms: list[Form | None], wrap: Callable[[list[Any]], Any]) -> Form | None:
-    """One form for calls that are answered with one list."""
+    """Combine the forms of calls that are answered with one list."""
     known = [form for form in forms if form]
     if not known or len(known) < len(forms):
         return None
@@ -191,7 +191,7 @@ class _Picker(Field):
         return caption(choice)
 
     def undo(self) -> None:
-        """A decision is no change to take back."""
+        """Keep the decision: "undo changes" resets only typed input."""
 
     @property
     def changed(self) -> bool:
@@ -207,7 +207,7 @@ class _Picker(Field):
 
 
 class _SeveralCalls(Form):
-    """A choice for each call, with none made beforehand, and one button that sends them all."""
+    """A picker for each call, with no default, and one button that sends all the decisions."""
 
     def __init__(self, forms: list[Form], wrap: Callable[[list[Any]], Any]) -> None:
         self._calls = [

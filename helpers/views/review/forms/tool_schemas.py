@@ -1,4 +1,4 @@
-"""What a tool's arguments must look like, so that an edit can be checked before it is sent."""
+"""The schemas of tools' arguments, to validate an edit before it is sent."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -36,7 +36,7 @@ _KINDS = {  # from a type such as "int_type" or "int_parsing"
 
 
 def tools_at(graph: Any, gate: str) -> dict[str, BaseTool]:
-    """The tools of the agent that asks at `gate`. A graph on a server does not show its own."""
+    """Return the tools of the agent that asks at `gate`. A remote graph gives none."""
     *outer, _ = gate.split("/")
     for name in outer:
         inner: Any = getattr(getattr(graph, "nodes", {}).get(name), "subgraphs", ())
@@ -47,15 +47,15 @@ def tools_at(graph: Any, gate: str) -> dict[str, BaseTool]:
 
 
 def schema_of(tool: BaseTool) -> Schema:
-    """The arguments as the model is told of them."""
+    """Return the schema of the arguments that the model sees."""
     schema: Any = tool.tool_call_schema
     if isinstance(schema, dict):
         return schema
     return schema.model_json_schema() if issubclass(schema, BaseModel) else schema.schema()
 
 
-def covering(schema: Schema, root: Schema, args: Mapping[str, Any]) -> Schema:
-    """`schema`, with a place for each proposed argument that it does not name."""
+def with_arguments(schema: Schema, root: Schema, args: Mapping[str, Any]) -> Schema:
+    """Return `schema`, extended with each proposed argument that it does not name."""
     schema = variants(schema, root)[0]
     named = schema.get("properties", {})
     others = {name: _like(value) for name, value in args.items() if name not in named}
@@ -69,7 +69,7 @@ def _like(value: Any) -> Schema:
 
 
 def check_arguments(tool: BaseTool | None, args: Mapping[str, Any]) -> None:
-    """Run the tool's own validators, which no JSON Schema shows. They raise `FormError`."""
+    """Run the tool's Pydantic validators, which JSON Schema omits. Raise `FormError` on failure."""
     model = tool.args_schema if tool else None
     if not (isinstance(model, type) and issubclass(model, BaseModel)):
         return
@@ -77,12 +77,12 @@ def check_arguments(tool: BaseTool | None, args: Mapping[str, Any]) -> None:
         model.model_validate(args)
     except ValidationError as error:
         # What is still missing here is injected when the tool runs, such as its state.
-        if lines := [_said(fault) for fault in error.errors() if fault["type"] != "missing"]:
+        if lines := [_describe(fault) for fault in error.errors() if fault["type"] != "missing"]:
             raise FormError("\n".join(lines)) from None
 
 
-def _said(fault: Mapping[str, Any]) -> str:
-    """Pydantic writes English only, so another language goes by the fault's type."""
+def _describe(fault: Mapping[str, Any]) -> str:
+    """Describe a Pydantic error. Its text is English, so a translation uses the error's type."""
     name = ".".join(map(str, fault["loc"])) or tr("arguments")
     if current() != ENGLISH:
         if fault["type"] in _LIMITS:

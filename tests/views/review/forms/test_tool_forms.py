@@ -132,7 +132,7 @@ def test_a_form_with_an_edit_and_a_message_is_no_dead_end(mode, button, ran, lef
     fill(desk.panel, "amount", "25")
     fill(desk.panel, "your message", "Too much.")
     click(desk.panel, "approve")
-    assert 'Use "edit" to send it' in repr(desk.panel) and desk.cards[0].is_open
+    assert 'Use "edit" to send it' in repr(desk.panel) and desk.cards[0].item.is_open
     click(desk.panel, button)
     assert desk.ran == ran and f"This decision does not send: {left_out}." in repr(desk.panel)
 
@@ -282,8 +282,8 @@ def test_per_call_gives_each_call_a_card_and_runs_each_once(order):
     desk = Desk("per_call", f"{REFUND} {NOTIFY}")
     first, second = (desk.cards[n] for n in order)
     click(first, "approve")
-    assert [call[0] for call in desk.ran] == [first.question.value["name"]]
-    assert len(desk.cards) == 2 and second.is_open
+    assert [call[0] for call in desk.ran] == [first.item.question.value["name"]]
+    assert len(desk.cards) == 2 and second.item.is_open
 
     click(second, "approve")
     assert sorted(call[0] for call in desk.ran) == ["notify", "refund"]
