@@ -56,7 +56,7 @@ def test_a_changed_output_or_last_frame_fails(stored):
 
 @pytest.mark.parametrize("mode", [pytest.param("--nbval", marks=pytest.mark.slow), "--nbval-lax"])
 def test_a_lesson_fails_when_the_claim_behind_a_reveal_is_false(mode, tmp_path):
-    """Lesson 02 up to its first prediction, with the gate mended so that no mail goes twice."""
+    """Lesson 02 up to its first prediction, with the gate fixed so that no mail goes twice."""
     notebook = lessons.read(next(lessons.ROOT.glob("notebooks/02-*.ipynb")))
     code = [cell for cell in notebook.cells if cell.cell_type == "code"]
     last = next(number for number, cell in enumerate(code) if "reveal(" in cell.source)

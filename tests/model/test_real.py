@@ -323,17 +323,17 @@ def test_the_timeout_is_the_only_limit_on_silence(monkeypatch):
 
 
 @every_way
-def test_after_a_failure_the_same_model_takes_the_mended_file(monkeypatch, server, ask):
+def test_after_a_failure_the_same_model_takes_the_fixed_file(monkeypatch, server, ask):
     monkeypatch.delenv("OPENAI_API_KEY")
     monkeypatch.delenv("HITL_MODEL")
     model = None
     server.reply(401, {})
-    for name, key in (("smal", "wrong"), ("small", "mended")):
+    for name, key in (("smal", "wrong"), ("small", "fixed")):
         Path(".env").write_text(f"HITL_MODEL={name}\nOPENAI_API_KEY={key}", encoding="utf-8")
         model = model or chat_model().bind_tools([Verdict])
         with pytest.raises(kinds.ModelAuthenticationError, match="run this cell again"):
             ask(model)
-    assert (server.keys(), model.model_name) == (["Bearer wrong", "Bearer mended"], "small")
+    assert (server.keys(), model.model_name) == (["Bearer wrong", "Bearer fixed"], "small")
     Path(".env").unlink()
     with pytest.raises(ValueError, match="again from the top"):
         ask(model)
@@ -349,7 +349,7 @@ def test_a_model_that_works_keeps_its_settings(monkeypatch, server):
 
 
 def test_a_refused_key_from_the_environment_is_not_blamed_on_the_file(server):
-    Path(".env").write_text("OPENAI_API_KEY=mended", encoding="utf-8")
+    Path(".env").write_text("OPENAI_API_KEY=fixed", encoding="utf-8")
     server.reply(401, {})
     assert "environment, which wins over .env" in message_of(kinds.ModelAuthenticationError)
 
