@@ -18,6 +18,7 @@ PAGES = {
     path: path.read_text(encoding="utf-8")
     for path in [*ROOT.glob("README*.md"), *ROOT.glob("docs/**/*.md")]
 }
+COMMAND_LINES = [f"hitl-course {command}" for command in COMMANDS]
 SAMPLES = {
     path.name: "\n".join(blocks)
     for path, text in sorted(PAGES.items())
@@ -51,15 +52,21 @@ def test_every_link_leads_to_a_file_and_a_heading():
         ("docs/students/helpers.md", helpers.__all__),
         ("docs/guard/check-gate.md", CHECKS),
         ("docs/students/install.md", NAMES),
-        ("docs/ko/install.md", NAMES),
-        ("docs/students/install.md", [f"hitl-course {command}" for command in COMMANDS]),
-        ("docs/ko/install.md", [f"hitl-course {command}" for command in COMMANDS]),
-        ("README.ko.md", [path.name for path in [*LESSONS, *ROOT.glob("docs/*/*.md")]]),
-        ("README.md", [path.name for path in [*LESSONS, *ROOT.glob("docs/*/*.md")]]),
+        ("docs/students/install.md", COMMAND_LINES),
+        ("README.md", [path.name for path in LESSONS]),
+        ("README.ko.md", [path.name for path in KOREAN]),
+        pytest.param("docs/ko/install.md", NAMES, marks=pytest.mark.korean),
+        pytest.param("docs/ko/install.md", COMMAND_LINES, marks=pytest.mark.korean),
     ],
 )
 def test_a_list_leaves_nothing_out(page, names):
     assert [name for name in names if not re.search(rf"[`/]{name}\b", PAGES[ROOT / page])] == []
+
+
+def test_the_index_links_to_every_page():
+    index = ROOT / "docs/README.md"
+    pages = [path.relative_to(index.parent).as_posix() for path in ROOT.glob("docs/*/**/*.md")]
+    assert pages and [page for page in pages if f"]({page})" not in PAGES[index]] == []
 
 
 def rows(page, heading):
@@ -85,7 +92,7 @@ def source_of(packages):
         ("The panel says", ["helpers.views"]),
     ],
 )
-def test_each_quoted_message_stands_in_the_source(heading, packages):
+def test_each_quoted_message_is_in_the_source(heading, packages):
     quoted = [
         re.findall(r"`(.+?)`", row[0]) for row in rows("students/troubleshooting.md", heading)
     ]
