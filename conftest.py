@@ -36,5 +36,5 @@ def pytest_terminal_summary(terminalreporter, config):
     if re.search(r"\bnot (\([^)]*)?korean\b", config.option.markexpr):
         terminalreporter.write_line(
             "The checks that the Korean edition is up to date are deselected. To run them: "
-            "uv run --group ci pytest -m korean"
+            ".ci/run korean"
         )

@@ -11,7 +11,7 @@ from tests.cli.processes import serving
 from tools import messages
 from tools.lessons import KOREAN
 
-pytestmark = pytest.mark.browser
+pytestmark = [pytest.mark.browser, pytest.mark.korean]
 
 # All that the outputs say, in folds and to a screen reader too.
 TEXTS = """areas => areas.flatMap(area => [...area.querySelectorAll('*')]).flatMap(node => [
