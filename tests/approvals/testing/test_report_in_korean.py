@@ -11,6 +11,8 @@ from tests.approvals.testing import batches, correct_graphs, documented, faulty,
 from tests.approvals.testing.cases import CORRECT, FAULTY
 from tests.leftover_english import english_in
 
+pytestmark = pytest.mark.korean
+
 ONE_FOR_EACH_CHECK = {case[2]: name for name, case in reversed(FAULTY.items())}.values()
 # The graph's own values, and an exception's text up to the next Korean word.
 QUOTED = re.compile(r"""(['"`]).*?\1|\w+(Error|Exception|Interrupt)\b[^가-힣]*""")
