@@ -56,7 +56,7 @@ def _run(args: argparse.Namespace) -> int:
                 trust(course_lessons())
             print(describe(folder.absolute(), copies))
         case "doctor":
-            from helpers.cli.doctor import examine
+            from helpers.cli.doctor.command import examine
 
             return 0 if examine(folder) else 1
         case "progress":
@@ -64,21 +64,20 @@ def _run(args: argparse.Namespace) -> int:
 
             show(folder)
         case "handouts":
-            from helpers.cli import handouts
+            from helpers.cli.handouts.command import write_handouts
 
-            handouts.export(args.dir, args.out)
+            write_handouts(args.dir, args.out)
         case "grade":
-            from helpers.cli.grading import grade
+            from helpers.cli.grading.command import Limits, grade
 
-            grade(
-                args.submissions, args.out, args.dir, seconds=args.seconds, megabytes=args.megabytes
-            )
+            limits = Limits(args.seconds or Limits.seconds, args.megabytes or Limits.megabytes)
+            grade(args.submissions, args.out, args.dir, limits)
         case "nbgrader":
-            from helpers.cli import assignment
+            from helpers.cli.nbgrader.command import export
 
-            assignment.export(args.dir, args.out)
+            export(args.dir, args.out)
         case _:
-            from helpers.cli.start import start
+            from helpers.cli.start.command import start
 
             start(folder, args.rest)
     return 0

@@ -8,7 +8,7 @@ from pathlib import Path
 from helpers import language
 from helpers.checking import catalogue, record
 from helpers.checking.own_modules import OwnModuleError
-from helpers.cli.grading import notebook
+from helpers.cli import notebook_code
 from helpers.cli.lessons import CommandError, course_lessons
 from helpers.language import tr
 from helpers.views.html import visible
@@ -127,8 +127,8 @@ def _total(lessons: list[_Lesson]) -> str:
 
 def _lacks(file: Path, exercise: str) -> bool:
     """A copy from an earlier release has other exercises."""
-    with suppress(notebook.Damaged):
-        checks = [check for cell in notebook.read(file) for check in cell.code.checks]
+    with suppress(notebook_code.Damaged):
+        checks = [check for cell in notebook_code.read(file) for check in cell.code.checks]
         return all(check.exercise != exercise for check in checks)
     return False
 

@@ -8,7 +8,9 @@ from helpers.cli import main
 @pytest.fixture
 def started(monkeypatch):
     calls = []
-    monkeypatch.setattr("helpers.cli.start.start", lambda *arguments: calls.append(arguments))
+    monkeypatch.setattr(
+        "helpers.cli.start.command.start", lambda *arguments: calls.append(arguments)
+    )
     return calls
 
 

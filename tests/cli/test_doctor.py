@@ -5,7 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from helpers.cli import doctor, kernel, main
+from helpers.cli import main
+from helpers.cli.doctor import command, kernel
 from helpers.cli.lessons import CommandError, copy_lessons
 from helpers.settings import NAMES
 from tests.cli.processes import NOT_UTF8, run
@@ -81,8 +82,8 @@ def test_without_a_kernel_the_probes_are_not_passed(monkeypatch, capsys):
 
 def test_it_says_which_electives_are_ready_and_how_to_ready_the_others(monkeypatch, capsys):
     monkeypatch.setattr(kernel.ProbeKernel, "start", lambda self: 1 / 0)
-    monkeypatch.setattr(doctor.electives, "find_spec", lambda name: name != "langgraph_api")
-    monkeypatch.setattr(doctor.electives, "find_program", lambda *names: names[0])
+    monkeypatch.setattr(command.electives, "find_spec", lambda name: name != "langgraph_api")
+    monkeypatch.setattr(command.electives, "find_program", lambda *names: names[0])
     main(["doctor"])
     report = capsys.readouterr().out
     verdicts = [line.split()[0] for line in report.splitlines() if line[9:17].startswith("Lesson ")]
@@ -100,14 +101,14 @@ def test_inside_a_folder_made_with_dir_it_checks_and_names_that_folder(folder, m
     report = capsys.readouterr().out
     assert f"Checking the lesson folder {Path('~', folder.name)}\n" in report
     assert "HITL_PACE from .env" in report and failed(report) == ["Kernel"]
-    assert doctor.settings(folder / "inner") == "none is set, and none is needed"
+    assert command.settings(folder / "inner") == "none is set, and none is needed"
 
 
 def test_a_wrong_or_missing_package_is_named(monkeypatch):
     wanted = ["langgraph==0.1", "absent-package", "absent-extra; extra == 'present'", "pytest>=9"]
-    monkeypatch.setattr(doctor, "requires", lambda name: wanted)
+    monkeypatch.setattr(command, "requires", lambda name: wanted)
     with pytest.raises(CommandError) as caught:
-        doctor.packages()
+        command.packages()
     wrong, missing = str(caught.value).splitlines()
     assert wrong.endswith("but the course needs langgraph==0.1.")
     assert missing == "absent-package is missing."
@@ -118,7 +119,7 @@ def test_widgets_that_were_switched_off_are_found(tmp_path):
     off = {"disabledExtensions": {"@jupyter-widgets/jupyterlab-manager": True}}
     (config / "page_config.json").write_text(json.dumps(off), encoding="utf-8")
     with pytest.raises(CommandError, match="jupyter labextension enable"):
-        doctor.widgets()
+        command.widgets()
 
 
 @pytest.mark.parametrize(
@@ -133,13 +134,13 @@ def test_widgets_that_were_switched_off_are_found(tmp_path):
 def test_settings_that_would_be_ignored_are_found(folder, name, text, message):
     (folder / name).write_text(text, encoding="utf-8")
     with pytest.raises(CommandError, match=message):
-        doctor.settings(folder)
+        command.settings(folder)
 
 
 def test_it_says_where_each_setting_comes_from_but_not_its_value(folder, monkeypatch):
     (folder / ".env").write_text("HITL_MODEL=a\nOPENAI_API_KEY=b\nEDITOR=c", encoding="utf-8")
     monkeypatch.setenv("OPENAI_API_KEY", "d")
-    assert doctor.settings(folder).splitlines() == [
+    assert command.settings(folder).splitlines() == [
         "HITL_MODEL from .env",
         "OPENAI_API_KEY from the environment, which wins over .env",
     ]
@@ -155,4 +156,4 @@ def test_secrets_and_the_users_name_are_removed_from_any_message(folder, monkeyp
         f"in {folder}": "in <lesson folder>",
         f"in {Path.home()}": "in ~",
     }.items():
-        assert doctor.redact(text, folder) == safe
+        assert command.redact(text, folder) == safe

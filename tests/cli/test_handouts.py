@@ -4,7 +4,7 @@ from bs4 import BeautifulSoup
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 
 from helpers.cli import main
-from helpers.cli.server import WIDGET_VIEW
+from helpers.cli.start.server import WIDGET_VIEW
 
 
 def test_a_students_own_notebooks_become_linked_pages_with_still_panels(tmp_path):

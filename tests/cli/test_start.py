@@ -4,8 +4,8 @@ import signal
 import nbformat
 import pytest
 
-from helpers.cli.server import WIDGET_VIEW
-from helpers.cli.start import lab_arguments
+from helpers.cli.start.command import lab_arguments
+from helpers.cli.start.server import WIDGET_VIEW
 from tests.cli.processes import NOT_UTF8, serving, wait_for
 from tools.lessons import LESSONS
 

@@ -9,7 +9,8 @@ import pytest
 from jupyterlab_server.settings_utils import _get_overrides
 
 from helpers import language
-from helpers.cli import main, start
+from helpers.cli import main
+from helpers.cli.start import command
 from tests.cli.processes import NOT_UTF8, own_jupyter, run
 from tools.lessons import KOREAN, LESSONS, read
 
@@ -114,11 +115,11 @@ def test_the_help_is_korean(capsys):
 @pytest.mark.parametrize(("packs", "locale"), [({"en": {}}, None), ({"ko_KR": {}}, "ko_KR")])
 def test_jupyterlab_gets_its_language_pack_if_it_has_it(packs, locale, monkeypatch, tmp_path):
     monkeypatch.setenv("HITL_LANG", "ko")
-    monkeypatch.setattr(start, "get_language_packs", lambda: (packs, ""))
-    arguments = dict(argument.split("=", 1) for argument in start.lab_arguments(tmp_path, []))
+    monkeypatch.setattr(command, "get_language_packs", lambda: (packs, ""))
+    arguments = dict(argument.split("=", 1) for argument in command.lab_arguments(tmp_path, []))
     settings, _ = _get_overrides(arguments["--LabApp.app_settings_dir"])
     assert settings.pop("@jupyterlab/translation-extension:plugin", {}).get("locale") == locale
-    assert settings == _get_overrides(start.LAB_SETTINGS)[0]
+    assert settings == _get_overrides(command.LAB_SETTINGS)[0]
 
 
 @pytest.mark.korean

@@ -8,7 +8,7 @@ import sys
 import nbformat
 import pytest
 
-from helpers.cli.assignment import export
+from helpers.cli.nbgrader.command import export
 from tests.cli.processes import own_jupyter, run
 from tests.school import own_lesson
 from tools.exercise_cells import ExerciseCells, solution_of

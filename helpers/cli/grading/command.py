@@ -13,13 +13,13 @@ from tqdm import tqdm
 
 from helpers.checking import catalogue, record
 from helpers.checking.own_modules import OwnModuleError
-from helpers.cli.grading import class_page, hand_in, results
-from helpers.cli.grading.hand_in import Copy
+from helpers.cli.grading import class_page, lesson_files, results
+from helpers.cli.grading.lesson_files import Copy
 from helpers.cli.grading.marks import Mark, Row
 from helpers.cli.grading.originals import Original, originals
 from helpers.cli.grading.plan import plan
 from helpers.cli.grading.process import Limits
-from helpers.cli.grading.sitting import Setting, Sitting
+from helpers.cli.grading.runner import NotebookRunner, RunOptions
 from helpers.cli.grading.submissions import Student, students
 from helpers.cli.lessons import CommandError, writing_to
 from helpers.experiments import electives
@@ -30,15 +30,16 @@ _BAR = "{desc} {percentage:3.0f}%|{bar}| {n_fmt}/{total_fmt} [{elapsed}<{remaini
 _Work = list[tuple[Student, dict[str, list[Copy]]]]  # each student's files, by lesson
 
 
-def run(submissions: Path, out: Path, own_lessons: Path | None, limits: Limits) -> None:
+def grade(submissions: Path, out: Path, own_lessons: Path | None, limits: Limits) -> None:
+    """Write the marks to `out`, and a page about the class beside it."""
     _check_places(submissions, out, own_lessons)
     notices: list[str] = []
     with TemporaryDirectory(prefix="hitl-", ignore_cleanup_errors=True) as scratch:
         # With no --dir that is an empty folder, since the current one may be a student's.
-        setting = Setting((own_lessons or Path(scratch)).absolute(), limits, threading.Event())
+        options = RunOptions((own_lessons or Path(scratch)).absolute(), limits, threading.Event())
         try:
-            with catalogue.look_in(setting.own_lessons):
-                rows, page = _grade(submissions, out, Path(scratch), setting, notices)
+            with catalogue.look_in(options.own_lessons):
+                rows, page = _grade(submissions, out, Path(scratch), options, notices)
         except OwnModuleError as error:
             raise CommandError(str(error)) from None
     with writing_to(out.parent, "--out"):
@@ -65,13 +66,15 @@ def _check_places(submissions: Path, out: Path, own_lessons: Path | None) -> Non
 
 
 def _grade(
-    submissions: Path, out: Path, scratch: Path, setting: Setting, notices: list[str]
+    submissions: Path, out: Path, scratch: Path, options: RunOptions, notices: list[str]
 ) -> tuple[list[Row], bytes]:
-    every = originals(setting.own_lessons)
+    every = originals(options.own_lessons)
     known = {lesson: every[lesson] for lesson in catalogue.lessons()}
-    work = [(one, hand_in.copies_of(one, known)) for one in students(submissions, scratch, notices)]
+    work = [
+        (one, lesson_files.copies_of(one, known)) for one in students(submissions, scratch, notices)
+    ]
     for student, copies in work:
-        several = [hand_in.several(found) for found in copies.values() if len(found) > 1]
+        several = [lesson_files.several(found) for found in copies.values() if len(found) > 1]
         unread = [copy.otherwise for found in copies.values() for copy in found if not copy.cells]
         damage = [mark.message for mark in unread if mark]
         notices += [f"{student.name}: {text}" for text in student.problems + several + damage]
@@ -81,7 +84,7 @@ def _grade(
         raise CommandError("\n".join([problem, *map(visible, notices)]))
     with writing_to(out.parent, "--out"):  # find out before the long part
         _set_aside_electives(work, notices)
-    _sit(work, known, setting)
+    _run_files(work, known, options)
     rows = _rows(work, lessons, known)
     predictions = {k: one for lesson in lessons for k, one in catalogue.predictions(lesson).items()}
     return rows, class_page.page(rows, predictions, [_record(student) for student, _ in work])
@@ -112,16 +115,18 @@ def _set_aside_electives(work: _Work, notices: list[str]) -> None:
                 copy.otherwise = Mark("open", message)
 
 
-def _sit(work: _Work, known: dict[str, Original], setting: Setting) -> None:
+def _run_files(work: _Work, known: dict[str, Original], options: RunOptions) -> None:
     """Run the files, several at once, and fill in their marks."""
     jobs = _to_run(work)
     running: dict[Future[dict[str, Mark]], Copy] = {}
     bar = tqdm(total=len(jobs), desc=tr("Grading"), bar_format=_BAR, file=sys.stderr)
-    with bar, ThreadPoolExecutor(_at_once(setting.limits)) as pool:
+    with bar, ThreadPoolExecutor(_at_once(options.limits)) as pool:
         try:
             for lesson, copy in jobs:
                 planned = plan(copy.cells, lesson, known[lesson])
-                running[pool.submit(Sitting(copy.path, lesson, planned, setting).marks)] = copy
+                running[pool.submit(NotebookRunner(copy.path, lesson, planned, options).marks)] = (
+                    copy
+                )
             # The judges take long to import, so that is done while the first workers start.
             for lesson in {lesson for _, copies in work for lesson in copies}:
                 catalogue.exercises(lesson)
@@ -131,7 +136,7 @@ def _sit(work: _Work, known: dict[str, Original], setting: Setting) -> None:
                     running.pop(future).marks = future.result()
                     bar.update()
         finally:
-            setting.cancel.set()
+            options.cancel.set()
 
 
 def _at_once(limits: Limits) -> int:
@@ -147,9 +152,9 @@ def _rows(work: _Work, lessons: list[str], known: dict[str, Original]) -> list[R
         Row(
             student.name,
             name,
-            hand_in.mark_of(name, copies[lesson])
+            lesson_files.mark_of(name, copies[lesson])
             if lesson in copies
-            else hand_in.not_handed_in(student, lesson, known),
+            else lesson_files.not_handed_in(student, lesson, known),
         )
         for student, copies in work
         for lesson in lessons

@@ -8,9 +8,9 @@ from functools import cached_property
 from pathlib import Path
 
 from helpers import language
-from helpers.cli.grading import notebook
-from helpers.cli.grading.notebook import Cell, Check
+from helpers.cli import notebook_code
 from helpers.cli.lessons import course_lessons
+from helpers.cli.notebook_code import Cell, Check
 
 # The first release of lesson 12 checks the course's own agent, which earns a student nothing.
 _RELEASED_EXAMPLES = {Check("12-refund-agent", "worked_agent")}
@@ -73,11 +73,11 @@ def originals(own_lessons: Path) -> defaultdict[str, Original]:
     found: defaultdict[str, Original] = defaultdict(Original)
     with language.speaking(language.ENGLISH):  # every edition has the same code
         for path in course_lessons():
-            found[path.name[:2]].course = notebook.read(path)
+            found[path.name[:2]].course = notebook_code.read(path)
             found[path.name[:2]].stems.append(path.stem)
     for path in sorted(own_lessons.glob("*.ipynb")):
         if number := re.match(r"(\d\d+)-", path.name):
-            with suppress(notebook.Damaged):  # the judges are enough to grade by
-                found[number[1]].own.append(notebook.read(path))
+            with suppress(notebook_code.Damaged):  # the judges are enough to grade by
+                found[number[1]].own.append(notebook_code.read(path))
             found[number[1]].stems.append(path.stem)
     return found

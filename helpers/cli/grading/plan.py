@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from helpers.checking.catalogue import lesson_of
-from helpers.cli.grading.notebook import Cell, Check, analysed
 from helpers.cli.grading.originals import Original
+from helpers.cli.notebook_code import Cell, Check, analysed
 
 
 @dataclass(frozen=True)

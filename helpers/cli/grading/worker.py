@@ -25,7 +25,7 @@ from traitlets.config import Config
 
 from helpers.approvals.testing.user_code import students_line
 from helpers.checking import catalogue, exercise, limits
-from helpers.cli.grading.notebook import Check, check_in
+from helpers.cli.notebook_code import Check, check_in
 from helpers.language import tr
 
 MAX_MESSAGE = 1000

@@ -8,8 +8,8 @@ from pathlib import Path
 import pytest
 from nbformat.v4 import new_code_cell
 
-from helpers.cli import main
-from helpers.cli.grading import hand_in, notebook, results
+from helpers.cli import main, notebook_code
+from helpers.cli.grading import lesson_files, results
 from helpers.cli.grading.marks import Mark, Row
 from helpers.cli.grading.originals import originals
 from helpers.cli.grading.plan import plan
@@ -143,10 +143,10 @@ def test_two_files_are_both_named_and_never_guessed_between(
     first, second, is_second_blank, result, told
 ):
     copies = [
-        hand_in.Copy("a", Path(), [], marks={"x": first}),
-        hand_in.Copy("b", Path(), [], is_second_blank, {"x": second}),
+        lesson_files.Copy("a", Path(), [], marks={"x": first}),
+        lesson_files.Copy("b", Path(), [], is_second_blank, {"x": second}),
     ]
-    mark = hand_in.mark_of("x", copies)
+    mark = lesson_files.mark_of("x", copies)
     assert mark.result == result and told in mark.message
     assert mark.message.startswith("More than one file could be meant: a, b.")
 
@@ -154,13 +154,13 @@ def test_two_files_are_both_named_and_never_guessed_between(
 def test_an_untouched_copy_does_not_miss_an_exercise_that_it_lacks():
     save(blank("03"), Path("class", "ara", "03.ipynb"))
     [student] = students(Path("class"), Path(), [])
-    [copy] = hand_in.copies_of(student, originals(Path()))["03"]
+    [copy] = lesson_files.copies_of(student, originals(Path()))["03"]
     assert copy.mark("03-strict-schema").result == "missed"
     assert copy.mark("03-window-schema").result == "absent"
 
 
 def test_too_many_different_files_are_not_run():
-    for number in range(hand_in.MAX_COPIES + 1):
+    for number in range(lesson_files.MAX_COPIES + 1):
         lesson = solved("00")
         lesson["cells"].append(new_code_cell(str(number)))
         save(lesson, Path("class", "ara", f"{number}.ipynb"))
@@ -178,7 +178,7 @@ def test_an_elective_that_cannot_run_here_is_not_a_students_miss(monkeypatch, ca
 
 
 def planned(lesson, number):
-    cells = notebook.read(save(lesson, Path("lesson.ipynb")))
+    cells = notebook_code.read(save(lesson, Path("lesson.ipynb")))
     return plan(cells, number, originals(Path())[number])
 
 

@@ -191,7 +191,7 @@ def test_every_kind_of_endless_loop_is_stopped():
 
 @pytest.mark.slow
 def test_grading_gives_up_on_a_notebook_that_keeps_crashing(monkeypatch):
-    monkeypatch.setattr("helpers.cli.grading.sitting.MAX_STOPS", 1)
+    monkeypatch.setattr("helpers.cli.grading.runner.MAX_STOPS", 1)
     hand_in("ara", DOUBLE, "import os; os._exit(0)", TRIPLE)
     marks = graded_own()["ara"]
     assert passes(marks) == [True, False]

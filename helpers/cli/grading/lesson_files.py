@@ -8,11 +8,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from helpers.checking.catalogue import lesson_of
-from helpers.cli.grading import notebook
+from helpers.cli import notebook_code
 from helpers.cli.grading.marks import Mark
-from helpers.cli.grading.notebook import Cell
 from helpers.cli.grading.originals import Original, sources
 from helpers.cli.grading.submissions import Student, cannot_read, composed
+from helpers.cli.notebook_code import Cell
 from helpers.language import tr
 
 MAX_COPIES = 5
@@ -45,11 +45,11 @@ def copies_of(student: Student, originals: Mapping[str, Original]) -> dict[str, 
     found: defaultdict[str, list[Copy]] = defaultdict(list)
     for name, path in student.notebooks.items():
         try:
-            cells, damage = notebook.read(path), None
+            cells, damage = notebook_code.read(path), None
             text = "\n".join(sources(cells))
-        except notebook.Damaged as why:
+        except notebook_code.Damaged as why:
             cells, damage, text = [], Mark("open", cannot_read(name, str(why))), _beginning(path)
-        used = notebook.lessons_in(text)
+        used = notebook_code.lessons_in(text)
         lessons = used & set(originals) if used else _named(name, originals)
         for lesson in sorted(lessons):
             if damage or all(

@@ -9,7 +9,7 @@ from urllib.parse import quote
 import nbformat
 from markupsafe import Markup
 
-from helpers.cli.handout_page import page_of
+from helpers.cli.handouts.page import page_of
 from helpers.cli.lessons import CommandError, course_lessons, writing_to
 from helpers.language import tr
 
@@ -19,7 +19,7 @@ _SEAL = b"\n<!-- hitl-course handouts "
 _FIRST_RELEASE = b"summary { cursor: pointer; } .jp-InputArea-editor .highlight pre {"
 
 
-def export(folder: Path | None, out: Path) -> None:
+def write_handouts(folder: Path | None, out: Path) -> None:
     """Write a page for each notebook in `folder`, or for each of the course's, and an index."""
     paths = course_lessons() if folder is None else sorted(folder.glob("*.ipynb"))
     if not paths:

@@ -26,7 +26,7 @@ class _Exporter(HTMLExporter):
 @cache
 def _exporter(language_code: str) -> HTMLExporter:
     return _Exporter(
-        raw_template=Path(__file__).with_name("handout.html.j2").read_text(encoding="utf-8"),
+        raw_template=Path(__file__).with_name("page.html.j2").read_text(encoding="utf-8"),
         language_code=language_code,
         exclude_input_prompt=True,
         exclude_output_prompt=True,

@@ -38,8 +38,8 @@ def lab_arguments(folder: Path, options: list[str]) -> list[str]:
         "ServerApp.port": 0,
         "ServerApp.allow_root": True,  # the only user of many containers
         "ServerApp.answer_yes": True,  # one Ctrl-C is enough
-        "ServerApp.kernel_spec_manager_class": "helpers.cli.server.OwnKernel",
-        "ServerApp.contents_manager_class": "helpers.cli.server.LessonFiles",
+        "ServerApp.kernel_spec_manager_class": "helpers.cli.start.server.OwnKernel",
+        "ServerApp.contents_manager_class": "helpers.cli.start.server.LessonFiles",
         "ContentsManager.allow_hidden": True,  # so that a student can make `.env`
         "LabApp.default_url": f"/lab/tree/{course_lessons()[0].name}",
         "LabApp.workspaces_dir": folder / ".hitl" / "workspaces",

@@ -7,18 +7,18 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from helpers.cli.grading.marks import Mark
-from helpers.cli.grading.notebook import Cell
 from helpers.cli.grading.plan import Plan
 from helpers.cli.grading.process import Cancelled, Limits, Stopped, Worker
 from helpers.cli.grading.submissions import copy_neighbours
+from helpers.cli.notebook_code import Cell
 from helpers.language import tr
 
 MAX_STOPS = 10
 
 
 @dataclass(frozen=True)
-class Setting:
-    """What all sittings share."""
+class RunOptions:
+    """The options that all runners share."""
 
     own_lessons: Path
     limits: Limits
@@ -33,11 +33,11 @@ class _Step:
     statements: int | None = None  # how many of them end, if not all
 
 
-class Sitting:
+class NotebookRunner:
     """A process that is stopped takes its names with it. So a new one repeats what had worked."""
 
-    def __init__(self, path: Path, lesson: str, plan: Plan, setting: Setting) -> None:
-        self._path, self._lesson, self._plan, self._setting = path, lesson, plan, setting
+    def __init__(self, path: Path, lesson: str, plan: Plan, options: RunOptions) -> None:
+        self._path, self._lesson, self._plan, self._options = path, lesson, plan, options
         self._marks: dict[str, Mark] = {}
         self._failures: list[tuple[Cell, str]] = []
         self._history: list[_Step] = []
@@ -119,15 +119,15 @@ class Sitting:
         return self._worker is not None
 
     def _start(self) -> None:
-        if self._setting.cancel.is_set():
+        if self._options.cancel.is_set():
             raise Cancelled
         self._room = TemporaryDirectory(prefix="hitl-", ignore_cleanup_errors=True)
         room = Path(self._room.name)
         copy_neighbours(self._path, room / "work")
-        self._worker = Worker(room, self._setting.limits, self._setting.cancel)
+        self._worker = Worker(room, self._options.limits, self._options.cancel)
         self._worker.start(
             lesson=self._lesson,
-            own_lessons=str(self._setting.own_lessons),
+            own_lessons=str(self._options.own_lessons),
             examples=[(check.exercise, check.attempt) for check in self._plan.examples],
         )
 

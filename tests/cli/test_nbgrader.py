@@ -8,8 +8,8 @@ import pytest
 
 from helpers.checking import catalogue
 from helpers.cli import main
-from helpers.cli.assignment import export
 from helpers.cli.lessons import CommandError
+from helpers.cli.nbgrader.command import export
 from tests.school import own_lesson
 from tools.exercise_cells import ExerciseCells
 from tools.lessons import LESSONS, read
@@ -144,7 +144,7 @@ def test_a_damaged_list_is_left_alone(folder, out):
 
 
 def test_a_korean_assignment_remembers_its_language(folder, out, monkeypatch):
-    monkeypatch.setattr("helpers.cli.assignment.course_lessons", lambda: LESSONS[:1])
+    monkeypatch.setattr("helpers.cli.nbgrader.command.course_lessons", lambda: LESSONS[:1])
     monkeypatch.setenv("HITL_LANG", "ko")
     export(folder, out)
     assert (out / "source/lesson30/.hitl-lang").read_text() == "ko\n"

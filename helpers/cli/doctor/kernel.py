@@ -10,7 +10,7 @@ from typing import Any
 from jupyter_client.manager import KernelManager
 
 from helpers.cli.lessons import CommandError
-from helpers.cli.server import OwnKernel
+from helpers.cli.start.server import OwnKernel
 from helpers.language import tr
 
 PATIENCE_SECONDS = 120  # a virus scanner can make the first import take a minute
@@ -35,10 +35,10 @@ class ProbeKernel:
         return tr("Python started in the lesson folder")
 
     def probe(self, name: str) -> str:
-        """Run a function of `helpers.cli.probes`, and return what it saw."""
+        """Run a function of `helpers.cli.doctor.probes`, and return what it saw."""
         self.start()
         self._client.execute(
-            "from helpers.cli import probes",
+            "from helpers.cli.doctor import probes",
             user_expressions={"result": f"probes.report(probes.{name})"},
         )
         reply = self._reply()

@@ -82,7 +82,7 @@ def examine(folder: Path) -> bool:
         kernels = []
 
         def start() -> str:
-            from helpers.cli.kernel import ProbeKernel
+            from helpers.cli.doctor.kernel import ProbeKernel
 
             kernels.append(stack.enter_context(closing(ProbeKernel(folder))))
             return kernels[0].start()

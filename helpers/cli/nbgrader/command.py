@@ -7,10 +7,10 @@ import nbformat
 
 from helpers import language
 from helpers.checking import catalogue, own_modules
-from helpers.cli import assignment_cells, assignment_files
-from helpers.cli.assignment_modules import without_solutions
 from helpers.cli.folders import LESSON
 from helpers.cli.lessons import CommandError, course_lessons, writing_to
+from helpers.cli.nbgrader import cells, course_folder
+from helpers.cli.nbgrader.modules import without_solutions
 from helpers.language import tr
 
 _LOAD = 'load_subconfig("hitl_config.py")'
@@ -69,7 +69,7 @@ def export(folder: Path | None, out: Path) -> None:
     files["hitl_config.py"] = _CONFIG.format(stub=stub).encode()
     files["nbgrader_config.py"] = f"{_LOAD}\n".encode()
     with writing_to(out, "--out"):
-        kept = assignment_files.write(out, files)
+        kept = course_folder.write(out, files)
         config = out / "nbgrader_config.py"
         if config in kept:
             kept.remove(config)
@@ -90,10 +90,10 @@ def export(folder: Path | None, out: Path) -> None:
 
 def _assignments(folder: Path) -> tuple[dict[str, bytes], list[str]]:
     """Each file's content by its path in the course folder, and what to tell the instructor."""
-    lessons, starters = _lessons(folder), assignment_cells.starters(course_lessons())
+    lessons, starters = _lessons(folder), cells.starters(course_lessons())
     notebooks, notes = {}, []
     for number, path in lessons.items():
-        notebook, names, reset = assignment_cells.graded(path, starters)
+        notebook, names, reset = cells.graded(path, starters)
         notes += [
             tr("{id} has the course's starter, and not the code in your copy.", id=name)
             for name in reset
@@ -113,7 +113,7 @@ def _assignments(folder: Path) -> tuple[dict[str, bytes], list[str]]:
     files, modules = {}, own_modules.files(folder)
     for number, (notebook, needed) in notebooks.items():
         source = f"source/lesson{number}"
-        assignment_cells.link(notebook, places)
+        cells.link(notebook, places)
         files[f"{source}/{_name(lessons[number])}"] = f"{nbformat.writes(notebook)}\n".encode()
         for own in sorted(needed & set(modules)):
             files[f"{source}/exercises/lesson{own}.py"] = without_solutions(modules[own][0])

@@ -1,0 +1,1 @@
+"""`hitl-course` with no command: JupyterLab, with the settings and extensions of the course."""
