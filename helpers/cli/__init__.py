@@ -8,7 +8,7 @@ from pathlib import Path
 
 from helpers import language
 from helpers.cli import folders, options
-from helpers.cli.lessons import CommandError, copy_lessons, course_lessons, describe, trust
+from helpers.cli.errors import CommandError
 from helpers.language import tr
 
 
@@ -17,7 +17,7 @@ def main(argv: list[str] | None = None) -> int:
     # A path may have letters that the console's encoding lacks.
     if isinstance(sys.stdout, io.TextIOWrapper) and sys.stdout.errors == "strict":
         sys.stdout.reconfigure(errors="replace")
-    # So may a Korean message. Only a Unix with no locale set says ASCII, and it shows UTF-8.
+    # A Unix with no locale set reports ASCII, but its terminal shows UTF-8, and so Korean.
     if isinstance(sys.stdout, io.TextIOWrapper) and sys.stdout.encoding == "ascii":
         sys.stdout.reconfigure(encoding="utf-8", errors=sys.stdout.errors)
     with ExitStack() as stack:
@@ -32,7 +32,7 @@ def main(argv: list[str] | None = None) -> int:
 
 
 def _prepared(argv: list[str] | None, stack: ExitStack) -> argparse.Namespace:
-    """The options, with the student's `folder`. The language is set until `stack` closes."""
+    """Return the options, with the student's `folder`. Set the language until `stack` closes."""
     try:
         if asked := options.language_in(argv) or language.asked_for():
             stack.enter_context(language.speaking(asked))
@@ -51,10 +51,15 @@ def _run(args: argparse.Namespace) -> int:
     folder: Path = args.folder
     match args.command:
         case "copy":
-            copies = copy_lessons(folder, args.with_outputs)
+            from helpers.cli.copy import copy_and_report, trust_lessons
+
+            copy_and_report(folder, args.with_outputs)
             if args.with_outputs:
-                trust(course_lessons())
-            print(describe(folder.absolute(), copies))
+                trust_lessons()
+        case "update":
+            from helpers.cli.update.command import update
+
+            return 0 if update(folder) else 1
         case "doctor":
             from helpers.cli.doctor.command import examine
 

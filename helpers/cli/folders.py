@@ -1,17 +1,32 @@
-"""Which folder a command means, and which edition of the lessons that folder holds."""
+"""Where the course's lessons and the student's copies are, and which edition a folder holds."""
 
 import json
 from contextlib import suppress
 from pathlib import Path
 
-from helpers.language import ENGLISH, remembered
+from helpers.cli.errors import CommandError
+from helpers.language import ENGLISH, current, remembered, tr
 
 DEFAULTS = {ENGLISH: Path("my-lessons"), "ko": Path("my-lessons-ko")}
 LESSON = "[0-9][0-9]-*.ipynb"
+PACKAGE = Path(__file__).resolve().parents[1]
+BACKUPS = "before-update"  # in a lesson folder
+
+
+def course_lessons(edition: str | None = None) -> list[Path]:
+    """Return the course's own notebooks, by default in the current language.
+
+    They are inside the package in a wheel, and beside it in a checkout.
+    """
+    edition = edition or current()
+    for folder in (PACKAGE / "lessons", PACKAGE.parent / "notebooks"):
+        if lessons := sorted((folder if edition == ENGLISH else folder / edition).glob(LESSON)):
+            return lessons
+    raise CommandError(tr("this installation has no lessons. Install the course again."))
 
 
 def own_folder(asked: str | None) -> Path:
-    """The student's folder when `--dir` is left out. `asked` is the language, if one was named."""
+    """Return the default for `--dir`. `asked` is the language, if one was named."""
     # A student who has moved into their folder means that folder, not a new one inside it.
     here = Path()
     if Path(Path.cwd().name) in DEFAULTS.values() or _is_a_copy(here):
@@ -22,7 +37,7 @@ def own_folder(asked: str | None) -> Path:
 
 
 def edition_in(folder: Path) -> str | None:
-    """The language of the lessons in `folder`, or None if it has none yet."""
+    """Return the language of the lessons in `folder`, or None if it has none yet."""
     if marked := remembered(folder):
         return marked
     # The mark is a hidden file, which is often lost when a folder is mailed or uploaded.
@@ -37,10 +52,9 @@ def edition_in(folder: Path) -> str | None:
 
 
 def _is_a_copy(folder: Path) -> bool:
-    """Whether this is a folder made with `--dir`. A checkout's own `notebooks` is not."""
-    checkout = Path(__file__).resolve().parents[2]
+    """Return True for a folder made with `--dir`. A checkout's own `notebooks` is not."""
     return (
         any(folder.glob("00-start-here.ipynb"))
-        and not folder.resolve().is_relative_to(checkout / "notebooks")
+        and not folder.resolve().is_relative_to(PACKAGE.parent / "notebooks")
         and not any(default.is_dir() for default in DEFAULTS.values())
     )

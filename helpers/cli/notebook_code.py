@@ -1,4 +1,4 @@
-"""The code of a notebook, read without running it. Outputs are never looked at."""
+"""Reading a notebook and analysing its code, without running it."""
 
 import ast
 import dis
@@ -6,10 +6,12 @@ import json
 import re
 import warnings
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from types import CodeType
+from typing import Any
 
 from helpers.checking.catalogue import lesson_of, tidy
 from helpers.language import tr
@@ -21,9 +23,12 @@ _READS = ("LOAD_NAME", "LOAD_GLOBAL", "OR_GLOBALS")  # how these instructions en
 _STORES_A_LOCAL = ("STORE_FAST", "STORE_DEREF")
 _UNREADABLE = (SyntaxError, ValueError, RecursionError, MemoryError)
 
+Notebook = dict[str, Any]
+RawCell = dict[str, Any]
+
 
 class Damaged(Exception):
-    """A file that is no notebook. The message says why."""
+    """A file that cannot be read as a notebook. The message says why."""
 
 
 @dataclass(frozen=True)
@@ -57,40 +62,63 @@ class Cell:
 
 
 def read(path: Path) -> list[Cell]:
-    """The code cells that are not blank."""
+    return code_cells(load(path))
+
+
+def load(path: Path) -> Notebook:
     try:
         if path.stat().st_size > MAX_MEGABYTES * 2**20:
             raise Damaged(tr("It is larger than {size} MB.", size=MAX_MEGABYTES))
-        cells = json.loads(path.read_bytes())["cells"]
-        if not isinstance(cells, list):
-            raise TypeError
+        return parse(path.read_bytes())
     except OSError as error:
         raise Damaged(f"{error.strerror}.") from None
-    except (ValueError, RecursionError, LookupError, TypeError):
-        raise Damaged(tr("It is damaged, or is not a notebook.")) from None
-    return [cell for number, raw in enumerate(cells, 1) if (cell := _cell(number, raw))]
 
 
-def _cell(number: int, raw: object) -> Cell | None:
+def parse(content: bytes) -> Notebook:
     """Not through nbformat, which would refuse a whole notebook for one bad cell or output."""
-    match raw:
-        case {"cell_type": "code", "source": str() | list() as lines}:
-            source = "".join(map(str, lines)).replace("\r\n", "\n").rstrip()
-        case _:
-            return None
-    match raw:
+    with suppress(ValueError, RecursionError):
+        match json.loads(content):
+            case {"cells": list(cells)} as notebook:
+                cells[:] = [cell if isinstance(cell, dict) else {} for cell in cells]
+                return dict(notebook)
+    raise Damaged(tr("It is damaged, or is not a notebook."))
+
+
+def serialized(notebook: Notebook) -> bytes:
+    text = json.dumps(notebook, indent=1, ensure_ascii=False)
+    return f"{text}\n".encode(errors="backslashreplace")  # half an emoji is escaped as JSON does
+
+
+def code_cells(notebook: Notebook) -> list[Cell]:
+    """Return the code cells that are not blank."""
+    return [
+        Cell(number, source, tags_of(cell))
+        for number, cell in enumerate(notebook["cells"], 1)
+        if cell.get("cell_type") == "code" and (source := text_of(cell))
+    ]
+
+
+def text_of(cell: RawCell) -> str:
+    match cell:
+        case {"source": str() | list() as lines}:
+            return "".join(map(str, lines)).replace("\r\n", "\n").rstrip()
+    return ""
+
+
+def tags_of(cell: RawCell) -> frozenset[str]:
+    match cell:
         case {"metadata": {"tags": list(tags)}}:
-            return Cell(number, source, frozenset(map(str, tags))) if source else None
-    return Cell(number, source) if source else None
+            return frozenset(map(str, tags))
+    return frozenset()
 
 
 def lessons_in(text: str) -> set[str]:
-    """The lessons whose ids `text` uses."""
+    """Return the lessons whose ids `text` uses."""
     return set(map(lesson_of, _ID.findall(text)))
 
 
 def check_in(node: ast.AST) -> Check | None:
-    """`node` as a check, if it calls something named `check` with an exercise's id."""
+    """Return `node` as a check, if it calls something named `check` with an exercise's id."""
     match node:
         case ast.Call(func=ast.Name(id="check") | ast.Attribute(attr="check")):
             given = dict(zip(("exercise_id", "attempt"), node.args, strict=False))

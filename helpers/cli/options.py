@@ -8,10 +8,11 @@ from typing import Any
 from helpers import language
 from helpers.language import tr, translatable
 
-COMMANDS = ("copy", "doctor", "progress", "handouts", "grade", "nbgrader")
+COMMANDS = ("copy", "update", "doctor", "progress", "handouts", "grade", "nbgrader")
 USAGE = """\
 hitl-course [--dir DIR] [JupyterLab options]
        hitl-course copy [--dir DIR] [--with-outputs]
+       hitl-course update [--dir DIR]
        hitl-course doctor [--dir DIR]
        hitl-course progress [--dir DIR]
        hitl-course handouts [--dir DIR] [--out OUT]
@@ -24,10 +25,11 @@ SUMMARY = translatable(
     "\n"
     "commands:\n"
     "  copy        copy the lessons, and start nothing\n"
+    "  update      bring outdated copies up to date, and keep your answers\n"
     "  doctor      check this computer before class\n"
     "  progress    show what you have solved, and where to go on\n"
     "  handouts    export the lessons as HTML that needs no network\n"
-    "  grade       judge the notebooks in FOLDER, one subfolder for each student\n"
+    "  grade       grade the notebooks in FOLDER, one subfolder for each student\n"
     "  nbgrader    export the lessons as assignments for nbgrader"
 )
 DEFAULT_OUT = {"handouts": "handouts", "grade": "grades.csv", "nbgrader": "nbgrader-course"}

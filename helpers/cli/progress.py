@@ -1,15 +1,16 @@
 """`hitl-course progress`: a student's exercises and predictions by lesson, and where to go on."""
 
 import unicodedata
-from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from helpers import language
+from wcwidth import wcswidth
+
 from helpers.checking import catalogue, record
 from helpers.checking.own_modules import OwnModuleError
-from helpers.cli import notebook_code
-from helpers.cli.lessons import CommandError, course_lessons
+from helpers.cli.errors import CommandError
+from helpers.cli.folders import course_lessons
+from helpers.cli.origin import outdated_copies, update_command, update_notice
 from helpers.language import tr
 from helpers.views.html import visible
 
@@ -45,8 +46,7 @@ def show(folder: Path) -> None:
             )
         )
     known, lessons, problems = record.read(folder), [], []
-    with language.speaking(language.ENGLISH):  # every edition has the same file names
-        files = [*sorted(folder.glob("*.ipynb"), key=lambda path: path.stem), *course_lessons()]
+    files = [*sorted(folder.glob("*.ipynb"), key=lambda path: path.stem), *course_lessons()]
     with catalogue.look_in(folder):
         for number in catalogue.lessons():
             try:
@@ -60,7 +60,9 @@ def show(folder: Path) -> None:
     for lesson in lessons:
         if lines := _details(lesson, known):
             print(lesson.title, *lines, sep="\n  ", end="\n\n")
-    print(*problems, _total(lessons), _next_step(lessons, folder), sep="\n")
+    outdated = outdated_copies(folder)
+    problems += update_notice(folder, outdated)
+    print(*problems, _total(lessons), _next_step(lessons, folder, outdated), sep="\n")
 
 
 def _lesson(number: str, files: list[Path], known: record.Record) -> _Lesson:
@@ -70,12 +72,12 @@ def _lesson(number: str, files: list[Path], known: record.Record) -> _Lesson:
     return _Lesson(
         number,
         file=next((path for path in files if path.name.startswith(f"{number}-")), None),
-        # A retired exercise stands only in an earlier copy of the lesson.
+        # An exercise that an instructor retired is listed only for a student who tried it.
         exercises=[name for name, one in exercises.items() if not one.retired or name in seen],
         passed=[name for name in exercises if name in known.passed],
         predictions=len(predictions),
         guessed=sum(not guess.late for guess in guesses.values()),
-        # A guess is judged only once the lesson has shown the answer.
+        # A guess counts as wrong only after the lesson has shown the answer.
         surprises=[
             tr(predictions[name].question)
             for name, guess in guesses.items()
@@ -92,18 +94,12 @@ def _table(lessons: list[_Lesson]) -> list[str]:
         (one.title, f"{len(one.passed)}/{len(one.exercises)}", f"{one.guessed}/{one.predictions}")
         for one in lessons
     ]
-    widths = [max(map(_width, column)) for column in zip(*rows, strict=True)]
-    return [
-        "".join(
-            text + " " * (width + 3 - _width(text)) for text, width in zip(row, widths, strict=True)
-        ).rstrip()
-        for row in rows
-    ]
+    widths = [max(map(wcswidth, column)) for column in zip(*rows, strict=True)]
+    return ["".join(map(_padded, row, widths)).rstrip() for row in rows]
 
 
-def _width(text: str) -> int:
-    """A Korean letter takes two columns of a terminal."""
-    return sum(1 + (unicodedata.east_asian_width(letter) in "WF") for letter in text)
+def _padded(text: str, width: int) -> str:
+    return text + " " * (width + 3 - wcswidth(text))  # a Korean letter takes two columns
 
 
 def _details(lesson: _Lesson, known: record.Record) -> list[str]:
@@ -125,15 +121,7 @@ def _total(lessons: list[_Lesson]) -> str:
     )
 
 
-def _lacks(file: Path, exercise: str) -> bool:
-    """A copy from an earlier release has other exercises."""
-    with suppress(notebook_code.Damaged):
-        checks = [check for cell in notebook_code.read(file) for check in cell.code.checks]
-        return all(check.exercise != exercise for check in checks)
-    return False
-
-
-def _next_step(lessons: list[_Lesson], folder: Path) -> str:
+def _next_step(lessons: list[_Lesson], folder: Path, outdated: list[Path]) -> str:
     """Go on from the furthest lesson begun, since a class may skip some. Then fill the gaps."""
     furthest = max((place for place, one in enumerate(lessons) if one.is_begun), default=0)
     behind = sorted(lessons[:furthest], key=lambda lesson: not lesson.is_begun)
@@ -144,13 +132,9 @@ def _next_step(lessons: list[_Lesson], folder: Path) -> str:
             return tr("Next: lesson {lesson}, whose notebook is missing.", lesson=lesson.number)
         if lesson.file.parent != folder:
             return tr("Next: {file}. To get a copy, run: hitl-course copy", file=lesson.file.name)
-        if lesson.is_begun and _lacks(lesson.file, lesson.left[0]):
-            return tr(
-                "Next: exercise {id}, which your {file} lacks. For a fresh copy, rename yours and "
-                "run: hitl-course copy",
-                id=lesson.left[0],
-                file=lesson.file.name,
-            )
+        if lesson.file in outdated:
+            command = update_command(folder)
+            return tr("Next: {file}. First run: {command}", file=lesson.file.name, command=command)
         if lesson.is_begun:
             return tr("Next: exercise {id}, in {file}", id=lesson.left[0], file=lesson.file.name)
         return tr("Next: open {file}", file=lesson.file.name)

@@ -6,8 +6,9 @@ from pathlib import Path
 import pytest
 
 from helpers.cli import main
+from helpers.cli.copy import copy_lessons
 from helpers.cli.doctor import command, kernel
-from helpers.cli.lessons import CommandError, copy_lessons
+from helpers.cli.errors import CommandError
 from helpers.settings import NAMES
 from tests.cli.processes import NOT_UTF8, run
 
@@ -24,7 +25,7 @@ def failed(report):
     return [line[9:26].strip() for line in report.splitlines() if line.startswith("FAIL")]
 
 
-def test_a_sound_computer_passes_and_no_lesson_folder_is_made(tmp_path, capsys):
+def test_a_working_computer_passes_and_no_lesson_folder_is_made(tmp_path, capsys):
     status = main(["doctor"])
     report = capsys.readouterr().out
     assert (status, report.count("\nPASS")) == (0, 10), report
@@ -102,6 +103,16 @@ def test_inside_a_folder_made_with_dir_it_checks_and_names_that_folder(folder, m
     assert f"Checking the lesson folder {Path('~', folder.name)}\n" in report
     assert "HITL_PACE from .env" in report and failed(report) == ["Kernel"]
     assert command.settings(folder / "inner") == "none is set, and none is needed"
+
+
+def test_an_outdated_copy_is_named_and_is_no_failure(folder, monkeypatch, capsys):
+    monkeypatch.setattr(kernel.ProbeKernel, "start", lambda self: 1 / 0)
+    first, second, *_ = copy_lessons(folder)
+    first.write_text('{"cells": []}', encoding="utf-8")
+    main(["doctor", "--dir", folder.name])
+    report = capsys.readouterr().out
+    assert first.name in report and second.name not in report
+    assert f'hitl-course update --dir "{folder.name}"' in report and failed(report) == ["Kernel"]
 
 
 def test_a_wrong_or_missing_package_is_named(monkeypatch):

@@ -69,11 +69,8 @@ def test_answers_are_inside_their_folds_and_nothing_else_is(tmp_path):
     assert [picture["src"] for picture in page.select("img")] == ["data:image/png;base64,cG5n"] * 2
 
 
-def test_it_replaces_its_own_pages_and_those_of_the_first_release(tmp_path):
+def test_it_replaces_its_own_pages(tmp_path):
     export(tmp_path, new_markdown_cell("Monday"))
-    (tmp_path / "handouts/index.html").write_bytes(
-        b"summary { cursor: pointer; }\r\n.jp-InputArea-editor .highlight pre { white-space: pre"
-    )
     assert export(tmp_path, new_markdown_cell("Tuesday")) == 0
     assert b"Tuesday" in (tmp_path / "handouts/a.html").read_bytes()
     assert b"a.html" in (tmp_path / "handouts/index.html").read_bytes()

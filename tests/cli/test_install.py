@@ -71,7 +71,7 @@ def test_an_installed_course_opens_its_lessons_and_they_run(source, locale, numb
     copies[0].write_bytes(b"my work")
     copies[1].unlink()
     with serving(folder, tmp_path / "second", command=course, env=locale) as server:
-        assert "For a fresh copy" in server.output()
+        assert "hitl-course update" in server.output()
     assert copies[0].read_bytes() == b"my work"
     assert copies[1].is_file()
 

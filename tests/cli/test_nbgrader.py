@@ -8,8 +8,9 @@ import pytest
 
 from helpers.checking import catalogue
 from helpers.cli import main
-from helpers.cli.lessons import CommandError
+from helpers.cli.errors import CommandError
 from helpers.cli.nbgrader.command import export
+from tests.cli.grading import classes
 from tests.school import own_lesson
 from tools.exercise_cells import ExerciseCells
 from tools.lessons import LESSONS, read
@@ -143,9 +144,21 @@ def test_a_damaged_list_is_left_alone(folder, out):
     assert list(contents(out).values()) == [b"[1]"]
 
 
+@pytest.mark.korean
 def test_a_korean_assignment_remembers_its_language(folder, out, monkeypatch):
     monkeypatch.setattr("helpers.cli.nbgrader.command.course_lessons", lambda: LESSONS[:1])
     monkeypatch.setenv("HITL_LANG", "ko")
     export(folder, out)
     assert (out / "source/lesson30/.hitl-lang").read_text() == "ko\n"
     assert "채점" in read(out / "source/lesson30/30-환불.ipynb").cells[-1].source
+
+
+def test_an_instructors_retired_exercise_is_not_reported_as_left_out(tmp_path, out, capsys):
+    classes.own_lesson(tmp_path / "mine")
+    classes.retire_triple(tmp_path / "mine")
+    module = tmp_path / "mine/exercises/lesson40.py"
+    export(tmp_path / "mine", out)
+    assert "40-triple" not in capsys.readouterr().out
+    change(module, "retired=True", "retired=False")
+    export(tmp_path / "mine", out)
+    assert "40-triple" in capsys.readouterr().out

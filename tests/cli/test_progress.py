@@ -5,8 +5,8 @@ import pytest
 
 from helpers.checking import catalogue, record
 from helpers.cli import main
-from tests.cli.grading.classes import contents, own_lesson
-from tools import released
+from helpers.cli.copy import copy_lessons
+from tests.cli.grading.classes import contents, own_lesson, retire_triple
 from tools.submissions import current, path_of, save
 
 FOLDER = Path("내 수업")
@@ -16,9 +16,8 @@ FOLDER = Path("내 수업")
 def shown(monkeypatch, capsys):
     """Note the events in a copy of lessons 00 to 03, and return the lines that are printed."""
     monkeypatch.delenv("HITL_PROGRESS")
-    FOLDER.mkdir()
-    for number in ("00", "01", "02", "03"):
-        (FOLDER / path_of(number).name).write_bytes(path_of(number).read_bytes())
+    for path in copy_lessons(FOLDER)[4:]:
+        path.unlink()
 
     def show(*events, options=()):
         with contextlib.chdir(FOLDER):
@@ -73,15 +72,25 @@ def test_the_way_goes_on_from_the_furthest_lesson_and_then_fills_the_gaps(shown)
     assert shown(*solved("00"))[-1] == "You have finished every lesson."
 
 
-def test_a_retired_exercise_shows_only_for_one_who_tried_it(shown):
-    assert not any("03-window-schema" in line for line in shown(("failed", "03-strict-schema")))
-    assert "Passed: 03-window-schema" in shown(("passed", "03-window-schema"))
+def test_an_instructors_retired_exercise_shows_only_for_one_who_tried_it(shown):
+    own_lesson(FOLDER)
+    retire_triple(FOLDER)
+    lines = shown(("failed", "40-double"))
+    assert "40-numbers 0/1 0/2" in lines and not any("40-triple" in line for line in lines)
+    assert "Passed: 40-triple" in shown(("passed", "40-triple"))
 
 
-def test_an_earlier_releases_copy_is_not_searched_for_an_exercise_that_it_lacks(shown):
-    save(released.notebook("03"), FOLDER / path_of("03").name)
-    last = shown(("passed", "03-window-schema"))[-1]
-    assert last.startswith(f"Next: exercise 03-strict-schema, which your {path_of('03').name} lack")
+def test_an_outdated_copy_is_named_and_the_advice_leads_on(shown, capsys):
+    save({"cells": []}, FOLDER / path_of("03").name)
+    first, second, *_ = current("03")
+    lines = shown(("passed", first))
+    assert path_of("03").name in lines and path_of("02").name not in lines
+    assert lines[-1].endswith(f'hitl-course update --dir "{FOLDER}"')
+    assert main(["update", "--dir", str(FOLDER)]) == 0
+    capsys.readouterr()
+    lines = shown()
+    assert f"Passed: {first}" in lines and second in lines[-1]
+    assert not any("hitl-course update" in line for line in lines)
 
 
 def test_an_instructors_lesson_is_listed_and_a_broken_one_costs_only_itself(shown):
@@ -102,6 +111,7 @@ def test_damaged_lines_cost_only_themselves(shown):
     assert "00-start-here 2/2 0/3" in shown(("passed", "00-add-a-step"))
 
 
+@pytest.mark.korean
 def test_it_speaks_korean(shown):
     lines = shown(("passed", "00-plan-drinks"), options=["--lang", "ko"])
     assert "통과: 00-plan-drinks" in lines and lines[-1].startswith("다음:")

@@ -13,7 +13,10 @@ from tempfile import TemporaryDirectory
 from packaging.requirements import Requirement
 from wcwidth import wcswidth
 
-from helpers.cli.lessons import CommandError, course_lessons, writing_to
+from helpers.cli.errors import CommandError
+from helpers.cli.files import writing_to
+from helpers.cli.folders import course_lessons
+from helpers.cli.origin import outdated_copies, update_notice
 from helpers.experiments import electives
 from helpers.language import tr, translatable
 from helpers.settings import NAMES, env_file, setting
@@ -67,7 +70,7 @@ class Report:
 
 def examine(folder: Path) -> bool:
     """Check this computer and the lesson folder, print the report, and say whether all is well."""
-    folder = folder.absolute()
+    as_typed, folder = folder, folder.absolute()
     report = Report(folder)
     system = f"{platform.system()} {platform.machine()}"
     print(f"hitl-course {version('hitl-course')}, Python {platform.python_version()}, {system}")
@@ -75,6 +78,8 @@ def examine(folder: Path) -> bool:
     report.check(tr("Packages"), packages, tr(REINSTALL))
     report.check(tr("Widgets"), widgets, tr(REINSTALL))
     usable = report.check(tr("Lesson folder"), partial(lesson_folder, folder))
+    if usable and (outdated := outdated_copies(folder)):  # they still open, so this is no failure
+        report.say("OUTDATED", tr("Lessons"), "\n".join(update_notice(as_typed, outdated)))
     report.check(tr("Settings"), partial(settings, folder))
     with ExitStack() as stack:
         if not (usable and folder.exists()):

@@ -9,7 +9,7 @@ from typing import Any
 
 from jupyter_client.manager import KernelManager
 
-from helpers.cli.lessons import CommandError
+from helpers.cli.errors import CommandError
 from helpers.cli.start.server import OwnKernel
 from helpers.language import tr
 

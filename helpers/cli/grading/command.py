@@ -13,6 +13,8 @@ from tqdm import tqdm
 
 from helpers.checking import catalogue, record
 from helpers.checking.own_modules import OwnModuleError
+from helpers.cli.errors import CommandError
+from helpers.cli.files import writing_to
 from helpers.cli.grading import class_page, lesson_files, results
 from helpers.cli.grading.lesson_files import Copy
 from helpers.cli.grading.marks import Mark, Row
@@ -21,7 +23,6 @@ from helpers.cli.grading.plan import plan
 from helpers.cli.grading.process import Limits
 from helpers.cli.grading.runner import NotebookRunner, RunOptions
 from helpers.cli.grading.submissions import Student, students
-from helpers.cli.lessons import CommandError, writing_to
 from helpers.experiments import electives
 from helpers.language import tr
 from helpers.views.html import visible
@@ -127,7 +128,7 @@ def _run_files(work: _Work, known: dict[str, Original], options: RunOptions) -> 
                 running[pool.submit(NotebookRunner(copy.path, lesson, planned, options).marks)] = (
                     copy
                 )
-            # The judges take long to import, so that is done while the first workers start.
+            # The checkers take long to import, so that is done while the first workers start.
             for lesson in {lesson for _, copies in work for lesson in copies}:
                 catalogue.exercises(lesson)
                 catalogue.predictions(lesson)

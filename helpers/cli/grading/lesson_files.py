@@ -25,7 +25,7 @@ class Copy:
     name: str
     path: Path
     cells: list[Cell]
-    is_as_handed_out: bool = False
+    unattempted: set[str] = field(default_factory=set)  # exercises that still have their starter
     marks: dict[str, Mark] = field(default_factory=dict)
     otherwise: Mark | None = None  # for a file that is not run: the mark of any other exercise
 
@@ -36,7 +36,10 @@ class Copy:
 def _no_answer(file: str) -> Mark:
     return Mark(
         "absent",
-        tr("{file} has no answer to this exercise. It may be from another release.", file=file),
+        tr(
+            "{file} has no answer to this exercise. If it is outdated, run hitl-course update.",
+            file=file,
+        ),
     )
 
 
@@ -74,7 +77,7 @@ def copies_of(student: Student, originals: Mapping[str, Original]) -> dict[str, 
 def _set_aside(copies: list[Copy], original: Original) -> None:
     """Mark the files that need not run, or are too many to."""
     for copy in copies:
-        copy.is_as_handed_out = original.is_as_handed_out(copy.cells)
+        copy.unattempted = original.unattempted_in(copy.cells)
         if original.is_untouched(copy.cells):
             blank = Mark("missed", tr("Not attempted: the lesson's code is unchanged."))
             copy.marks = {one.exercise: blank for cell in copy.cells for one in cell.code.checks}
@@ -107,12 +110,14 @@ def _named(name: str, originals: Mapping[str, Original]) -> set[str]:
 
 
 def mark_of(exercise: str, copies: list[Copy]) -> Mark:
-    """Files that disagree are left to the instructor. One with no work in it has no say."""
+    """Return "open" if the files disagree. A file that still has the starter does not count."""
     marks = {copy.name: copy.mark(exercise) for copy in copies}
     if len(copies) == 1:
         return marks[copies[0].name]
-    judged = [copy for copy in copies if marks[copy.name].result in ("passed", "missed")]
-    worked = [copy for copy in judged if marks[copy.name].passed or not copy.is_as_handed_out]
+    checked = [copy for copy in copies if marks[copy.name].result in ("passed", "missed")]
+    worked = [
+        copy for copy in checked if marks[copy.name].passed or exercise not in copy.unattempted
+    ]
     passing = [copy.name for copy in worked if marks[copy.name].passed]
     if passing and len(passing) < len(worked):
         return Mark(
@@ -124,7 +129,7 @@ def mark_of(exercise: str, copies: list[Copy]) -> Mark:
             ),
         )
     unread = [copy for copy in copies if marks[copy.name].result == "open"]
-    chosen = (worked or unread or judged or copies)[0].name
+    chosen = (worked or unread or checked or copies)[0].name
     message = tr(
         "{several} This is from {file}: {message}",
         several=several(copies),
@@ -139,7 +144,7 @@ def several(copies: list[Copy]) -> str:
 
 
 def not_handed_in(student: Student, lesson: str, originals: Mapping[str, Original]) -> Mark:
-    """With whatever the folder has that may have been meant for it."""
+    """Return the mark for a missing lesson. It names any file that may have been meant."""
     lines = [tr("Lesson {lesson} was not handed in.", lesson=lesson)]
     if autosaves := [name for name in student.autosaves if lesson in _named(name, originals)]:
         lines.append(tr("An autosave is not graded: {files}.", files=_some(autosaves)))

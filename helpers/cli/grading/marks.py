@@ -6,7 +6,7 @@ from typing import Literal
 
 @dataclass(frozen=True)
 class Mark:
-    """It is "absent" when there is no answer, and "open" when the instructor must look."""
+    """The result is "absent" when there is no answer, and "open" when the instructor must look."""
 
     result: Literal["passed", "missed", "absent", "open"]
     message: str

@@ -7,13 +7,11 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
-from helpers import language
 from helpers.cli import notebook_code
-from helpers.cli.lessons import course_lessons
+from helpers.cli.answers import Answer, find_answers
+from helpers.cli.folders import course_lessons
 from helpers.cli.notebook_code import Cell, Check
-
-# The first release of lesson 12 checks the course's own agent, which earns a student nothing.
-_RELEASED_EXAMPLES = {Check("12-refund-agent", "worked_agent")}
+from helpers.language import ENGLISH
 
 
 @dataclass
@@ -25,11 +23,20 @@ class Original:
     stems: list[str] = field(default_factory=list)
 
     def is_untouched(self, cells: list[Cell]) -> bool:
-        """Whether `cells` are the course's, whose starters all fail."""
+        """Return True if `cells` are the course's, whose starters all fail."""
         return bool(cells) and sources(cells) == sources(self.course)
 
-    def is_as_handed_out(self, cells: list[Cell]) -> bool:
-        return any(sources(cells) == sources(version) for version in (self.course, *self.own))
+    def answers_in(self, cells: list[Cell]) -> dict[str, Answer]:
+        return find_answers(cells, self.checks, self.teaching, self.examples)
+
+    def unattempted_in(self, cells: list[Cell]) -> set[str]:
+        """Return the exercises whose cells are still as they were handed out."""
+        handed_out = {cell.source for cell in self._cells}
+        return {
+            name
+            for name, answer in self.answers_in(cells).items()
+            if all(cell.source in handed_out for cell in answer.cells)
+        }
 
     @cached_property
     def experiments(self) -> set[str]:
@@ -38,7 +45,7 @@ class Original:
 
     @cached_property
     def teaching(self) -> set[str]:
-        """Cells in which a student's answer does not stand."""
+        """The sources of the cells that are not exercises."""
         return {
             cell.source
             for cell in self._cells
@@ -57,7 +64,7 @@ class Original:
         tagged = {c for cell in self._cells if "exercise" in cell.tags for c in cell.code.checks}
         ids = {check.exercise for check in tagged}
         every = {check for cell in self._cells for check in cell.code.checks}
-        return {check for check in every - tagged if check.exercise in ids} | _RELEASED_EXAMPLES
+        return {check for check in every - tagged if check.exercise in ids}
 
     @property
     def _cells(self) -> list[Cell]:
@@ -71,13 +78,12 @@ def sources(cells: list[Cell]) -> tuple[str, ...]:
 def originals(own_lessons: Path) -> defaultdict[str, Original]:
     """Each lesson by its number."""
     found: defaultdict[str, Original] = defaultdict(Original)
-    with language.speaking(language.ENGLISH):  # every edition has the same code
-        for path in course_lessons():
-            found[path.name[:2]].course = notebook_code.read(path)
-            found[path.name[:2]].stems.append(path.stem)
+    for path in course_lessons(ENGLISH):  # every edition has the same code
+        found[path.name[:2]].course = notebook_code.read(path)
+        found[path.name[:2]].stems.append(path.stem)
     for path in sorted(own_lessons.glob("*.ipynb")):
         if number := re.match(r"(\d\d+)-", path.name):
-            with suppress(notebook_code.Damaged):  # the judges are enough to grade by
+            with suppress(notebook_code.Damaged):  # the checkers are enough to grade by
                 found[number[1]].own.append(notebook_code.read(path))
             found[number[1]].stems.append(path.stem)
     return found

@@ -1,18 +1,11 @@
-"""Which cells of a submission to run, and where each exercise's answer stands."""
+"""Which cells of a submission to run, and where each exercise's answer is."""
 
 from dataclasses import dataclass
 
 from helpers.checking.catalogue import lesson_of
+from helpers.cli.answers import Answer
 from helpers.cli.grading.originals import Original
-from helpers.cli.notebook_code import Cell, Check, analysed
-
-
-@dataclass(frozen=True)
-class Answer:
-    """Where a student answered one exercise."""
-
-    check: Check  # to run, if the last of the cells does not
-    cells: tuple[Cell, ...]  # each has a check, or defines what is checked
+from helpers.cli.notebook_code import Cell, Check
 
 
 @dataclass(frozen=True)
@@ -25,7 +18,9 @@ class Plan:
 
 
 def plan(cells: list[Cell], lesson: str, original: Original) -> Plan:
-    answers = _answers(cells, lesson, original)
+    answers = {
+        name: one for name, one in original.answers_in(cells).items() if lesson_of(name) == lesson
+    }
     kept = _needed(cells, original)
     # A check whose id is computed shows only when it runs.
     computed = [cell for cell in kept if "check" in cell.code.reads and not cell.code.checks]
@@ -38,34 +33,6 @@ def plan(cells: list[Cell], lesson: str, original: Original) -> Plan:
         original.examples,
         {name: cell.number for cell in kept for name in cell.code.binds},
     )
-
-
-def _answers(cells: list[Cell], lesson: str, original: Original) -> dict[str, Answer]:
-    written = [
-        (cell, check)
-        for cell in cells
-        for check in cell.code.checks
-        if lesson_of(check.exercise) == lesson and check not in original.examples
-    ]
-    # An earlier release may use the same name for another exercise.
-    taken = {check.attempt for _, check in written}
-    checks = {name: check for name, check in original.checks.items() if check.attempt not in taken}
-    checks |= {check.exercise: check for _, check in written}
-    answers = {}
-    for name, check in checks.items():
-        homes = [cell for cell, one in written if one.exercise == name]
-        after, uses = homes[-1].number if homes else 0, analysed(check.attempt).reads
-        homes += [
-            cell
-            for cell in cells
-            if cell.number > after
-            and cell.code.binds & uses
-            and cell.source not in original.teaching
-            and not (after and cell.code.checks)
-        ]
-        if homes:
-            answers[name] = Answer(check, tuple(homes))
-    return answers
 
 
 def _needed(cells: list[Cell], original: Original) -> list[Cell]:

@@ -18,7 +18,7 @@ from typing import IO, Any, cast
 import psutil
 
 from helpers import language
-from helpers.cli.lessons import CommandError
+from helpers.cli.errors import CommandError
 from helpers.language import tr
 
 START_SECONDS = 300  # a virus scanner can make the first import take minutes
@@ -38,7 +38,7 @@ class Limits:
 
 
 class Stopped(Exception):
-    """The worker is gone, or must go. The message says why."""
+    """The worker crashed or exceeded a limit. The message says why."""
 
 
 class Cancelled(Exception):
@@ -46,18 +46,18 @@ class Cancelled(Exception):
 
 
 class Worker:
-    """One process. It works in `room`/work, and keeps its temporary files in `room`."""
+    """One process. It works in `scratch`/work, and keeps its temporary files in `scratch`."""
 
-    def __init__(self, room: Path, limits: Limits, cancel: threading.Event) -> None:
-        self._limits, self._cancel, self._log = limits, cancel, room / "start.log"
+    def __init__(self, scratch: Path, limits: Limits, cancel: threading.Event) -> None:
+        self._limits, self._cancel, self._log = limits, cancel, scratch / "start.log"
         self._reports: SimpleQueue[bytes] = SimpleQueue()
         self._family: set[psutil.Process] = set()
         self._ended = threading.Event()
         with self._log.open("wb") as log:
             self._process = psutil.Popen(
                 [sys.executable, "-P", "-c", _SERVE],
-                cwd=room / "work",
-                env=_environment(room),
+                cwd=scratch / "work",
+                env=_environment(scratch),
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=log,
@@ -95,15 +95,15 @@ class Worker:
 
     def _ask(self, order: dict[str, Any], seconds: float, last: str) -> Iterator[dict[str, Any]]:
         threading.Thread(target=self._write, args=[order], daemon=True).start()
-        left, looked, judged = seconds, time.monotonic(), set()
+        left, looked, checked = seconds, time.monotonic(), set()
         while True:
             report = self._next()
             if report:
                 yield report
                 if report["event"] == last:
                     return
-                if report["event"] == "judging" and report["exercise"] not in judged:
-                    judged.add(report["exercise"])
+                if report["event"] == "checking" and report["exercise"] not in checked:
+                    checked.add(report["exercise"])
                     left = seconds + _GRACE_SECONDS
             elif (status := self._process.poll()) is not None and self._is_drained():
                 raise Stopped(tr("Python crashed or exited, with status {status}.", status=status))
@@ -155,7 +155,7 @@ class Worker:
         self._ended.set()
 
 
-def _environment(room: Path) -> dict[str, str]:
+def _environment(scratch: Path) -> dict[str, str]:
     """The instructor's keys stay out. A blank setting also overrides any `.env`."""
     return {name: value for name, value in os.environ.items() if not _WITHHELD.search(name)} | {
         "HITL_MODEL": " ",  # Windows drops a variable that is empty
@@ -165,5 +165,5 @@ def _environment(room: Path) -> dict[str, str]:
         "HITL_LANG": language.current(),
         "PYTHONUTF8": "1",
         "PYTHONBREAKPOINT": "0",
-        **dict.fromkeys(("TMPDIR", "TEMP", "TMP", "IPYTHONDIR"), str(room)),
+        **dict.fromkeys(("TMPDIR", "TEMP", "TMP", "IPYTHONDIR"), str(scratch)),
     }

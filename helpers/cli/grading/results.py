@@ -7,8 +7,8 @@ import re
 from contextlib import suppress
 from itertools import count
 from pathlib import Path
-from secrets import token_hex
 
+from helpers.cli.files import write_atomically
 from helpers.cli.grading.marks import Row
 from helpers.language import tr
 from helpers.views.html import visible
@@ -37,14 +37,9 @@ def save(path: Path, content: bytes, notices: list[str]) -> Path:
     with suppress(OSError):
         if path.read_bytes() == content:
             return path
-    draft = path.with_name(f".{token_hex(8)}")
-    try:
-        draft.write_bytes(content)
-        if os.path.lexists(path):
-            path = _make_way(path, notices)
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
+    if os.path.lexists(path):
+        path = _make_way(path, notices)
+    write_atomically(path, content)
     return path
 
 

@@ -34,7 +34,7 @@ class _Step:
 
 
 class NotebookRunner:
-    """A process that is stopped takes its names with it. So a new one repeats what had worked."""
+    """Runs one notebook. If its process is stopped, a new one repeats the code that had worked."""
 
     def __init__(self, path: Path, lesson: str, plan: Plan, options: RunOptions) -> None:
         self._path, self._lesson, self._plan, self._options = path, lesson, plan, options
@@ -43,7 +43,7 @@ class NotebookRunner:
         self._history: list[_Step] = []
         self._stops = 0
         self._worker: Worker | None = None
-        self._room: TemporaryDirectory[str] | None = None
+        self._scratch: TemporaryDirectory[str] | None = None
 
     def marks(self) -> dict[str, Mark]:
         """A mark for each exercise that the notebook answers. One passing check is enough."""
@@ -58,9 +58,9 @@ class NotebookRunner:
         return {name: self._with_cause(name, mark) for name, mark in self._marks.items()}
 
     def _take(self, cell: Cell) -> None:
-        judged, failure = self._run(cell.source, cell)
+        checked, failure = self._run(cell.source, cell)
         for name, answer in self._plan.answers.items():
-            if cell not in answer.cells or name in judged or self._has_passed(name):
+            if cell not in answer.cells or name in checked or self._has_passed(name):
                 continue
             problem = failure
             if not failure and cell == answer.cells[-1]:  # its check is gone, or did not run
@@ -71,10 +71,10 @@ class NotebookRunner:
             self._failures.append((cell, failure))
 
     def _run(self, source: str, cell: Cell) -> tuple[set[str], str | None]:
-        """The exercises that `source` had judged, and what went wrong with it."""
-        step, judged = _Step(source), set[str]()
+        """Return the exercises that `source` checked, and its error if it had one."""
+        step, checked = _Step(source), set[str]()
         if not self._is_ready():
-            return judged, tr(
+            return checked, tr(
                 "Cell {number} was not run, because {count} cells before it hung or crashed.",
                 number=cell.number,
                 count=MAX_STOPS,
@@ -82,12 +82,14 @@ class NotebookRunner:
         self._history.append(step)
         passed = {name: True for name in self._marks if self._has_passed(name)}
         try:
-            error = self._follow(step, passed, judged)
+            error = self._follow(step, passed, checked)
         except Stopped as why:
-            return judged, tr("Cell {number} was stopped. {why}", number=cell.number, why=why)
-        return judged, error and tr("Cell {number} raised {error}", number=cell.number, error=error)
+            return checked, tr("Cell {number} was stopped. {why}", number=cell.number, why=why)
+        return checked, error and tr(
+            "Cell {number} raised {error}", number=cell.number, error=error
+        )
 
-    def _follow(self, step: _Step, settled: dict[str, bool], judged: set[str]) -> str | None:
+    def _follow(self, step: _Step, settled: dict[str, bool], checked: set[str]) -> str | None:
         assert self._worker
         reached, error = 0, None
         try:
@@ -96,7 +98,7 @@ class NotebookRunner:
                     case {"event": "reached", "count": count}:
                         reached = count
                     case {"event": "verdict", "exercise": name, "message": message}:
-                        judged.add(name)
+                        checked.add(name)
                         self._note(name, Mark("passed" if report["passed"] else "missed", message))
                     case {"event": "done"}:
                         error = report["error"]
@@ -121,10 +123,10 @@ class NotebookRunner:
     def _start(self) -> None:
         if self._options.cancel.is_set():
             raise Cancelled
-        self._room = TemporaryDirectory(prefix="hitl-", ignore_cleanup_errors=True)
-        room = Path(self._room.name)
-        copy_neighbours(self._path, room / "work")
-        self._worker = Worker(room, self._options.limits, self._options.cancel)
+        self._scratch = TemporaryDirectory(prefix="hitl-", ignore_cleanup_errors=True)
+        scratch = Path(self._scratch.name)
+        copy_neighbours(self._path, scratch / "work")
+        self._worker = Worker(scratch, self._options.limits, self._options.cancel)
         self._worker.start(
             lesson=self._lesson,
             own_lessons=str(self._options.own_lessons),
@@ -134,9 +136,9 @@ class NotebookRunner:
     def _close(self) -> None:
         if self._worker:
             self._worker.close()
-        if self._room:
-            self._room.cleanup()
-        self._worker = self._room = None
+        if self._scratch:
+            self._scratch.cleanup()
+        self._worker = self._scratch = None
 
     def _has_passed(self, name: str) -> bool:
         return name in self._marks and self._marks[name].passed
@@ -161,10 +163,10 @@ class NotebookRunner:
         return sorted(cells, key=lambda cell: cell.number)
 
     def _with_cause(self, name: str, mark: Mark) -> Mark:
-        """A name that is not defined is often the echo of an earlier cell's failure."""
+        """Add an earlier cell's failure to the mark, if that left a name undefined."""
         for missing in self._undefined(name):
             for cell, failure in self._failures:
                 if failure != mark.message and re.search(rf"\b{missing}\b", cell.source):
-                    echo = tr("Before that: {failure}", failure=failure)
-                    return Mark(mark.result, f"{mark.message}\n{echo}")
+                    cause = tr("Before that: {failure}", failure=failure)
+                    return Mark(mark.result, f"{mark.message}\n{cause}")
         return mark

@@ -12,14 +12,15 @@ from pathlib import Path, PurePosixPath
 from tempfile import mkdtemp
 
 from helpers.checking import record
-from helpers.cli.lessons import CommandError
+from helpers.cli.errors import CommandError
+from helpers.cli.folders import BACKUPS
 from helpers.language import tr
 
 MAX_FILES = 5000
 MAX_ZIP_MEGABYTES = 200
 MAX_NEIGHBOUR_MEGABYTES = 20
 _NOTEBOOK = re.compile(r"\.ipynb(\.txt|\.json)?$", re.IGNORECASE)  # browsers add those endings
-_LITTER = {"__macosx", "__pycache__", "site-packages", "node_modules", "thumbs.db", "desktop.ini"}
+_IGNORED = {"__macosx", "__pycache__", "site-packages", "node_modules", "thumbs.db", "desktop.ini"}
 _AUTOSAVES = ".ipynb_checkpoints"
 # The course's own code and settings are never taken from a student.
 _NOT_THEIRS = {"helpers", "helpers.py", "exercises", "env", "env.txt"}
@@ -43,7 +44,7 @@ def composed(name: str) -> str:
 def students(folder: Path, scratch: Path, notices: list[str]) -> list[Student]:
     """One for each subfolder, and for each zip file beside them. Zips are unpacked in `scratch`."""
     try:
-        entries = [path for path in folder.iterdir() if not _is_litter(path.name)]
+        entries = [path for path in folder.iterdir() if not _is_ignored(path.name)]
     except OSError as error:
         raise CommandError(
             tr("cannot read the folder {folder}: {cause}.", folder=folder, cause=error.strerror)
@@ -89,7 +90,7 @@ def copy_neighbours(notebook: Path, to: Path) -> None:
     files = [path for path, _ in zip(_files(notebook.parent, []), range(MAX_FILES), strict=False)]
     for path in sorted(files, key=lambda path: path.suffix != ".py"):
         inside = path.relative_to(notebook.parent)
-        if inside.parts[0].lower() in _NOT_THEIRS or any(map(_is_litter, inside.parts)):
+        if inside.parts[0].lower() in _NOT_THEIRS or any(map(_is_ignored, inside.parts)):
             continue
         with suppress(OSError):  # the cell that needs it will say so
             if not _NOTEBOOK.search(path.name) and (size := path.stat().st_size) <= room:
@@ -99,12 +100,12 @@ def copy_neighbours(notebook: Path, to: Path) -> None:
                 shutil.copyfile(path, copy)
 
 
-def _is_litter(name: str) -> bool:
-    return name.startswith(".") or name.lower() in _LITTER
+def _is_ignored(name: str) -> bool:
+    return name.startswith(".") or name.lower() in (*_IGNORED, BACKUPS)
 
 
 def _is_searched(folder: str) -> bool:
-    return folder in (_AUTOSAVES, record.FILE.parent.name) or not _is_litter(folder)
+    return folder in (_AUTOSAVES, record.FILE.parent.name) or not _is_ignored(folder)
 
 
 def _unused(name: str, taken: set[str]) -> str:
@@ -115,7 +116,7 @@ def _files(folder: Path, errors: list[OSError]) -> Iterator[Path]:
     for parent, folders, names in os.walk(folder, onerror=errors.append):
         is_environment = "pyvenv.cfg" in names or "conda-meta" in folders
         folders[:] = [] if is_environment else sorted(filter(_is_searched, folders))
-        paths = (Path(parent, name) for name in sorted(names) if not _is_litter(name))
+        paths = (Path(parent, name) for name in sorted(names) if not _is_ignored(name))
         yield from filter(os.path.isfile, paths)
 
 

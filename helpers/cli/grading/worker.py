@@ -1,4 +1,4 @@
-"""The process in which a student's cells run, in IPython but with nobody watching.
+"""The process in which a student's cells run, in IPython with no front end.
 
 It reads one order a line, as JSON, and reports in the same way. Both go over copies of the standard
 streams, and the streams themselves lead nowhere. So nothing that a cell prints is a report.
@@ -59,7 +59,7 @@ class _Grader(ast.NodeTransformer):
         self._reports, self._lock = open(reports, "wb"), threading.Lock()  # noqa: SIM115
         self._exercises = dict(catalogue.exercises(job["lesson"]))
         self._examples = {Check(*pair) for pair in job["examples"]}
-        self._judged = exercise.run_checker
+        self._run_checker = exercise.run_checker
         self._settings = {key: text for key, text in os.environ.items() if key.startswith("HITL_")}
         self._order: dict[str, Any] = {}
         self._is_whole_cell = False
@@ -113,8 +113,8 @@ class _Grader(ast.NodeTransformer):
         name = catalogue.tidy(exercise_id)
         if name not in self._exercises or name in self._order["settled"]:
             return exercise.Verdict("", Markup(), self._order["settled"].get(name, False))
-        self.report("judging", exercise=name)
-        passed, message = self._judged(self._exercises[name], attempt)
+        self.report("checking", exercise=name)
+        passed, message = self._run_checker(self._exercises[name], attempt)
         message = _short(str(message))
         self.report("verdict", exercise=name, passed=passed, message=message)
         return exercise.Verdict(message, Markup(), passed)
@@ -136,7 +136,7 @@ def _no_keyboard(*args: Any, **kwargs: Any) -> NoReturn:
 
 
 def _listen(channel: int, orders: SimpleQueue[dict[str, Any]]) -> None:
-    """When the command is killed, its end closes the channel, and nothing here may outlive it."""
+    """Queue the orders. When the channel closes, end this process and its children."""
     for line in open(channel, "rb"):  # noqa: SIM115
         orders.put(json.loads(line))
     for child in psutil.Process().children(recursive=True):

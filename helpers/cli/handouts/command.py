@@ -3,20 +3,19 @@
 import os
 from hashlib import sha256
 from pathlib import Path
-from secrets import token_hex
 from urllib.parse import quote
 
 import nbformat
 from markupsafe import Markup
 
+from helpers.cli.errors import CommandError
+from helpers.cli.files import write_atomically, writing_to
+from helpers.cli.folders import course_lessons
 from helpers.cli.handouts.page import page_of
-from helpers.cli.lessons import CommandError, course_lessons, writing_to
 from helpers.language import tr
 
-# A page ends with a digest of the rest. So a page that someone has edited is not ours to replace.
+# Each page ends with a digest of the rest, which shows whether someone has edited it.
 _SEAL = b"\n<!-- hitl-course handouts "
-# The first release sealed nothing. Only its pages have these two rules in a row.
-_FIRST_RELEASE = b"summary { cursor: pointer; } .jp-InputArea-editor .highlight pre {"
 
 
 def write_handouts(folder: Path | None, out: Path) -> None:
@@ -43,7 +42,7 @@ def write_handouts(folder: Path | None, out: Path) -> None:
         for name, notebook in notebooks.items():
             notebook.metadata.title = _title(notebook) or name
             _link_to_pages(notebook, list(notebooks))
-            _write(pages[name], _sealed(page_of(notebook, paths[0].parent).encode()))
+            write_atomically(pages[name], _sealed(page_of(notebook, paths[0].parent).encode()))
     index = out.absolute() / "index.html"
     print(tr("Handouts written: {count}. Open {index}", count=len(paths), index=index))
 
@@ -56,18 +55,7 @@ def _may_replace(path: Path) -> bool:
     if path.is_symlink() or not path.is_file():
         return not os.path.lexists(path)
     content = path.read_bytes()
-    page, seal, _ = content.rpartition(_SEAL)
-    return content == _sealed(page) if seal else _FIRST_RELEASE in b" ".join(content.split())
-
-
-def _write(path: Path, content: bytes) -> None:
-    """All or nothing, since the next run would take half a page for someone else's."""
-    draft = path.with_name(f".{token_hex(8)}")
-    try:
-        draft.write_bytes(content)
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
+    return content == _sealed(content.rpartition(_SEAL)[0])
 
 
 def _read(path: Path) -> nbformat.NotebookNode:

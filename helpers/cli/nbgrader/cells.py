@@ -13,7 +13,7 @@ import nbformat
 from nbformat import NotebookNode
 
 from helpers.checking import catalogue
-from helpers.cli.lessons import CommandError
+from helpers.cli.errors import CommandError
 from helpers.language import tr
 
 _KERNEL = {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"}

@@ -7,8 +7,9 @@ import nbformat
 
 from helpers import language
 from helpers.checking import catalogue, own_modules
-from helpers.cli.folders import LESSON
-from helpers.cli.lessons import CommandError, course_lessons, writing_to
+from helpers.cli.errors import CommandError
+from helpers.cli.files import writing_to
+from helpers.cli.folders import LESSON, course_lessons
 from helpers.cli.nbgrader import cells, course_folder
 from helpers.cli.nbgrader.modules import without_solutions
 from helpers.language import tr

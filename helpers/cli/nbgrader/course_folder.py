@@ -1,19 +1,19 @@
-"""Writing into a folder that is also the instructor's. A list of digests says what is ours."""
+"""Writing nbgrader's course folder. A list of digests tells our files from the instructor's."""
 
 import json
 import os
 from hashlib import sha256
 from pathlib import Path, PurePosixPath
-from secrets import token_hex
 
-from helpers.cli.lessons import CommandError
+from helpers.cli.errors import CommandError
+from helpers.cli.files import write_atomically
 from helpers.language import tr
 
 LIST = ".hitl-export.json"
 
 
 def write(out: Path, files: dict[str, bytes]) -> list[Path]:
-    """Write each file, unless someone else made or edited it. Returns those that were kept."""
+    """Write each file, unless someone else made or edited it. Return those that were kept."""
     digests, kept = _listed(out / LIST), []
     assignments = {PurePosixPath(name).parts[:2] for name in files}
     # A renamed lesson must not stay in its assignment, where it would count twice.
@@ -32,10 +32,10 @@ def write(out: Path, files: dict[str, bytes]) -> list[Path]:
             if os.path.lexists(path) and _digest(path) not in (new, digests.get(name, new)):
                 kept.append(path)
             else:
-                _replace(path, content)
+                write_atomically(path, content)
                 digests[name] = new
     finally:
-        _replace(out / LIST, json.dumps({"written": digests}, indent=1).encode())
+        write_atomically(out / LIST, json.dumps({"written": digests}, indent=1).encode())
     return kept
 
 
@@ -53,14 +53,3 @@ def _listed(path: Path) -> dict[str, str]:
 def _digest(path: Path) -> str | None:
     is_plain = path.is_file() and not path.is_symlink()
     return sha256(path.read_bytes()).hexdigest() if is_plain else None
-
-
-def _replace(path: Path, content: bytes) -> None:
-    """All or nothing, since the next run would take half a file for someone else's."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".{token_hex(8)}")
-    try:
-        draft.write_bytes(content)
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)

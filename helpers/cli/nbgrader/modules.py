@@ -1,4 +1,4 @@
-"""An instructor's module for students' hands. nbgrader releases it as it stands in the source."""
+"""Removing the solutions from an instructor's module, since nbgrader gives it to students."""
 
 import ast
 from importlib.util import decode_source
@@ -9,7 +9,7 @@ from helpers.language import tr
 
 
 def without_solutions(path: Path) -> bytes:
-    """The module with a notice in place of each solution, and with no comments."""
+    """Return the module with a notice in place of each solution, and with no comments."""
     exercises = getattr(own_modules.load(path), "EXERCISES", {})
     tree = ast.parse(decode_source(path.read_bytes()))
     strings = [node for node in ast.walk(tree) if isinstance(node, ast.Constant)]

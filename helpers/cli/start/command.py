@@ -9,7 +9,8 @@ from jupyterlab.labapp import LabApp
 from jupyterlab_server.translation_utils import get_language_packs
 
 from helpers import language
-from helpers.cli.lessons import copy_lessons, course_lessons, describe, trust
+from helpers.cli.copy import copy_and_report, trust_lessons
+from helpers.cli.folders import course_lessons
 from helpers.language import tr
 
 LAB_SETTINGS = Path(__file__).with_name("lab_settings")
@@ -18,12 +19,10 @@ LAB_LOCALES = {"ko": "ko_KR"}
 
 def start(folder: Path, options: list[str]) -> None:
     """Run JupyterLab on `folder` until it is stopped. `options` are JupyterLab's own."""
-    folder = folder.absolute()
-    copies = copy_lessons(folder)
-    trust(course_lessons())
-    print(describe(folder, copies))
+    copy_and_report(folder)
+    trust_lessons()
     print(tr("Starting JupyterLab. Keep this window open; Ctrl-C here stops it."), flush=True)
-    LabApp.launch_instance(lab_arguments(folder, options))
+    LabApp.launch_instance(lab_arguments(folder.absolute(), options))
 
 
 def lab_arguments(folder: Path, options: list[str]) -> list[str]:

@@ -1,6 +1,7 @@
 """Makes submissions, grades them, and reads the marks back."""
 
 import csv
+import json
 from pathlib import Path
 from textwrap import dedent
 
@@ -14,11 +15,11 @@ JUDGES = """
 from helpers.checking.exercise import Exercise, expect
 from helpers.checking.predictions import Prediction
 
-def multiplies_by(factor):
+def multiplies_by(factor, retired=False):
     def judge(function):
         expect(function(5) == 5 * factor, f"For 5 it gave {function(5)}.")
         return "It multiplies."
-    return Exercise(judge, ("Multiply.", "Use *."), "")
+    return Exercise(judge, ("Multiply.", "Use *."), "", retired)
 
 EXERCISES = {"40-double": multiplies_by(2), "40-triple": multiplies_by(3)}
 PREDICTIONS = {
@@ -43,6 +44,14 @@ def own_lesson(folder):
     lesson = notebook(SETUP, *STARTERS)
     for cell in lesson.cells[1:]:
         cell.metadata.tags = ["exercise"]
+    save(lesson, folder / LESSON)
+
+
+def retire_triple(folder):
+    with (folder / "exercises" / "lesson40.py").open("a", encoding="utf-8") as module:
+        module.write('EXERCISES["40-triple"] = multiplies_by(3, retired=True)\n')
+    lesson = json.loads((folder / LESSON).read_bytes())
+    del lesson["cells"][-1]
     save(lesson, folder / LESSON)
 
 

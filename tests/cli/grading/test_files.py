@@ -15,7 +15,7 @@ from helpers.cli.grading.originals import originals
 from helpers.cli.grading.plan import plan
 from helpers.cli.grading.submissions import students
 from tests.cli.grading.classes import contents, graded, rows
-from tools import lessons, released
+from tools import lessons
 from tools.submissions import blank, cell_of, current, save, solved
 
 FILE = "00-start-here.ipynb"
@@ -144,7 +144,7 @@ def test_two_files_are_both_named_and_never_guessed_between(
 ):
     copies = [
         lesson_files.Copy("a", Path(), [], marks={"x": first}),
-        lesson_files.Copy("b", Path(), [], is_second_blank, {"x": second}),
+        lesson_files.Copy("b", Path(), [], {"x"} if is_second_blank else set(), {"x": second}),
     ]
     mark = lesson_files.mark_of("x", copies)
     assert mark.result == result and told in mark.message
@@ -156,7 +156,7 @@ def test_an_untouched_copy_does_not_miss_an_exercise_that_it_lacks():
     [student] = students(Path("class"), Path(), [])
     [copy] = lesson_files.copies_of(student, originals(Path()))["03"]
     assert copy.mark("03-strict-schema").result == "missed"
-    assert copy.mark("03-window-schema").result == "absent"
+    assert copy.mark("03-added-later").result == "absent"
 
 
 def test_too_many_different_files_are_not_run():
@@ -183,8 +183,8 @@ def planned(lesson, number):
 
 
 def test_no_worked_example_of_the_course_is_taken_for_an_answer():
-    every = [(path.name[:2], lessons.read(path)) for path in lessons.LESSONS]
-    for number, lesson in every + [(one, released.notebook(one)) for one in released.NUMBERS]:
+    for path in lessons.LESSONS:
+        number, lesson = path.name[:2], lessons.read(path)
         homes = [cell for one in planned(lesson, number).answers.values() for cell in one.cells]
         exercises = [c for c in lesson.cells if "exercise" in c.metadata.get("tags", [])]
         assert sorted(cell.source for cell in homes) == sorted(c.source for c in exercises), number

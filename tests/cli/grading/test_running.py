@@ -21,6 +21,7 @@ from tests.cli.grading.classes import (
     hand_in,
     own_lesson,
     passes,
+    retire_triple,
 )
 from tests.cli.processes import COMMAND, wait_for
 from tools import submissions
@@ -234,3 +235,19 @@ def test_a_broken_judge_or_python_stops_the_command_and_blames_no_student(monkey
     assert main(["grade", "class", "--dir", "mine"]) == 1
     assert "lesson40.py cannot be used" in capsys.readouterr().err
     assert not Path("grades.csv").exists()
+
+
+def test_an_instructors_retired_exercise_gets_rows_only_if_somebody_answered_it():
+    own_lesson(Path("mine"))
+    retire_triple(Path("mine"))
+    hand_in("ara", DOUBLE)
+    assert list(graded("--dir", "mine")["ara"]) == ["40-double"]
+    hand_in("ben", DOUBLE, TRIPLE)
+    marks = graded("--dir", "mine")
+    assert (passes(marks["ara"]), passes(marks["ben"])) == ([True, False], [True, True])
+
+
+def test_answers_in_two_copies_of_a_lesson_both_count():
+    hand_in("ara", DOUBLE, STARTERS[1], name="40-numbers (old).ipynb")
+    hand_in("ara", STARTERS[0], TRIPLE)
+    assert passes(graded_own()["ara"]) == [True, True]

@@ -9,9 +9,9 @@ from pathlib import Path
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_output
 
-from tests.cli.grading.classes import contents, graded, passes, rows
+from tests.cli.grading.classes import contents, rows
 from tests.cli.processes import NOT_UTF8, run
-from tools import lessons, released
+from tools import lessons
 from tools.exercise_cells import solution_of
 from tools.submissions import answered, blank, cell_of, current, save, solved
 
@@ -19,7 +19,6 @@ pytestmark = pytest.mark.slow
 
 FILE = "03-approve-edit-reject.ipynb"
 SCHEMA, CAP, LOOP = "03-strict-schema", "03-cap-is-not-approval", "03-revision-loop"
-RETIRED = "03-window-schema"
 
 
 def changed(exercise, change):
@@ -122,8 +121,9 @@ def make_class(folder):
     with zipfile.ZipFile(folder / "zipped.zip", "w") as archive:
         archive.write(loose, f"내 수업/{FILE}")
     shutil.rmtree(loose.parent)
-    old = answered(released.notebook("03"), released.solutions("03"))
-    add("released", old, {RETIRED, CAP}, "another release")
+    outdated = solved("03")
+    outdated["cells"].remove(cell_of(outdated, LOOP))
+    add("outdated", outdated, every - {LOOP}, "hitl-course update")
     return expected
 
 
@@ -138,10 +138,10 @@ def test_a_class_of_thirty_gets_exactly_the_expected_marks():
     assert sorted((row["student"], row["exercise"], row["passed"]) for row in table) == sorted(
         (student, exercise, "true" if exercise in passing else "false")
         for student, (passing, _) in expected.items()
-        for exercise in (SCHEMA, CAP, LOOP, RETIRED)
+        for exercise in (SCHEMA, CAP, LOOP)
     )
     for row in table:
-        if row["passed"] == "false" and row["exercise"] != RETIRED:
+        if row["passed"] == "false":
             assert row["message"] and expected[row["student"]][1] in row["message"], row
     assert contents("제출물") == before
     assert "77<small>1 student<" in Path("grades.html").read_text(encoding="utf-8")
@@ -155,15 +155,3 @@ def test_each_lessons_solutions_pass(path):
     assert [(row["exercise"], row["passed"]) for row in rows()] == [
         (name, "true") for name in current(number)
     ]
-
-
-def test_a_released_copy_earns_its_own_exercises_and_not_the_worked_example():
-    save(released.notebook("12"), Path("class", "blank", "12.ipynb"))
-    for number in released.NUMBERS:
-        lesson = answered(released.notebook(number), released.solutions(number))
-        save(lesson, Path("class", "right", f"{number}.ipynb"))
-    marks = graded()
-    assert not any(passes(marks["blank"]))
-    assert {name for name, (passed, _) in marks["right"].items() if passed} == {
-        name for number in released.NUMBERS for name in released.solutions(number)
-    }

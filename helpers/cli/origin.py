@@ -1,0 +1,123 @@
+"""What a copy of a lesson was made from, and which copies are outdated.
+
+The origin is in the notebook's metadata, which Jupyter keeps when it saves. It describes the lesson
+as it was handed out, so a student's edits do not change it.
+"""
+
+import json
+import os
+import unicodedata
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import asdict, dataclass
+from hashlib import sha256
+from importlib.metadata import version
+from pathlib import Path
+
+from packaging.version import Version
+
+from helpers.cli import notebook_code
+from helpers.cli.folders import course_lessons, edition_in
+from helpers.cli.notebook_code import Damaged, Notebook, RawCell
+from helpers.language import ENGLISH, tr
+from helpers.views.html import visible
+
+KEY = "hitl_course"
+
+
+@dataclass(frozen=True)
+class Origin:
+    release: str
+    cells: str  # the digest of each cell's text, in order, with spaces between them
+    starters: dict[str, str]  # the exercise in each starter cell, by the cell's id
+    outputs: bool = False  # whether the lesson's stored outputs were copied
+
+
+def digest(cell: RawCell) -> str:
+    """Return a digest of a cell's text. It ignores the white space that editors change."""
+    lines = unicodedata.normalize("NFC", notebook_code.text_of(cell)).strip().splitlines()
+    return sha256("\n".join(map(str.rstrip, lines)).encode(errors="replace")).hexdigest()[:8]
+
+
+def digests(notebook: Notebook) -> str:
+    return " ".join(map(digest, notebook["cells"]))
+
+
+def new_copy(lesson: Path, with_outputs: bool = False) -> Notebook:
+    """Return the lesson with its origin. Outputs would give away the predictions' answers."""
+    notebook = json.loads(lesson.read_bytes())
+    for cell in notebook["cells"]:
+        if cell["cell_type"] == "code" and not with_outputs:
+            cell.update(outputs=[], execution_count=None)
+    starters = {
+        notebook["cells"][cell.number - 1]["id"]: cell.code.checks[0].exercise
+        for cell in notebook_code.code_cells(notebook)
+        if "exercise" in cell.tags and cell.code.checks
+    }
+    origin = Origin(version("hitl-course"), digests(notebook), starters, with_outputs)
+    notebook["metadata"][KEY] = asdict(origin)
+    return notebook
+
+
+def origin_of(copy: Notebook) -> Origin | None:
+    """Return the copy's origin. Copies made before version 0.2.0 have none."""
+    with suppress(KeyError, TypeError, ValueError):
+        saved = copy["metadata"][KEY]
+        cells, starters = str(saved["cells"]), dict(saved["starters"])
+        return Origin(saved["release"], cells, starters, bool(saved["outputs"]))
+    return None
+
+
+def is_from_newer_release(copy: Notebook) -> bool:
+    """Only the version is read, so that a later release can change the rest of the origin."""
+    with suppress(KeyError, TypeError, ValueError):
+        return Version(copy["metadata"][KEY]["release"]) > Version(version("hitl-course"))
+    return False
+
+
+def is_outdated(copy: Notebook, lesson: Path) -> bool:
+    # An nbgrader assignment has the lesson's name, and would lose its test cells in an update.
+    if is_from_newer_release(copy) or any(map(_is_for_nbgrader, copy["cells"])):
+        return False
+    origin = origin_of(copy)
+    return origin is None or origin.cells != digests(json.loads(lesson.read_bytes()))
+
+
+def _is_for_nbgrader(cell: RawCell) -> bool:
+    return isinstance(cell.get("metadata"), dict) and "nbgrader" in cell["metadata"]
+
+
+def copies_in(folder: Path) -> Iterator[tuple[Path, Path]]:
+    """Yield each notebook whose name contains a lesson's name, with that lesson."""
+    lessons = course_lessons(edition_in(folder) or ENGLISH)
+    for path in sorted(folder.glob("[!.]*.ipynb")):
+        named = [lesson for lesson in lessons if lesson.stem in path.stem.lower()]
+        if named and os.path.isfile(path):
+            lesson = max(named, key=lambda lesson: len(lesson.stem))
+            if not path.samefile(lesson):  # the course's own file
+                yield path, lesson
+
+
+def outdated_copies(folder: Path) -> list[Path]:
+    outdated = []
+    for path, lesson in copies_in(folder):
+        with suppress(Damaged):
+            if not is_outdated(notebook_code.load(path), lesson):
+                continue
+        outdated.append(path)
+    return outdated
+
+
+def update_notice(folder: Path, outdated: list[Path]) -> list[str]:
+    """Return the lines that list the outdated copies and name the command, if there are any."""
+    if not outdated:
+        return []
+    return [
+        tr("These copies are outdated:"),
+        *(f"  {visible(path.name)}" for path in outdated),
+        tr("To update them and keep your answers, run: {command}", command=update_command(folder)),
+    ]
+
+
+def update_command(folder: Path) -> str:
+    return f'hitl-course update --dir "{folder}"'

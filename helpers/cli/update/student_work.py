@@ -1,0 +1,109 @@
+"""Which cells of an outdated copy are the student's, and which exercise each belongs to."""
+
+import json
+from itertools import takewhile
+from pathlib import Path
+
+from helpers.cli import notebook_code
+from helpers.cli.answers import find_answers
+from helpers.cli.notebook_code import Cell, Notebook, RawCell, text_of
+from helpers.cli.origin import Origin, digest, digests, origin_of
+
+NOTE_TAG = "update-note"  # marks a cell that an update wrote
+# The origins of the two releases whose copies did not record one.
+_EARLY_ORIGINS = Path(__file__).with_name("early_origins.json")
+
+
+class StudentWork:
+    """Cells are named by their number in the old copy, from 1."""
+
+    def __init__(self, old: Notebook, new: Notebook) -> None:
+        self._origin = origin_of(old) or _closest_early_origin(old)
+        self.cells = dict(enumerate(old["cells"], 1))
+        self._code = {cell.number: cell for cell in notebook_code.code_cells(old)}
+        self._lesson_ids = [cell["id"] for cell in new["cells"]]
+        self._written = [
+            number
+            for number, cell in self.cells.items()
+            if text_of(cell) and NOTE_TAG not in notebook_code.tags_of(cell)
+        ]
+        handed_out = {*self._origin.cells.split(), *digests(new).split()}
+        # The cells that the student added or edited.
+        self.own = {n for n in self._written if digest(self.cells[n]) not in handed_out}
+        # For each exercise, the cells that check it or define what is checked.
+        self.answers = self._find_answers(new)
+        self.taken: set[int] = set()
+
+    def is_answered(self, exercise: str) -> bool:
+        return bool(self.answers[exercise] & self.own)
+
+    def had_other_starter(self, exercise: str, starter: RawCell) -> bool:
+        is_known = exercise in self._origin.starters.values()
+        return is_known and digest(starter) not in self._origin.cells
+
+    def starter_at(self, number: int) -> str | None:
+        """Return the exercise whose starter this cell was. An edited cell keeps its id."""
+        return self._origin.starters.get(str(self.cells[number].get("id")))
+
+    def _find_answers(self, new: Notebook) -> dict[str, set[int]]:
+        starters = [cell for cell in notebook_code.code_cells(new) if "exercise" in cell.tags]
+        checks = {check.exercise: check for cell in starters for check in cell.code.checks}
+        cells = list(self._code.values())
+        teaching = {cell.source for cell in cells if cell.number not in self.own}
+        answers = {
+            name: {cell.number for cell in answer.cells}
+            for name, answer in find_answers(cells, checks, teaching).items()
+        }
+        for number in self._code:
+            if name := self.starter_at(number):
+                answers.setdefault(name, set()).add(number)
+        return answers
+
+    def take(self, exercise: str, defined: set[str], later: list[str]) -> list[int]:
+        """Return an answer's cells, the student's cells next to them, and the cells they need.
+
+        `defined` has the names that the new copy defines above the answer. Each cell is returned
+        only once, and one that also answers a `later` exercise is kept for that exercise.
+        """
+        reserved = self.taken.union(*(self.answers[name] for name in later))
+        free = self.own.difference(reserved, *self.answers.values())
+        found = self.answers[exercise] - reserved
+        for number in list(found):
+            above = (other for other in reversed(self._written) if other < number)
+            below = (other for other in self._written if other > number)
+            for side in (above, below):
+                found.update(takewhile(lambda other: other in free, side))
+        readers = list(found & self.own)
+        while readers:
+            if reader := self._code.get(readers.pop()):
+                needed = self._needed_by(reader, defined) - found - reserved
+                found |= needed
+                readers += needed
+        self.taken |= found
+        return sorted(found)
+
+    def _needed_by(self, reader: Cell, defined: set[str]) -> set[int]:
+        needed = set()
+        for name in reader.code.reads:
+            binders = [n for n, cell in self._code.items() if name in cell.code.binds]
+            above = [number for number in binders if number < reader.number]
+            for binder in above[-1:] or binders[:1]:
+                if self._must_carry(binder, is_in_new_lesson=name in defined):
+                    between = (n for n in self._code if binder < n < reader.number)
+                    changers = {n for n in between if name in self._code[n].code.alters}
+                    needed |= {binder} | (changers & self.own)
+        return needed
+
+    def _must_carry(self, number: int, is_in_new_lesson: bool) -> bool:
+        """Return True if an answer needs this cell's definition, and not the new lesson's."""
+        cell = self._code[number]
+        if number not in self.own:
+            return not is_in_new_lesson and not cell.code.checks
+        is_lesson_cell = "setup" in cell.tags or self.cells[number].get("id") in self._lesson_ids
+        return not (is_in_new_lesson and is_lesson_cell)
+
+
+def _closest_early_origin(copy: Notebook) -> Origin:
+    origins = [Origin(**saved) for saved in json.loads(_EARLY_ORIGINS.read_bytes())]
+    held = set(digests(copy).split())
+    return max(origins, key=lambda origin: len(held.intersection(origin.cells.split())))
