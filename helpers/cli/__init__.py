@@ -7,6 +7,7 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from helpers import language
+from helpers.checking.own_modules import OwnModuleError
 from helpers.cli import folders, options
 from helpers.cli.errors import CommandError
 from helpers.language import tr
@@ -23,7 +24,7 @@ def main(argv: list[str] | None = None) -> int:
     with ExitStack() as stack:
         try:
             return _run(_prepared(argv, stack))
-        except CommandError as error:
+        except (CommandError, OwnModuleError) as error:
             print(f"hitl-course: {error}", file=sys.stderr)
             return 1
         except KeyboardInterrupt:

@@ -3,6 +3,9 @@
 import os
 from pathlib import Path
 
+import nbformat
+from nbformat.sign import NotebookNotary
+
 from helpers import language
 from helpers.cli.errors import CommandError
 from helpers.cli.files import write_atomically, writing_to
@@ -56,9 +59,6 @@ def trust_lessons() -> None:
 
     A signature covers the content, so it is valid only for a copy that nobody has altered.
     """
-    import nbformat
-    from nbformat.sign import NotebookNotary
-
     with NotebookNotary() as notary:
         for lesson in course_lessons():
             for with_outputs in (True, False):

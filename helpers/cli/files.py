@@ -1,4 +1,4 @@
-"""Writing in the user's folders."""
+"""Reading and writing the user's files."""
 
 import os
 import shutil
@@ -7,8 +7,24 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from secrets import token_hex
 
+import nbformat
+
 from helpers.cli.errors import CommandError
 from helpers.language import tr
+
+
+def read_valid_notebook(path: Path) -> nbformat.NotebookNode:
+    try:
+        notebook = nbformat.reads(path.read_text(encoding="utf-8-sig"), as_version=4)
+        nbformat.validate(notebook)
+    except Exception:  # nbformat has no one error for a file that is not a notebook
+        raise CommandError(
+            tr(
+                "{path} cannot be read as a notebook. Move it out of the folder and try again.",
+                path=path,
+            )
+        ) from None
+    return notebook
 
 
 @contextmanager

@@ -148,6 +148,18 @@ def analysed(source: str) -> Code:
             return Code(_checks_by_line(source), frozenset(map("".join, defined)), words)
 
 
+def definitions(cells: list[Cell]) -> dict[str, str]:
+    """Return the last statement that defines each name, without comments. Imports are left out."""
+    found: dict[str, str] = {}
+    for cell in cells:
+        with suppress(*_UNREADABLE), warnings.catch_warnings(action="ignore"):
+            for node in ast.parse(cell.source).body:
+                if not isinstance(node, ast.Import | ast.ImportFrom):
+                    statement = ast.unparse(node)
+                    found |= dict.fromkeys(analysed(statement).binds, statement)
+    return found
+
+
 def _without_magic(line: re.Match[str]) -> str:
     return line[1] if re.match(r"\s*%%?time\b", line[0]) else f"{line[1]}pass"
 

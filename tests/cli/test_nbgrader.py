@@ -1,5 +1,6 @@
 """What `hitl-course nbgrader` writes and refuses. `tests/school/` gives it to the real nbgrader."""
 
+import re
 import shutil
 import unicodedata
 
@@ -92,10 +93,10 @@ def test_a_faulty_exercise_cell_is_refused(folder, out, starter, cause):
         ("30-환불.ipynb", '"exercise"', '"other"', "no lesson with an exercise"),
     ],
 )
-def test_a_faulty_file_is_refused(folder, out, file, old, new, cause):
+def test_a_faulty_file_is_refused(folder, out, file, old, new, cause, capsys):
     change(folder / file, old, new)
-    with pytest.raises(CommandError, match=cause):
-        export(folder, out)
+    assert main(["nbgrader", "--dir", str(folder), "--out", str(out)]) == 1
+    assert re.search(cause, capsys.readouterr().err)
     assert not out.exists()
 
 

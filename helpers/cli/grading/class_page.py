@@ -87,11 +87,11 @@ def _exercises(rows: list[Row]) -> Markup:
     return _section(
         tr("Exercises"),
         tr(
-            "Each answer was run and judged afresh. One that is missing, unreadable or in doubt "
-            "counts as not judged."
+            "Each answer was run and checked again. One that is missing, unreadable or in doubt "
+            "counts as not checked."
         ),
         Markup('<th>{}</th><th>{}</th><th class="count">{}</th><th class="count">{}</th>').format(
-            tr("Exercise"), tr("Missed"), tr("Passed"), tr("Not judged")
+            tr("Exercise"), tr("Missed"), tr("Passed"), tr("Not checked")
         ),
         lines,
     )

@@ -12,7 +12,6 @@ import psutil
 from tqdm import tqdm
 
 from helpers.checking import catalogue, record
-from helpers.checking.own_modules import OwnModuleError
 from helpers.cli.errors import CommandError
 from helpers.cli.files import writing_to
 from helpers.cli.grading import class_page, lesson_files, results
@@ -38,11 +37,8 @@ def grade(submissions: Path, out: Path, own_lessons: Path | None, limits: Limits
     with TemporaryDirectory(prefix="hitl-", ignore_cleanup_errors=True) as scratch:
         # With no --dir that is an empty folder, since the current one may be a student's.
         options = RunOptions((own_lessons or Path(scratch)).absolute(), limits, threading.Event())
-        try:
-            with catalogue.look_in(options.own_lessons):
-                rows, page = _grade(submissions, out, Path(scratch), options, notices)
-        except OwnModuleError as error:
-            raise CommandError(str(error)) from None
+        with catalogue.look_in(options.own_lessons):
+            rows, page = _grade(submissions, out, Path(scratch), options, notices)
     with writing_to(out.parent, "--out"):
         table = results.save(out, results.table(rows), notices)
         shown = results.save(out.with_suffix(".html"), page, notices)

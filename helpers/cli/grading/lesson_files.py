@@ -44,7 +44,7 @@ def _no_answer(file: str) -> Mark:
 
 
 def copies_of(student: Student, originals: Mapping[str, Original]) -> dict[str, list[Copy]]:
-    """The student's files by lesson. Files with the same code count as one."""
+    """Return the student's files by lesson. Files with the same code count as one."""
     found: defaultdict[str, list[Copy]] = defaultdict(list)
     for name, path in student.notebooks.items():
         try:
@@ -75,7 +75,7 @@ def copies_of(student: Student, originals: Mapping[str, Original]) -> dict[str, 
 
 
 def _set_aside(copies: list[Copy], original: Original) -> None:
-    """Mark the files that need not run, or are too many to."""
+    """Give marks to the files that will not be run: untouched ones, or too many for one lesson."""
     for copy in copies:
         copy.unattempted = original.unattempted_in(copy.cells)
         if original.is_untouched(copy.cells):
@@ -98,7 +98,7 @@ def _beginning(path: Path) -> str:
 
 
 def _named(name: str, originals: Mapping[str, Original]) -> set[str]:
-    """The lesson that a file's name points to, for a file whose code does not say."""
+    """Return the lesson that a file's name points to, for a file whose code does not say."""
     file = name.rpartition("/")[2].lower()
     by_title = {
         lesson

@@ -9,7 +9,7 @@ import nbformat
 from markupsafe import Markup
 
 from helpers.cli.errors import CommandError
-from helpers.cli.files import write_atomically, writing_to
+from helpers.cli.files import read_valid_notebook, write_atomically, writing_to
 from helpers.cli.folders import course_lessons
 from helpers.cli.handouts.page import page_of
 from helpers.language import tr
@@ -25,7 +25,7 @@ def write_handouts(folder: Path | None, out: Path) -> None:
         raise CommandError(
             tr("there is no notebook in {folder}. Check the name after --dir.", folder=folder)
         )
-    notebooks = {path.stem: _read(path) for path in paths}
+    notebooks = {path.stem: read_valid_notebook(path) for path in paths}
     notebooks.setdefault("index", _index(notebooks))
     pages = {name: out / f"{name}.html" for name in notebooks}
     with writing_to(out, "--out"):
@@ -56,20 +56,6 @@ def _may_replace(path: Path) -> bool:
         return not os.path.lexists(path)
     content = path.read_bytes()
     return content == _sealed(content.rpartition(_SEAL)[0])
-
-
-def _read(path: Path) -> nbformat.NotebookNode:
-    try:
-        notebook = nbformat.read(path, as_version=4)
-        nbformat.validate(notebook)
-    except Exception:  # nbformat has no one error for a file that is not a notebook
-        raise CommandError(
-            tr(
-                "{path} cannot be read as a notebook. Move it out of the folder and try again.",
-                path=path,
-            )
-        ) from None
-    return notebook
 
 
 def _title(notebook: nbformat.NotebookNode) -> str:

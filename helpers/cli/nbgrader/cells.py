@@ -14,6 +14,7 @@ from nbformat import NotebookNode
 
 from helpers.checking import catalogue
 from helpers.cli.errors import CommandError
+from helpers.cli.files import read_valid_notebook
 from helpers.language import tr
 
 _KERNEL = {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"}
@@ -30,16 +31,16 @@ class Starter:
 
 
 def starters(lessons: list[Path]) -> dict[str, Starter]:
-    found = (_starter(cell, path) for path in lessons for cell in _read(path).cells)
+    found = (_starter(cell, path) for path in lessons for cell in read_valid_notebook(path).cells)
     return {starter.name: starter for starter in found if starter}
 
 
 def graded(path: Path, ours: dict[str, Starter]) -> tuple[NotebookNode, list[str], list[str]]:
-    """The notebook, its exercises' ids, and the ids whose cell was set back to one of `ours`.
+    """Return the notebook, its exercises' ids, and the ids that were reset to a starter in `ours`.
 
     An instructor who has worked through a copy has their answers in those cells.
     """
-    notebook, cells, names, reset = _read(path), [], [], []
+    notebook, cells, names, reset = read_valid_notebook(path), [], [], []
     for cell in notebook.cells:
         cells.append(cell)
         if cell.cell_type == "code":
@@ -68,15 +69,6 @@ def link(notebook: NotebookNode, places: dict[str, str]) -> None:
             for name, place in places.items():
                 for written in {name, quote(name)}:
                     cell.source = cell.source.replace(f"]({written}", f"](../{place}/{written}")
-
-
-def _read(path: Path) -> NotebookNode:
-    try:
-        notebook = nbformat.reads(path.read_text(encoding="utf-8-sig"), as_version=4)
-        nbformat.validate(notebook)
-    except Exception:  # nbformat has no one error for a file that is not a notebook
-        raise _refusal(path, tr("It cannot be read as a notebook.")) from None
-    return notebook
 
 
 def _starter(cell: NotebookNode, path: Path) -> Starter | None:

@@ -52,11 +52,8 @@ c.CourseDirectory.ignore = [
 def export(folder: Path | None, out: Path) -> None:
     """Write an assignment for each lesson in `folder`, or of the course, that has exercises."""
     home = course_lessons()[0].parent if folder is None else folder
-    try:
-        with catalogue.look_in(home):
-            files, notes = _assignments(home)
-    except own_modules.OwnModuleError as error:
-        raise CommandError(str(error)) from None
+    with catalogue.look_in(home):
+        files, notes = _assignments(home)
     count = sum(name.endswith(".ipynb") for name in files)
     if not count:
         raise CommandError(

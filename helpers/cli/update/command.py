@@ -111,6 +111,12 @@ def _exists(exercise: str) -> bool:
 def _notes(merged: Merged) -> Iterator[str]:
     for name in merged.changed:
         yield tr("The starter of {id} has changed. Check your answer again.", id=name)
+    for name, used in merged.redefined.items():
+        yield tr(
+            "Your answer to {id} uses {names}, which the lesson has changed. Check it again.",
+            id=name,
+            names=", ".join(used),
+        )
     for name in merged.removed:
         yield tr("Not carried over: your answer to {id}, which the course no longer has.", id=name)
     if merged.left_cells:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from helpers.cli.notebook_code import Notebook, RawCell, analysed, text_of
+from helpers.cli.notebook_code import Notebook, RawCell, code_cells, text_of
 from helpers.cli.origin import KEY, new_copy, origin_of
 from helpers.cli.update.student_work import NOTE_TAG, StudentWork
 from helpers.language import tr
@@ -15,6 +15,7 @@ class Merged:
     notebook: Notebook
     carried: list[str]  # the exercises whose answers are in `notebook`
     changed: list[str]  # those of them whose starter has changed
+    redefined: dict[str, list[str]]  # for each of them, the names it uses that have changed
     removed: list[str]  # answered, but no longer in the course
     left_cells: list[int]  # the student's other cells, by their number in the old copy
 
@@ -28,7 +29,7 @@ def merge(old: Notebook, lesson: Path, exists: Callable[[str], bool]) -> Merged:
     waiting = [name for name in (*starters.values(), *added) if name in work.answers]
     carried = [name for name in waiting if work.is_answered(name)]
     cells: list[RawCell] = []
-    changed = []
+    changed, redefined = [], {}
     for cell in new["cells"]:
         name = starters.get(cell["id"])
         if name not in waiting:
@@ -41,18 +42,19 @@ def merge(old: Notebook, lesson: Path, exists: Callable[[str], bool]) -> Merged:
             if cell not in answer:
                 cells.append(_note_with(cell))
         cells += answer
+        if name in carried and (names := work.redefined_for(name, code_cells({"cells": cells}))):
+            redefined[name] = names
     for name in added:
         cells += [_copied(work, number) for number in work.take(name, _defined(cells), later=[])]
     new["cells"] = cells
     left = work.own - work.taken
     removed = [name for name, numbers in work.answers.items() if numbers & left]
     left -= {number for name in removed for number in work.answers[name]}
-    return Merged(new, carried, changed, removed, sorted(left))
+    return Merged(new, carried, changed, redefined, removed, sorted(left))
 
 
 def _defined(cells: list[RawCell]) -> set[str]:
-    sources = [text_of(cell) for cell in cells if cell["cell_type"] == "code"]
-    return {name for source in sources for name in analysed(source).binds}
+    return {name for cell in code_cells({"cells": cells}) for name in cell.code.binds}
 
 
 def _in_place_of(

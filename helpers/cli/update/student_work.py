@@ -6,7 +6,7 @@ from pathlib import Path
 
 from helpers.cli import notebook_code
 from helpers.cli.answers import find_answers
-from helpers.cli.notebook_code import Cell, Notebook, RawCell, text_of
+from helpers.cli.notebook_code import Cell, Notebook, RawCell, definitions, text_of
 from helpers.cli.origin import Origin, digest, digests, origin_of
 
 NOTE_TAG = "update-note"  # marks a cell that an update wrote
@@ -40,6 +40,14 @@ class StudentWork:
     def had_other_starter(self, exercise: str, starter: RawCell) -> bool:
         is_known = exercise in self._origin.starters.values()
         return is_known and digest(starter) not in self._origin.cells
+
+    def redefined_for(self, exercise: str, new_cells: list[Cell]) -> list[str]:
+        """Return the names that an answer uses and that `new_cells` define in another way."""
+        numbers = self.answers[exercise] & self.own
+        old = definitions([cell for number, cell in self._code.items() if number <= max(numbers)])
+        new = definitions(new_cells)
+        used = {name for number in numbers for name in self._code[number].code.reads}
+        return sorted(name for name in used & old.keys() & new.keys() if old[name] != new[name])
 
     def starter_at(self, number: int) -> str | None:
         """Return the exercise whose starter this cell was. An edited cell keeps its id."""

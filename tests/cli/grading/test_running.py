@@ -34,6 +34,7 @@ def has_ended(pid):
         return True
 
 
+@pytest.mark.korean
 def test_a_course_lesson_is_graded_in_the_graders_language_whatever_the_copys(capsys):
     lesson = submissions.solved("00")
     submissions.answered(lesson, {"00-plan-drinks": "def plan_drinks(state):\n    return {}[0]"})

@@ -109,6 +109,14 @@ def test_what_an_answer_needs_comes_along_and_it_still_passes(capsys):
     assert passes(graded_own()["ara"]) == [True, True]
 
 
+@pytest.mark.parametrize(("source", "is_told"), [("FACTOR = 3", True), ("FACTOR=2  # two", False)])
+def test_a_changed_definition_is_reported_to_the_answer_that_uses_it(source, is_told, capsys):
+    write("double", answer := DOUBLE.replace("2 * n", "FACTOR * n"))
+    publish(lesson := SECOND | {"teaching": source})
+    assert ("FACTOR" in update(capsys)) == is_told
+    assert sources() == lesson_with(lesson, double=[answer])
+
+
 def test_what_is_not_carried_is_named_on_the_screen_and_beside_the_old_file(capsys):
     write("triple", TRIPLE)
     with editing() as notebook:
