@@ -7,8 +7,9 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from helpers import language
+from helpers.checking.own_modules import OwnModuleError
 from helpers.cli import folders, options
-from helpers.cli.lessons import CommandError, copy_lessons, course_lessons, describe, trust
+from helpers.cli.errors import CommandError
 from helpers.language import tr
 
 
@@ -17,13 +18,13 @@ def main(argv: list[str] | None = None) -> int:
     # A path may have letters that the console's encoding lacks.
     if isinstance(sys.stdout, io.TextIOWrapper) and sys.stdout.errors == "strict":
         sys.stdout.reconfigure(errors="replace")
-    # So may a Korean message. Only a Unix with no locale set says ASCII, and it shows UTF-8.
+    # A Unix with no locale set reports ASCII, but its terminal shows UTF-8, and so Korean.
     if isinstance(sys.stdout, io.TextIOWrapper) and sys.stdout.encoding == "ascii":
         sys.stdout.reconfigure(encoding="utf-8", errors=sys.stdout.errors)
     with ExitStack() as stack:
         try:
             return _run(_prepared(argv, stack))
-        except CommandError as error:
+        except (CommandError, OwnModuleError) as error:
             print(f"hitl-course: {error}", file=sys.stderr)
             return 1
         except KeyboardInterrupt:
@@ -32,7 +33,7 @@ def main(argv: list[str] | None = None) -> int:
 
 
 def _prepared(argv: list[str] | None, stack: ExitStack) -> argparse.Namespace:
-    """The options, with the student's `folder`. The language is set until `stack` closes."""
+    """Return the options, with the student's `folder`. Set the language until `stack` closes."""
     try:
         if asked := options.language_in(argv) or language.asked_for():
             stack.enter_context(language.speaking(asked))
@@ -51,12 +52,17 @@ def _run(args: argparse.Namespace) -> int:
     folder: Path = args.folder
     match args.command:
         case "copy":
-            copies = copy_lessons(folder, args.with_outputs)
+            from helpers.cli.copy import copy_and_report, trust_lessons
+
+            copy_and_report(folder, args.with_outputs)
             if args.with_outputs:
-                trust(course_lessons())
-            print(describe(folder.absolute(), copies))
+                trust_lessons()
+        case "update":
+            from helpers.cli.update.command import update
+
+            return 0 if update(folder) else 1
         case "doctor":
-            from helpers.cli.doctor import examine
+            from helpers.cli.doctor.command import examine
 
             return 0 if examine(folder) else 1
         case "progress":
@@ -64,21 +70,20 @@ def _run(args: argparse.Namespace) -> int:
 
             show(folder)
         case "handouts":
-            from helpers.cli import handouts
+            from helpers.cli.handouts.command import write_handouts
 
-            handouts.export(args.dir, args.out)
+            write_handouts(args.dir, args.out)
         case "grade":
-            from helpers.cli.grading import grade
+            from helpers.cli.grading.command import Limits, grade
 
-            grade(
-                args.submissions, args.out, args.dir, seconds=args.seconds, megabytes=args.megabytes
-            )
+            limits = Limits(args.seconds or Limits.seconds, args.megabytes or Limits.megabytes)
+            grade(args.submissions, args.out, args.dir, limits)
         case "nbgrader":
-            from helpers.cli import assignment
+            from helpers.cli.nbgrader.command import export
 
-            assignment.export(args.dir, args.out)
+            export(args.dir, args.out)
         case _:
-            from helpers.cli.start import start
+            from helpers.cli.start.command import start
 
             start(folder, args.rest)
     return 0

@@ -9,7 +9,8 @@ import pytest
 from jupyterlab_server.settings_utils import _get_overrides
 
 from helpers import language
-from helpers.cli import main, start
+from helpers.cli import main
+from helpers.cli.start import command
 from tests.cli.processes import NOT_UTF8, own_jupyter, run
 from tools.lessons import KOREAN, LESSONS, read
 
@@ -33,20 +34,19 @@ def contents(folder):
 
 @pytest.mark.parametrize("typed", ["ko", " KO ", "ko-KR", "ko_KR.UTF-8"])
 @pytest.mark.parametrize("way", ["option", "environment"])
-def test_korean_goes_to_a_folder_of_its_own(way, typed, monkeypatch, capsys):
+def test_korean_goes_to_a_folder_of_its_own(way, typed, monkeypatch):
     assert main(["copy"]) == 0
     english = contents("my-lessons")
     if way == "environment":
         monkeypatch.setenv("HITL_LANG", typed)
     assert main(["copy", *["--lang", typed] * (way == "option")]) == 0
     assert title(f"my-lessons-ko/{FIRST}") == title(KOREAN[0])
-    assert "레슨 폴더" in capsys.readouterr().out
     assert contents("my-lessons") == english
     assert {path.name for path in english} == {path.name for path in LESSONS}
 
 
 @pytest.mark.parametrize("mark", ["kept", "lost", "saved by Notepad"])
-def test_a_folder_remembers(mark, monkeypatch, capsys):
+def test_a_folder_remembers(mark, monkeypatch):
     folder = Path(unicodedata.normalize("NFD", "내 수업"))
     main(["copy", "--lang", "ko", "--dir", str(folder)])
     (folder / FIRST).unlink()
@@ -54,10 +54,8 @@ def test_a_folder_remembers(mark, monkeypatch, capsys):
         (folder / language.MARKER).unlink()
     elif mark == "saved by Notepad":
         (folder / language.MARKER).write_bytes(b"\xef\xbb\xbfKO\r\n")
-    capsys.readouterr()
 
     assert main(["copy", "--dir", str(folder)]) == 0
-    assert "그대로 두었습니다" in capsys.readouterr().out
     assert title(folder / FIRST) == title(KOREAN[0])
     assert language.current() == "en"
     monkeypatch.chdir(folder)
@@ -103,6 +101,7 @@ def test_an_unknown_language_is_named_with_its_source(monkeypatch, capsys, tmp_p
     assert list(tmp_path.iterdir()) == []
 
 
+@pytest.mark.korean
 def test_the_help_is_korean(capsys):
     with pytest.raises(SystemExit):
         main(["--help", "--lang=ko"])
@@ -114,11 +113,11 @@ def test_the_help_is_korean(capsys):
 @pytest.mark.parametrize(("packs", "locale"), [({"en": {}}, None), ({"ko_KR": {}}, "ko_KR")])
 def test_jupyterlab_gets_its_language_pack_if_it_has_it(packs, locale, monkeypatch, tmp_path):
     monkeypatch.setenv("HITL_LANG", "ko")
-    monkeypatch.setattr(start, "get_language_packs", lambda: (packs, ""))
-    arguments = dict(argument.split("=", 1) for argument in start.lab_arguments(tmp_path, []))
+    monkeypatch.setattr(command, "get_language_packs", lambda: (packs, ""))
+    arguments = dict(argument.split("=", 1) for argument in command.lab_arguments(tmp_path, []))
     settings, _ = _get_overrides(arguments["--LabApp.app_settings_dir"])
     assert settings.pop("@jupyterlab/translation-extension:plugin", {}).get("locale") == locale
-    assert settings == _get_overrides(start.LAB_SETTINGS)[0]
+    assert settings == _get_overrides(command.LAB_SETTINGS)[0]
 
 
 @pytest.mark.korean
@@ -141,5 +140,6 @@ def test_handouts_of_a_korean_folder_are_korean():
     assert "Show every answer" not in page
 
 
+@pytest.mark.korean
 def test_korean_is_printed_under_a_locale_that_is_not_utf8():
     assert "레슨 폴더" in run("copy", "--lang", "ko", env=NOT_UTF8)

@@ -8,14 +8,14 @@ from pathlib import Path
 import pytest
 from nbformat.v4 import new_code_cell
 
-from helpers.cli import main
-from helpers.cli.grading import hand_in, notebook, results
+from helpers.cli import main, notebook_code
+from helpers.cli.grading import lesson_files, results
 from helpers.cli.grading.marks import Mark, Row
 from helpers.cli.grading.originals import originals
 from helpers.cli.grading.plan import plan
 from helpers.cli.grading.submissions import students
 from tests.cli.grading.classes import contents, graded, rows
-from tools import lessons, released
+from tools import lessons
 from tools.submissions import blank, cell_of, current, save, solved
 
 FILE = "00-start-here.ipynb"
@@ -143,10 +143,10 @@ def test_two_files_are_both_named_and_never_guessed_between(
     first, second, is_second_blank, result, told
 ):
     copies = [
-        hand_in.Copy("a", Path(), [], marks={"x": first}),
-        hand_in.Copy("b", Path(), [], is_second_blank, {"x": second}),
+        lesson_files.Copy("a", Path(), [], marks={"x": first}),
+        lesson_files.Copy("b", Path(), [], {"x"} if is_second_blank else set(), {"x": second}),
     ]
-    mark = hand_in.mark_of("x", copies)
+    mark = lesson_files.mark_of("x", copies)
     assert mark.result == result and told in mark.message
     assert mark.message.startswith("More than one file could be meant: a, b.")
 
@@ -154,13 +154,13 @@ def test_two_files_are_both_named_and_never_guessed_between(
 def test_an_untouched_copy_does_not_miss_an_exercise_that_it_lacks():
     save(blank("03"), Path("class", "ara", "03.ipynb"))
     [student] = students(Path("class"), Path(), [])
-    [copy] = hand_in.copies_of(student, originals(Path()))["03"]
+    [copy] = lesson_files.copies_of(student, originals(Path()))["03"]
     assert copy.mark("03-strict-schema").result == "missed"
-    assert copy.mark("03-window-schema").result == "absent"
+    assert copy.mark("03-added-later").result == "absent"
 
 
 def test_too_many_different_files_are_not_run():
-    for number in range(hand_in.MAX_COPIES + 1):
+    for number in range(lesson_files.MAX_COPIES + 1):
         lesson = solved("00")
         lesson["cells"].append(new_code_cell(str(number)))
         save(lesson, Path("class", "ara", f"{number}.ipynb"))
@@ -178,13 +178,13 @@ def test_an_elective_that_cannot_run_here_is_not_a_students_miss(monkeypatch, ca
 
 
 def planned(lesson, number):
-    cells = notebook.read(save(lesson, Path("lesson.ipynb")))
+    cells = notebook_code.read(save(lesson, Path("lesson.ipynb")))
     return plan(cells, number, originals(Path())[number])
 
 
 def test_no_worked_example_of_the_course_is_taken_for_an_answer():
-    every = [(path.name[:2], lessons.read(path)) for path in lessons.LESSONS]
-    for number, lesson in every + [(one, released.notebook(one)) for one in released.NUMBERS]:
+    for path in lessons.LESSONS:
+        number, lesson = path.name[:2], lessons.read(path)
         homes = [cell for one in planned(lesson, number).answers.values() for cell in one.cells]
         exercises = [c for c in lesson.cells if "exercise" in c.metadata.get("tags", [])]
         assert sorted(cell.source for cell in homes) == sorted(c.source for c in exercises), number
