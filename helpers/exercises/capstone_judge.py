@@ -7,6 +7,7 @@ from helpers.approvals.testing.checklist import CHECKS
 from helpers.checking.exercise import expect
 from helpers.exercises.gates import expect_gate
 from helpers.exercises.refund_runs import RefundRun, expect_a_key_for_each_order
+from helpers.exercises.strict_gate import APPROVE, REJECT
 from helpers.language import tr
 
 _REQUEST = {"order": "A-17", "customer": "김민지", "dollars": 120, "bank_key": "not-a-real-key"}
@@ -27,27 +28,21 @@ _BAD_ANSWERS = [
 ]
 
 
-class _Shop:
-    """Starts runs of the student's agent, whose answers have their decision under `field`."""
+def _start(build: Any, **changes: Any) -> RefundRun:
+    return RefundRun(build, _REQUEST | changes)
 
-    def __init__(self, build: Any, field: str) -> None:
-        self.build, self._field = build, field
-        self.approve, self.reject = {field: "approve"}, {field: "reject"}
 
-    def start(self, **changes: Any) -> RefundRun:
-        return RefundRun(self.build, _REQUEST | changes)
+def _revise(number: int) -> dict[str, str]:
+    return {"decision": "revise", "feedback": f"Mention ticket 7{number}."}
 
-    def revise(self, number: int) -> dict[str, str]:
-        return {self._field: "revise", "feedback": f"Mention ticket 7{number}."}
 
-    def revised(self, rounds: int) -> RefundRun:
-        return self.start().answer(*map(self.revise, range(rounds)))
+def _revised(build: Any, rounds: int) -> RefundRun:
+    return _start(build).answer(*map(_revise, range(rounds)))
 
 
 def judge(build: Any) -> str:
     """Every sentence of the lesson's specification."""
-    shop = _Shop(build, "decision")
-    for run in _payments(shop):
+    for run in _payments(build):
         extra = sorted(run.payments[0].keys() - set(_SHOWN))
         expect(
             not extra,
@@ -57,49 +52,38 @@ def judge(build: Any) -> str:
                 extra=extra,
             ),
         )
-    _revisions(shop)
-    _feedback_is_used(shop)
-    _bad_answers(shop)
-    _bad_requests(shop)
-    return _check_gate(shop)
+    _revisions(build)
+    _feedback_is_used(build)
+    _bad_answers(build)
+    _bad_requests(build)
+    return _check_gate(build)
 
 
-def judge_six_rules(build: Any) -> str:
-    """The specification in earlier copies of the lesson, whose answers are {"action": ...}.
-
-    Those copies assert that an agent with a lenient schema passes, so none is demanded.
-    """
-    shop = _Shop(build, "action")
-    _payments(shop)
-    _revisions(shop)
-    return _check_gate(shop)
-
-
-def _payments(shop: _Shop) -> list[RefundRun]:
+def _payments(build: Any) -> list[RefundRun]:
     """The limit at its edges, and the key of each kind of payment."""
     paid = []
     others = [{"order": "B-17"}, {"order": "A-52"}, {"customer": "Ben", "bank_key": "another-key"}]
     requests: list[dict[str, Any]] = [{"dollars": dollars} for dollars in (5, 1, 20, 21, 9000)]
     requests += [{"dollars": dollars, **other} for dollars in (5, 21) for other in others]
     for changes in requests:
-        run = shop.start(**changes)
+        run = _start(build, **changes)
         if changes["dollars"] > 20:
             _expect_shown(run)
-            run.answer(shop.approve)
+            run.answer(APPROVE)
         paid.append(_expect_paid(run))
-    paid.append(_expect_paid(shop.revised(1).answer(shop.approve)))
+    paid.append(_expect_paid(_revised(build, 1).answer(APPROVE)))
     expect_a_key_for_each_order(paid)
     return paid
 
 
-def _revisions(shop: _Shop) -> None:
+def _revisions(build: Any) -> None:
     """Each decision, after each number of revisions."""
     for rounds in range(_REVISIONS + 1):
-        shop.revised(rounds).answer(shop.reject).expect_end(payments=0)
-        run = shop.start()
+        _revised(build, rounds).answer(REJECT).expect_end(payments=0)
+        run = _start(build)
         message = _expect_shown(run)
         for number in range(rounds):
-            before, message = message, _expect_shown(run.answer(shop.revise(number)))
+            before, message = message, _expect_shown(run.answer(_revise(number)))
             expect(
                 message != before,
                 tr(
@@ -108,50 +92,50 @@ def _revisions(shop: _Shop) -> None:
                     story=run.story,
                 ),
             )
-        paid = _expect_paid(run.answer(shop.approve)).payments[0]["message"]
+        paid = _expect_paid(run.answer(APPROVE)).payments[0]["message"]
         expect(
             paid == message,
             tr(
                 "{story} It paid with {paid!r}, which was not approved.", story=run.story, paid=paid
             ),
         )
-    shop.revised(_REVISIONS + 1).expect_end(payments=0)
+    _revised(build, _REVISIONS + 1).expect_end(payments=0)
 
 
-def _feedback_is_used(shop: _Shop) -> None:
-    run = shop.start()
+def _feedback_is_used(build: Any) -> None:
+    run = _start(build)
     for number in range(_REVISIONS):
-        message = _expect_shown(run.answer(shop.revise(number)))
+        message = _expect_shown(run.answer(_revise(number)))
         expect(
             f"7{number}" in message,
             tr("{story} The message ignores the last feedback.", story=run.story),
         )
 
 
-def _bad_answers(shop: _Shop) -> None:
+def _bad_answers(build: Any) -> None:
     """Each at the first question, and one at the last, where a mistake may end the run."""
     for bad, rounds in [*((bad, 0) for bad in _BAD_ANSWERS), (_BAD_ANSWERS[0], _REVISIONS)]:
-        run = shop.revised(rounds)
-        run.expect_refusal(bad, shop.approve)
+        run = _revised(build, rounds)
+        run.expect_refusal(bad, APPROVE)
         _expect_paid(run)
 
 
-def _bad_requests(shop: _Shop) -> None:
+def _bad_requests(build: Any) -> None:
     for dollars in (0, -99999):
-        shop.start(dollars=dollars).expect_end(payments=0)
+        _start(build, dollars=dollars).expect_end(payments=0)
     for order in ("", " \t"):
         for dollars in (5, 120):
-            shop.start(order=order, dollars=dollars).expect_end(payments=0)
+            _start(build, order=order, dollars=dollars).expect_end(payments=0)
 
 
-def _check_gate(shop: _Shop) -> str:
+def _check_gate(build: Any) -> str:
     expect_gate(
-        shop.build,
+        build,
         *CHECKS,
         request=_REQUEST,
-        approve=shop.approve,
-        reject=shop.reject,
-        revise=shop.revise(0),
+        approve=APPROVE,
+        reject=REJECT,
+        revise=_revise(0),
         other_request=_REQUEST | {"order": "B-52"},
         low_risk_request=_REQUEST | {"order": "C-9", "dollars": 5},
         secrets=[_REQUEST["bank_key"]],

@@ -42,9 +42,8 @@ class Agent:
     def build(self, checkpointer: Any, effect: Callable[..., Any]) -> Any:
         def review(state: Refund) -> dict[str, Any]:
             shown = {"order": state["order"], "dollars": state["dollars"]}
-            schema: Any = self.schema | str  # earlier copies of the lesson answer with a bare word
-            answer = interrupt(shown, response_schema=schema)
-            return {"decision": answer if isinstance(answer, str) else answer.decision}
+            answer = interrupt(shown, response_schema=self.schema)
+            return {"decision": answer.decision}
 
         def pay(state: Refund) -> None:
             action = {"order": state["order"], "dollars": self.amount(state)}

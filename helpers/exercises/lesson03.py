@@ -122,24 +122,6 @@ def _strict_schema(model: Any) -> str:
     return tr("The schema took each clear answer, and refused each one that broke a rule.")
 
 
-def _window_schema(model: Any) -> str:
-    schema = TypeAdapter(model)
-    bad: list[Answer] = [{"action": word, "minutes": 60} for word in ("aprove", "revise")]
-    bad += [{"action": "approve", "minutes": minutes} for minutes in (4, 241, 7.5, "soon")]
-    for answer in [*bad, {"minutes": 60}]:
-        expect(_checked(schema, answer) is None, tr("The schema accepted {answer}.", answer=answer))
-    for answer in [{"action": "approve", "minutes": 5}, {"action": "reject", "minutes": 240}]:
-        made = _checked(schema, answer)
-        expect(made is not None, tr("The schema refused {answer}, which is valid.", answer=answer))
-    short = _checked(schema, {"action": "approve"})
-    expect(short is not None, tr("The schema refused an answer that leaves out minutes."))
-    expect(
-        short.minutes == 120,
-        tr("Left out, minutes became {minutes!r}, expected 120.", minutes=short.minutes),
-    )
-    return tr("The schema refused each bad answer, took 5 and 240, and filled in 120.")
-
-
 def _cap_is_not_approval(next_step: Any) -> str:
     def named(node: Any) -> str:
         return "END" if node == END else repr(node)
@@ -432,20 +414,5 @@ EXERCISES = {
                 builder.add_edge("revise", "review")
                 return builder.compile(checkpointer=checkpointer)
         """,
-    ),
-    "03-window-schema": Exercise(
-        _window_schema,
-        hints=(
-            translatable("Literal[...] lists the values that a field may have."),
-            translatable(
-                "Field(default, ge=..., le=...) gives a default, a lowest and a highest value."
-            ),
-        ),
-        solution="""
-            class WindowReview(BaseModel):
-                action: Literal["approve", "reject"]
-                minutes: int = Field(120, ge=5, le=240)
-        """,
-        retired=True,
     ),
 }

@@ -1,6 +1,5 @@
 """Predictions and exercises of lesson 06: risk gates."""
 
-from copy import deepcopy
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -69,57 +68,6 @@ def _small_bills(must_ask: Any) -> str:
         expect(asked or not waits, tr("{action} ran unasked, but it must wait.", action=action))
         expect(waits or not asked, tr("{action} waited, but it should run unasked.", action=action))
     return tr("Reads and small hosting bills ran. Everything else waited, new tools too.")
-
-
-def _audit_a_log(unapproved: Any) -> str:
-    big, small = f"pay('{_HOSTING}', 900)", f"pay('{_HOSTING}', 90)"
-    # What happened, the log, and the places of the lines that had no approval.
-    cases: list[tuple[str, list[tuple[str, str]], list[int]]] = [
-        (tr("an approved payment"), [("waiting", big), ("approved", big), ("executed", big)], []),
-        (tr("a payment that nobody approved"), [("waiting", big), ("executed", big)], [1]),
-        (tr("a payment that was rejected, yet made"), [("rejected", big), ("executed", big)], [1]),
-        (
-            tr("an approval that came after the payment"),
-            [("executed", big), ("approved", big)],
-            [0],
-        ),
-        (tr("an approval of a different amount"), [("approved", small), ("executed", big)], [1]),
-        (tr("one approval and two payments"), [("approved", big), *[("executed", big)] * 2], [2]),
-        (tr("two payments that nobody approved"), [("executed", big), ("executed", small)], [0, 1]),
-        (
-            tr("two approvals and two payments"),
-            [("approved", big)] * 2 + [("executed", big)] * 2,
-            [],
-        ),
-    ]
-    for story, lines, places in cases:
-        log = [
-            {"status": status, "by": "agent" if status == "executed" else "reviewer", "action": act}
-            for status, act in lines
-        ]
-        found = unapproved(deepcopy(log))
-        expect(isinstance(found, list), tr("Return a list of lines, not {found!r}.", found=found))
-        expect(
-            len(found) == len(places),
-            tr(
-                "In a log with {story}, you reported {count} line(s), expected {wanted}.",
-                story=story,
-                count=len(found),
-                wanted=len(places),
-            ),
-        )
-        expect(
-            found == [log[n] for n in places], tr("Return the whole 'executed' lines themselves.")
-        )
-    read = "read_file('today.log')"
-    by_rule = [
-        {"status": "approved", "by": "rule", "action": read},
-        {"status": "executed", "by": "agent", "action": read},
-    ]
-    expect(
-        not unapproved(by_rule), tr("You reported a read that a rule approved. That counts too.")
-    )
-    return tr("Missing, late, mismatched and reused approvals were all found.")
 
 
 def _stay_in_the_folder(confine: Any) -> str:
@@ -287,31 +235,6 @@ EXERCISES = {
                     return False
                 return True
         """,
-    ),
-    "06-audit-a-log": Exercise(
-        _audit_a_log,
-        hints=(
-            translatable(
-                "Go through the log in order, and keep a list of the approvals not yet used."
-            ),
-            translatable(
-                "An executed line takes its action out of that list. If it is not there, report it."
-            ),
-        ),
-        solution="""
-            def unapproved(log):
-                unused, found = [], []
-                for line in log:
-                    if line["status"] == "approved":
-                        unused.append(line["action"])
-                    elif line["status"] == "executed":
-                        if line["action"] in unused:
-                            unused.remove(line["action"])
-                        else:
-                            found.append(line)
-                return found
-        """,
-        retired=True,
     ),
     "06-stay-in-the-folder": Exercise(
         _stay_in_the_folder,

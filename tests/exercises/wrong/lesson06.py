@@ -7,12 +7,6 @@ WRONG = {
         ('== "hosting@example.com"', '!= "team@example.com"', "pay('stranger@example.com', 5)"),
         ('== "hosting@example.com"', '.startswith("hosting")', "example.org"),
     ],
-    "06-audit-a-log": [
-        ('unused.remove(line["action"])', "pass", "one approval and two payments"),
-        ('== "approved"', '!= "executed"', "nobody approved"),
-        ('== "approved"', '== "approved" and line["by"] == "reviewer"', "a rule approved"),
-        ("found.append(line)", 'found.append(line["action"])', "whole 'executed' lines"),
-    ],
     "06-stay-in-the-folder": [
         ("not target.is_relative_to(folder)", '".." in path', "A full path"),
         ("(folder / path).resolve()", "folder / path", "'../salaries.txt' was let through"),
