@@ -12,6 +12,7 @@ from pathlib import Path
 from babel.messages import Catalog, Message, pofile
 from babel.messages.extract import extract_from_file
 
+from helpers.checking.lesson_folders import read_hints
 from helpers.language import CATALOGUES
 
 SOURCE = CATALOGUES.parent
@@ -39,6 +40,9 @@ def in_source() -> dict[Path, list[MessageId]]:
         for _, message, _, _ in extract_from_file("python", source, KEYWORDS):
             if message not in found[catalogue_of(source)]:
                 found[catalogue_of(source)].append(message)
+    for source in sorted(SOURCE.rglob("hints.toml")):
+        hints = [hint for hints in read_hints(source).values() for hint in hints]
+        found[catalogue_of(source)] = list(dict.fromkeys(hints))
     return found
 
 
@@ -69,7 +73,7 @@ def write(path: Path, texts: dict[MessageId, str]) -> None:
 
 def update(under: list[Path]) -> None:
     known, wanted = translations(), in_source()
-    chosen = {catalogue_of(file) for path in under for file in [path, *path.rglob("*.py")]}
+    chosen = {catalogue_of(file) for path in under for file in [path, *path.rglob("*.*")]}
     for path in sorted({*wanted, *KOREAN.rglob("*.po")}):
         if under and path not in chosen:
             continue

@@ -1,25 +1,20 @@
 """Finding an exercise or a prediction by its id, which starts with its lesson's number.
 
-The course's modules are beside this file. An instructor's are in the lesson folder, and whatever
-needs one that cannot be used raises `OwnModuleError`.
+The course's own are in `helpers/exercises/`. An instructor's are in the student's lesson folder.
+If an instructor's module cannot be used, each function that needs it raises `OwnModuleError`.
 """
 
-import pkgutil
 import re
 import unicodedata
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from importlib import import_module
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from helpers.checking import own_modules
+from helpers.checking import lesson_folders, own_modules
+from helpers.checking.definitions import Exercise, Prediction
 from helpers.checking.own_modules import OwnModuleError
 from helpers.language import tr
-
-if TYPE_CHECKING:
-    from helpers.checking.exercise import Exercise
-    from helpers.checking.predictions import Prediction
 
 _folders: list[Path] = []
 
@@ -39,7 +34,7 @@ def look_in(folder: Path | str) -> Iterator[None]:
 
 
 def tidy(typed: object) -> str:
-    """An id as it is listed, however it was typed."""
+    """Return an id as it is listed: in lower case and NFC, with no spaces around it."""
     return unicodedata.normalize("NFC", str(typed)).strip().lower()
 
 
@@ -50,22 +45,22 @@ def lesson_of(typed: object) -> str:
 
 
 def lessons() -> list[str]:
-    """The number of each lesson that has a module, the course's or an instructor's."""
-    return sorted({*_course_lessons(), *_own_files()}, key=int)
+    """The number of each lesson of the course or of an instructor."""
+    return sorted({*lesson_folders.lessons(), *_own_files()}, key=int)
 
 
-def exercises(lesson: str) -> dict[str, "Exercise"]:
+def exercises(lesson: str) -> dict[str, Exercise]:
     """A lesson's exercises by id, the retired ones too."""
     return _listed(lesson, "EXERCISES")
 
 
-def predictions(lesson: str) -> dict[str, "Prediction"]:
+def predictions(lesson: str) -> dict[str, Prediction]:
     """A lesson's predictions by id, in the lesson's order."""
     return _listed(lesson, "PREDICTIONS")
 
 
-def find_exercise(typed: str) -> "Exercise":
-    """Raises LookupError, with advice, for an unknown id."""
+def find_exercise(typed: str) -> Exercise:
+    """Raise LookupError, with advice, for an unknown id."""
     known = _listed_for(typed, "EXERCISES")
     if tidy(typed) not in known:
         advice = _advice(typed, [name for name, exercise in known.items() if not exercise.retired])
@@ -73,8 +68,8 @@ def find_exercise(typed: str) -> "Exercise":
     return known[tidy(typed)]
 
 
-def find_prediction(typed: str) -> "Prediction":
-    """Raises LookupError, with advice, for an unknown id."""
+def find_prediction(typed: str) -> Prediction:
+    """Raise LookupError, with advice, for an unknown id."""
     known = _listed_for(typed, "PREDICTIONS")
     if tidy(typed) not in known:
         advice = _advice(typed, list(known))
@@ -82,17 +77,12 @@ def find_prediction(typed: str) -> "Prediction":
     return known[tidy(typed)]
 
 
-def _course_lessons() -> list[str]:
-    names = [found.name for found in pkgutil.iter_modules([str(own_modules.COURSE_FOLDER)])]
-    return [name[6:] for name in names if re.fullmatch(r"lesson\d+", name)]
-
-
 def _own_files() -> dict[str, list[Path]]:
     return own_modules.files(_folders[-1] if _folders else Path.cwd())
 
 
 def _listed_for(typed: str, kind: str) -> dict[str, Any]:
-    """Like `_listed`, but an instructor's slip does not cost a student the course's own ids."""
+    """Like `_listed`, but the course's own ids still work beside an instructor's broken module."""
     try:
         return _listed(lesson_of(typed), kind)
     except OwnModuleError as error:
@@ -118,15 +108,14 @@ def _listed(lesson: str, kind: str) -> dict[str, Any]:
 
 
 def _ours(lesson: str, kind: str) -> dict[str, Any]:
-    if lesson not in _course_lessons():
+    if lesson not in lesson_folders.lessons():
         return {}
-    return getattr(import_module(f"helpers.exercises.lesson{lesson}"), kind, {})
+    if kind == "EXERCISES":
+        return lesson_folders.exercises(lesson)
+    return lesson_folders.predictions(lesson)
 
 
 def _own(path: Path, lesson: str, kind: str) -> dict[str, Any]:
-    from helpers.checking.exercise import Exercise
-    from helpers.checking.predictions import Prediction
-
     names, made = vars(own_modules.load(path)), Exercise if kind == "EXERCISES" else Prediction
     if not {"EXERCISES", "PREDICTIONS"} & set(names):
         raise OwnModuleError(path, tr("It defines neither EXERCISES nor PREDICTIONS."))

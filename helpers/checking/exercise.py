@@ -1,7 +1,6 @@
-"""`check`, `hint` and `solution`, and what an exercise is made of."""
+"""`check`, `hint` and `solution`, and `expect` for checkers."""
 
 from collections import Counter
-from collections.abc import Callable
 from dataclasses import dataclass
 from textwrap import dedent
 from typing import Any
@@ -11,6 +10,7 @@ from markupsafe import Markup
 from helpers.approvals.testing.user_code import students_line
 from helpers.checking import limits, record
 from helpers.checking.catalogue import find_exercise, tidy
+from helpers.checking.definitions import Exercise
 from helpers.language import tr, trn
 from helpers.views.html import View, callout, note
 
@@ -30,25 +30,6 @@ def expect(holds: object, otherwise: str) -> None:
 def times(count: int) -> str:
     """A count in words: "1 time", "2 times"."""
     return trn("{count} time", "{count} times", count)
-
-
-@dataclass(frozen=True)
-class Exercise:
-    """One exercise. Each `lessonNN` module lists its own in `EXERCISES`, by id."""
-
-    judge: Callable[[Any], str]  # runs an attempt; raises NotYet, or returns what it saw
-    hints: tuple[str, ...]
-    solution: str  # code that can replace the starter in its cell
-    retired: bool = False  # no longer in the lesson, but earlier copies of it still call it
-
-    def __post_init__(self) -> None:
-        if not callable(self.judge):
-            raise TypeError(tr("An exercise's judge must be a function that takes the attempt."))
-        is_list = isinstance(self.hints, tuple | list)
-        if not (is_list and self.hints and all(isinstance(one, str) for one in self.hints)):
-            raise TypeError(tr('An exercise needs a list of hints, as in hints=["Look at x."].'))
-        if not isinstance(self.solution, str):
-            raise TypeError(tr("An exercise's solution must be its code, as a string."))
 
 
 @dataclass(frozen=True, repr=False)
@@ -113,7 +94,7 @@ def run_checker(exercise: Exercise, attempt: Any) -> tuple[bool, str]:
 
 
 def _about_a_missing_key(error: BaseException) -> str:
-    """A bare KeyError is what a beginner gets for the two commonest slips in wiring a graph."""
+    """Return the likely cause of a KeyError inside a graph, or "" for any other error."""
     notes = "".join(getattr(error, "__notes__", ()))
     if not isinstance(error, KeyError) or "During task" not in notes:
         return ""

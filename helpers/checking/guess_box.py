@@ -8,7 +8,7 @@ import ipywidgets as widgets
 from markupsafe import Markup
 
 from helpers.checking import record
-from helpers.checking.predictions import Prediction
+from helpers.checking.definitions import Prediction
 from helpers.language import tr
 from helpers.views.html import RULE, Tone, View, note
 from helpers.views.live import Buttons, LiveBox, Notice
@@ -19,7 +19,7 @@ _STILL_BOX = Markup(
 
 
 class GuessBox(LiveBox):
-    """Buttons or a box for a number, and under them the guess that stands."""
+    """Buttons or a box for a number, and under them the guess that was recorded."""
 
     def __init__(self, name: str, prediction: Prediction) -> None:
         self._name, self._prediction, self._notice = name, prediction, Notice()

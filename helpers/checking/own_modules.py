@@ -1,4 +1,4 @@
-"""Reading an instructor's `exercises/lessonNN.py`, afresh whenever its text has changed."""
+"""Reading an instructor's `exercises/lessonNN.py`, again whenever its text has changed."""
 
 import re
 import sys
@@ -13,7 +13,6 @@ from types import ModuleType
 from helpers.language import tr
 
 FOLDER = "exercises"
-COURSE_FOLDER = Path(__file__).resolve().parents[1] / FOLDER
 
 
 class OwnModuleError(LookupError):
@@ -28,12 +27,11 @@ class OwnModuleError(LookupError):
 
 
 def files(folder: Path) -> dict[str, list[Path]]:
-    """The modules of a lesson folder, by lesson. More than one for a lesson is a fault."""
+    """The modules of a lesson folder, by lesson. More than one for a lesson is an error."""
     found: dict[str, list[Path]] = {}
-    if (folder / FOLDER).resolve() != COURSE_FOLDER:
-        for path in sorted((folder / FOLDER).glob("*")):
-            if named := re.fullmatch(r"lesson([0-9]+)\.py", path.name.lower()):
-                found.setdefault(named[1].zfill(2), []).append(path)
+    for path in sorted((folder / FOLDER).glob("*")):
+        if named := re.fullmatch(r"lesson([0-9]+)\.py", path.name.lower()):
+            found.setdefault(named[1].zfill(2), []).append(path)
     return found
 
 
@@ -47,7 +45,7 @@ def load(path: Path) -> ModuleType:
 
 @lru_cache(maxsize=256)
 def _run(path: Path, source: bytes) -> ModuleType:
-    """Not `import`, whose cached bytecode misses an edit of the same size in the same second."""
+    """Run the source. With `import`, cached bytecode could hide an edit made in the same second."""
     import cloudpickle
 
     try:
@@ -55,7 +53,7 @@ def _run(path: Path, source: bytes) -> ModuleType:
     except (SyntaxError, UnicodeError):
         cause = tr("It is not UTF-8 text. In your editor, choose Save As with encoding UTF-8.")
         raise OwnModuleError(path, cause) from None
-    # Under `helpers`, so that a line of the judge's is never reported as the student's.
+    # Under `helpers`, so that a line of the checker's is never reported as the student's.
     name = f"{__name__}_{sha256(bytes(path) + source).hexdigest()[:12]}"
     module = module_from_spec(ModuleSpec(name, SourceFileLoader(name, str(path))))
     module.__file__, module.__package__ = str(path), ""

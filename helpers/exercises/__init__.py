@@ -1,1 +1,1 @@
-"""Checks, hints and solutions, in one module a lesson."""
+"""The course's exercises and predictions, in one folder for each lesson."""

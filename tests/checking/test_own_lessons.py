@@ -97,7 +97,7 @@ def test_an_edit_of_the_same_size_and_time_takes_effect(folder):
     ],
     ids=lambda value: value[-24:] if isinstance(value, str) else "bytes",
 )
-def test_a_broken_module_is_named_with_its_cause_until_it_is_mended(folder, source, cause):
+def test_a_broken_module_is_named_with_its_cause_until_it_is_fixed(folder, source, cause):
     path = write(folder, source)
     verdict = check("30-limit", over_100)
     assert not verdict and f"{path} cannot be used." in verdict.text and cause in verdict.text

@@ -8,7 +8,7 @@ import pytest
 from helpers import check, predict, reveal, surprises
 from helpers.checking import record
 from helpers.checking.predictions import Prediction
-from helpers.exercises import lesson00
+from helpers.exercises.lesson00 import predictions as lesson00
 
 PREDICTIONS = {
     "00-mails": Prediction("How many mails?", 1),
@@ -21,7 +21,7 @@ PREDICTIONS = {
 def folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.delenv("HITL_PROGRESS")
-    monkeypatch.setattr(lesson00, "PREDICTIONS", PREDICTIONS, raising=False)
+    monkeypatch.setattr(lesson00, "PREDICTIONS", PREDICTIONS)
     return tmp_path
 
 
@@ -54,7 +54,7 @@ def revealed(capsys):
         ("00-order", "none", ("a", "나"), 'You said "none". The answer is "a first".'),
     ],
 )
-def test_a_guess_is_judged(revealed, name, what, measured, verdict):
+def test_a_guess_is_compared_with_the_answer(revealed, name, what, measured, verdict):
     guess(name, what)
     assert verdict in revealed(name, measured)
 
@@ -122,7 +122,7 @@ def test_a_prediction_that_nobody_could_get_right_is_refused(answer, choices):
 
 def test_two_kernels_lose_none_of_each_others_guesses():
     code = (
-        "import sys; from helpers.exercises import record\n"
+        "import sys; from helpers.checking import record\n"
         "for n in range(50): assert record.add('guess', f'{sys.argv[1]}-{n}', value=n)"
     )
     kernels = [subprocess.Popen([sys.executable, "-c", code, name]) for name in "ab"]

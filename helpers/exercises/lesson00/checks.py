@@ -1,0 +1,75 @@
+"""The checkers of lesson 00."""
+
+from typing import Any
+
+from helpers.checking.exercise import expect
+from helpers.exercises.shared.conversation import Conversation
+from helpers.language import tr
+
+
+def check_plan_drinks(node: Any) -> str:
+    for people in (10, 3, 1, 0):
+        state = {"people": people, "pizzas": 4}
+        update = node(dict(state))
+        expect(
+            isinstance(update, dict),
+            tr("The node returned {update!r}, expected a dictionary.", update=update),
+        )
+        expect(
+            "drinks" in update,
+            tr("The node returned {update!r}, which has no 'drinks'.", update=update),
+        )
+        expect(
+            update["drinks"] == 2 * people,
+            tr(
+                "For {people} people it planned {drinks!r} drinks, expected {wanted}.",
+                people=people,
+                drinks=update["drinks"],
+                wanted=2 * people,
+            ),
+        )
+        changed = [key for key in update if key != "drinks" and update[key] != state.get(key)]
+        expect(
+            not changed, tr("The node also changed {fields}.", fields=", ".join(map(repr, changed)))
+        )
+    return tr("10 people get 20 drinks, and 3 people get 6.")
+
+
+def check_add_a_step(graph: Any) -> str:
+    expect(
+        getattr(graph, "checkpointer", None), tr("Give check a graph compiled with a checkpointer.")
+    )
+    for people, pizzas in ((10, 5), (3, 2), (22, 9)):
+        for decision, ordered in (("approve", pizzas), ("reject", 0)):
+            run = Conversation(graph, {"people": people})
+            expect(
+                run.questions,
+                tr("For {people} people, the graph ended without asking.", people=people),
+            )
+            expect(
+                run.shows(f" {pizzas} "),
+                tr(
+                    "For {people} people the graph asked {question!r}, expected {pizzas} pizzas. "
+                    "The only edge into ask_first must come from add_spare.",
+                    people=people,
+                    question=run.questions[0],
+                    pizzas=pizzas,
+                ),
+            )
+            run.answer(decision)
+            expect(
+                not run.questions,
+                tr("After {decision!r}, the graph asked again. It must end.", decision=decision),
+            )
+            expect(
+                run.state.get("ordered") == ordered,
+                tr(
+                    "For {people} people and the answer {decision!r}, it ordered {got!r} pizzas, "
+                    "expected {ordered}.",
+                    people=people,
+                    decision=decision,
+                    got=run.state.get("ordered"),
+                    ordered=ordered,
+                ),
+            )
+    return tr("For 10 people the agent asked for 5 pizzas, and ordered them only when approved.")

@@ -1,0 +1,2 @@
+def plan_drinks(state):
+    return {"drinks": 2 * state["people"]}

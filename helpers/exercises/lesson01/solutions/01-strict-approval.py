@@ -1,0 +1,4 @@
+def choose_next(state):
+    if state["decision"] == "approve":
+        return "send"
+    return END

@@ -1,0 +1,1 @@
+my_counts = {"top": 3, "middle": 2, "bottom": 1}

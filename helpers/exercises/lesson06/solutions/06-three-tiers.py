@@ -1,0 +1,45 @@
+class Bill(TypedDict):
+    to: str
+    amount: int
+    status: str
+    approved_by: str
+
+
+class NewAmount(BaseModel):
+    model_config = ConfigDict(extra="forbid", strict=True)
+    decision: Literal["edit"]
+    amount: int = Field(ge=1, le=1000)
+
+
+def bill_graph(checkpointer, transfer):
+    def sort(state):
+        if state["to"] != "hosting@example.com" or not 1 <= state["amount"] <= 1000:
+            return {"status": "refused"}
+        if state["amount"] <= 20:
+            return {"status": "approved", "approved_by": "rule"}
+        return {"status": "waiting"}
+
+    def ask(state):
+        payload = {"to": state["to"], "amount": state["amount"]}
+        answer = interrupt(payload, response_schema=Verdict | NewAmount)
+        if answer.decision == "edit":
+            return {"status": "edited", "amount": answer.amount}
+        if answer.decision == "approve":
+            return {"status": "approved", "approved_by": "reviewer"}
+        return {"status": "rejected"}
+
+    def payment(state):
+        transfer(state["to"], state["amount"])
+
+    def next_node(state):
+        routes = {"waiting": "ask", "approved": "payment", "edited": "sort"}
+        return routes.get(state["status"], END)
+
+    builder = StateGraph(Bill)
+    builder.add_node(sort)
+    builder.add_node(ask)
+    builder.add_node(payment)
+    builder.add_edge(START, "sort")
+    builder.add_conditional_edges("sort", next_node, ["ask", "payment", END])
+    builder.add_conditional_edges("ask", next_node, ["sort", "payment", END])
+    return builder.compile(checkpointer=checkpointer)

@@ -1,0 +1,337 @@
+"""The checkers of lesson 07."""
+
+import threading
+from typing import Any, TypedDict
+
+from langchain_core.runnables import RunnableConfig
+from langgraph.checkpoint.memory import InMemorySaver
+from langgraph.graph import END, START, StateGraph
+from langgraph.types import interrupt
+
+from helpers.checking.exercise import NotYet, expect, times
+from helpers.exercises.shared import crashes
+from helpers.exercises.shared.crashes import (
+    Calls,
+    Killed,
+    WatchedSaver,
+    answer,
+    compiled,
+    short_thread,
+)
+from helpers.language import tr
+
+
+class _State(TypedDict, total=False):
+    item: str
+    decision: str
+    status: str
+
+
+class _Order:
+    """One order in the lesson's graph. It may get an `answer`, and fail once in one node."""
+
+    def __init__(
+        self,
+        answer: str | None = None,
+        fails_in: str | None = None,
+        fault: type[BaseException] = ConnectionError,
+    ) -> None:
+        self.ran: list[str] = []
+        self._fails_in, self._fault = fails_in, fault
+        builder = StateGraph(_State)
+        builder.add_node("review", self._review)
+        builder.add_node("send", lambda state: self._step("send", "sent"))
+        builder.add_node("file_away", lambda state: self._step("file_away", "filed"))
+        builder.add_edge(START, "review").add_edge("send", "file_away")
+        builder.add_conditional_edges(
+            "review", lambda state: "send" if state["decision"] == "approve" else END
+        )
+        self.graph: Any = builder.compile(checkpointer=InMemorySaver())
+        self.config = short_thread()
+        self.graph.invoke({"item": "12 office chairs"}, self.config)
+        if answer:
+            crashes.answer(self.graph, self.config, answer)
+
+    def _review(self, state: _State) -> _State:
+        self.ran.append("review")
+        return {"decision": interrupt(state["item"])}
+
+    def _step(self, node: str, status: str) -> _State:
+        if node == self._fails_in:
+            self._fails_in = None
+            raise self._fault(f"{node} failed")
+        self.ran.append(node)
+        return {"status": status}
+
+
+def check_monday_report(status_of: Any) -> str:
+    cases = [
+        (tr("A thread that has an open question"), _Order(), "waiting"),
+        (tr("A thread that was approved and filed"), _Order("approve"), "finished"),
+        (tr("A thread that was rejected"), _Order("reject"), "finished"),
+        (tr("A thread that failed in send"), _Order("approve", "send"), "stuck"),
+        (tr("A thread that failed in file_away"), _Order("approve", "file_away"), "stuck"),
+        (
+            tr("A thread that was killed in send, and so has no error,"),
+            _Order("approve", "send", Killed),
+            "stuck",
+        ),
+        (
+            tr("A thread that was killed in file_away"),
+            _Order("approve", "file_away", Killed),
+            "stuck",
+        ),
+    ]
+    for thread, order, expected in cases:
+        order.ran.clear()
+        said = status_of(order.graph, order.config)
+        expect(
+            not order.ran,
+            tr("The report ran {nodes}. It must only read.", nodes=", ".join(order.ran)),
+        )
+        expect(
+            said == expected,
+            tr(
+                "{thread} was called {said!r}, not {expected!r}.",
+                thread=thread,
+                said=said,
+                expected=expected,
+            ),
+        )
+    said = status_of(_Order().graph, short_thread())
+    expect(said == "unknown", tr("A thread that was never started was called {said!r}.", said=said))
+    return tr("All eight threads got the right word, and no node ran.")
+
+
+def check_finish_after_restart(finish: Any) -> str:
+    cases = [
+        (tr("an order that failed before its mail went out"), _Order("approve", "send"), 1, ()),
+        (tr("an order that failed after its mail went out"), _Order("approve", "file_away"), 1, ()),
+        (
+            tr("an order that was killed before its mail went out"),
+            _Order("approve", "send", Killed),
+            1,
+            (),
+        ),
+        (
+            tr("an order that was killed after its mail went out"),
+            _Order("approve", "file_away", Killed),
+            1,
+            (),
+        ),
+        (tr("an order that was already finished"), _Order("approve"), 1, ()),
+        (tr("an order that was rejected"), _Order("reject"), 0, ()),
+        (tr("an order that was still waiting for the manager"), _Order(), 0, ("review",)),
+    ]
+    for which, order, mails, left in cases:
+        finish(order.graph, order.config)
+        sent, state = order.ran.count("send"), order.graph.get_state(order.config)
+        expect(
+            sent == mails,
+            tr(
+                "{which} was sent {times}, expected {mails}.",
+                which=which.capitalize(),
+                times=times(sent),
+                mails=mails,
+            ),
+        )
+        expect(
+            state.next == left,
+            tr(
+                "For {which}, the next node is {found}, expected {expected}.",
+                which=which,
+                found=", ".join(state.next) or tr("none"),
+                expected=", ".join(left) or tr("none"),
+            ),
+        )
+        expect(
+            bool(state.interrupts) == bool(left),
+            tr("{which} has lost its question.", which=which.capitalize()),
+        )
+    return tr("The stuck orders finished, the waiting one still waits, and none went out twice.")
+
+
+_ORDER = {"supplier": "sales@hanbit.example", "item": "12 office chairs"}
+_CALLS = {"approve": ["reserve", "mail"], "reject": ["decline"]}
+
+
+class _Service:
+    """One database, on which the attempt can be started again and again."""
+
+    def __init__(self, start_service: Any) -> None:
+        self._start_service = start_service
+        self.saver, self.calls = WatchedSaver(), Calls()
+        self.before: dict[str, Any] = {}
+        self.restart()
+
+    def restart(self, *threads: RunnableConfig) -> None:
+        steps = [
+            self.calls.function(name, self.before.get(name))
+            for name in ("reserve", "mail", "decline")
+        ]
+        self.graph = compiled(self._start_service(self.saver, list(threads), *steps), self.saver)
+
+    def order(self, decision: str | None = None, **faults: type[BaseException]) -> RunnableConfig:
+        config = short_thread()
+        self.graph.invoke(_ORDER, config)
+        self.calls.faults = faults
+        if decision:
+            answer(self.graph, config, decision)
+        return config
+
+    def expect_calls(self, expected: list[str], story: str) -> None:
+        wanted = ", ".join(expected) or tr("nothing")
+        expect(
+            self.calls.made == expected,
+            tr(
+                "{story} These calls were completed: {calls}. Expected: {wanted}.",
+                story=story,
+                calls=self.calls,
+                wanted=wanted,
+            ),
+        )
+
+
+def check_build_recovery(start_service: Any) -> str:
+    _with_no_crash(start_service)
+    _after_a_crash(start_service)
+    _between_two_saves(start_service)
+    _among_other_threads(start_service)
+    _with_a_supplier_still_down(start_service)
+    _on_a_slow_database(start_service)
+    return tr(
+        "Every stuck order was finished, no call was made twice, and the rest were left alone."
+    )
+
+
+def _with_no_crash(start_service: Any) -> None:
+    for decision, expected in _CALLS.items():
+        service = _Service(start_service)
+        config = service.order()
+        service.expect_calls([], tr("An order was submitted, and nobody has answered yet."))
+        asked = service.graph.get_state(config).interrupts
+        expect(
+            len(asked) == 1,
+            tr("A new order must ask 1 question, but it asked {count}.", count=len(asked)),
+        )
+        expect(_ORDER["item"] in str(asked[0].value), tr("The question does not show the item."))
+        answer(service.graph, config, decision)
+        service.expect_calls(
+            expected, tr("An order was answered {decision!r}, with no crash.", decision=decision)
+        )
+        left = service.graph.get_state(config).next
+        expect(
+            not left,
+            tr(
+                "After {decision!r} the thread must finish, but {left} is next.",
+                decision=decision,
+                left=left,
+            ),
+        )
+
+
+def _after_a_crash(start_service: Any) -> None:
+    for decision, expected in _CALLS.items():
+        for step in expected:
+            for fault, story in [
+                (
+                    ConnectionError,
+                    tr("The service started again after {step} had raised an error.", step=step),
+                ),
+                (
+                    Killed,
+                    tr("The service started again after a kill at the start of {step}.", step=step),
+                ),
+            ]:
+                service = _Service(start_service)
+                service.restart(service.order(decision, **{step: fault}))
+                service.expect_calls(expected, story)
+
+
+def _between_two_saves(start_service: Any) -> None:
+    service = _Service(start_service)
+    service.before["reserve"] = lambda state: setattr(service.saver, "loses_checkpoints", True)
+    service.restart()
+    config = service.order("approve", mail=Killed)
+    service.before.clear()
+    service.saver.loses_checkpoints = False
+    service.restart(config)
+    service.expect_calls(
+        _CALLS["approve"],
+        tr(
+            "The service started again after a kill that came when the result of reserve was "
+            "saved, but not yet its checkpoint. Such a thread has .tasks, and an empty .next."
+        ),
+    )
+
+
+def _among_other_threads(start_service: Any) -> None:
+    service = _Service(start_service)
+    others = {
+        tr("The service ran a thread that was waiting for a person."): service.order(),
+        tr("The service ran a thread that had finished."): service.order("approve"),
+        tr("The service ran a thread that had been rejected."): service.order("reject"),
+        tr("The service ran a thread that was never started."): short_thread(),
+    }
+    stuck = [service.order("approve", mail=Killed) for _ in range(2)]
+    written: list[str] = []
+    service.saver.before_write = lambda config: written.append(config["configurable"]["thread_id"])
+    service.calls.made.clear()
+    service.restart(stuck[0], *others.values(), stuck[1])
+    for story, config in others.items():
+        expect(
+            config["configurable"]["thread_id"] not in written,
+            tr("{story} Leave it alone.", story=story),
+        )
+    service.expect_calls(["mail", "mail"], tr("Two of six threads were stuck just before mail."))
+
+
+def _with_a_supplier_still_down(start_service: Any) -> None:
+    service = _Service(start_service)
+    threads = [service.order("approve", mail=Killed), service.order("reject", decline=Killed)]
+
+    def refuse(state: Any) -> None:
+        raise ConnectionError("the supplier is down")
+
+    service.before["mail"] = refuse
+    service.calls.made.clear()
+    try:
+        service.restart(*threads)
+    except ConnectionError:
+        raise NotYet(
+            tr("One order's mail raised ConnectionError again, and that stopped the whole service.")
+        ) from None
+    service.expect_calls(
+        ["decline"], tr("The first of two stuck orders failed again. The second must still finish.")
+    )
+    service.before.clear()
+    service.restart(*threads)
+    service.expect_calls(
+        ["decline", "mail"], tr("An order failed twice, and the third start came.")
+    )
+
+
+def _on_a_slow_database(start_service: Any) -> None:
+    service = _Service(start_service)
+    config = service.order("approve", reserve=Killed)
+    mailing, saved = threading.Event(), threading.Event()
+    saved_in_time: list[bool] = []
+
+    def write_slowly(config: RunnableConfig) -> None:
+        if service.calls.made and not saved.is_set():
+            mailing.wait(0.5)  # only a run that does not wait for this write can get to mail
+            saved.set()
+
+    def mail(state: Any) -> None:
+        saved_in_time.append(saved.is_set())
+        mailing.set()
+
+    service.saver.before_write, service.before["mail"] = write_slowly, mail
+    service.restart(config)
+    expect(
+        all(saved_in_time),
+        tr(
+            "During a recovery on a slow database, mail began before reserve was saved. "
+            "A second crash would then reserve the money twice. Which durability did you ask for?"
+        ),
+    )

@@ -1,0 +1,1 @@
+"""Lesson 08: Races and crashes."""

@@ -1,0 +1,5 @@
+import json
+
+
+def payment_key(request):
+    return json.dumps([request["supplier"], request["invoice"]], ensure_ascii=False)

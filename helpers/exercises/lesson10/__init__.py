@@ -1,0 +1,1 @@
+"""Lesson 10: Tool-calling agents."""

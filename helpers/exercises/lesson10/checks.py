@@ -1,0 +1,371 @@
+"""The checkers of lesson 10."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import Any
+
+from langchain.agents import create_agent
+from langchain.agents.middleware import HumanInTheLoopMiddleware
+from langchain_core.language_models import BaseChatModel
+from langchain_core.messages import AIMessage, BaseMessage, ToolMessage
+from langchain_core.outputs import ChatGeneration, ChatResult
+from langchain_core.tools import BaseTool, StructuredTool
+from langgraph.checkpoint.memory import InMemorySaver
+from langgraph.errors import GraphRecursionError
+from langgraph.types import Command
+
+from helpers.checking.exercise import NotYet, expect, times
+from helpers.experiments.thread_ids import new_thread
+from helpers.language import tr
+from helpers.model.chat import chat_model
+
+
+def _agent(tools: list[BaseTool], gates: Any) -> Any:
+    gate: Any = HumanInTheLoopMiddleware(gates)
+    model = chat_model(faults=[])
+    return create_agent(model, tools, middleware=[gate], checkpointer=InMemorySaver())
+
+
+def check_gate_by_default(gates_for: Any) -> str:
+    ran: list[str] = []
+    names = ["look_up_order", "count_stock", "refund", "close_account"]
+    tools = noting_tools(names, ran)
+    for safe in (names[:2], names[:1], [], names[::-1]):
+        gates = gates_for(list(tools), list(safe))
+        expect(
+            isinstance(gates, dict),
+            tr("Return a dictionary, not {kind}.", kind=type(gates).__name__),
+        )
+        expect(all(isinstance(key, str) for key in gates), tr("Each key must be a tool's name."))
+        agent = _agent(tools, gates)
+        for name in names:
+            ran.clear()
+            questions = agent.invoke({"messages": name}, new_thread(), version="v2").interrupts
+            expect(
+                name in safe or not ran,
+                tr("With safe={safe}, {name} ran unasked.", safe=safe, name=name),
+            )
+            expect(
+                name not in safe or ran,
+                tr("With safe={safe}, {name} waited for a reviewer.", safe=safe, name=name),
+            )
+            for question in questions:
+                allowed = question.value["review_configs"][0]["allowed_decisions"]
+                expect(
+                    {"approve", "reject"} <= set(allowed),
+                    tr(
+                        "For {name}, the reviewer can only {allowed}. Allow approve and reject.",
+                        name=name,
+                        allowed=allowed,
+                    ),
+                )
+    for safe in (["count_stock", "lookup_order"], ["lookup_order", "refund"], ["lookup_order"]):
+        with suppress(ValueError):
+            gates_for(list(tools), list(safe))
+            raise NotYet(
+                tr(
+                    "No tool is called 'lookup_order', but safe={safe} raised no ValueError.",
+                    safe=safe,
+                )
+            )
+    return tr("Only the safe tools ran unasked, and a misspelt name was an error.")
+
+
+def check_answer_a_batch(answer_batch: Any) -> str:
+    paid: list[int] = []
+
+    def refund(order: str, amount: int) -> None:
+        """Refund an order."""
+        paid.append(amount)
+
+    agent = _agent([StructuredTool.from_function(refund)], {"refund": True})
+    for amounts in ([20, 900], [900, 20], [51, 50, 700, 5], [1], [60, 70], [30, 30]):
+        paid.clear()
+        config = new_thread()
+        request = " ".join(f"Refund {amount} on order A{n}." for n, amount in enumerate(amounts))
+        (question,) = agent.invoke({"messages": request}, config, version="v2").interrupts
+        answer = answer_batch(question.value)
+        expect(
+            isinstance(answer, dict) and "decisions" in answer, tr('Return {"decisions": [...]}.')
+        )
+        given = len(answer["decisions"])
+        expect(
+            given == len(amounts),
+            tr("The calls for {amounts} got {given} decision(s).", amounts=amounts, given=given),
+        )
+        agent.invoke(Command(resume=answer), config)
+        due = sorted(amount for amount in amounts if amount <= 50)
+        expect(
+            sorted(paid) == due,
+            tr(
+                "Asked for {amounts}, it paid {paid}, expected {due}.",
+                amounts=amounts,
+                paid=sorted(paid),
+                due=due,
+            ),
+        )
+        expect(
+            all(decision["type"] != "respond" for decision in answer["decisions"]),
+            tr("With respond, the model hears that the refund worked. To say no, use reject."),
+        )
+        kinds = [decision["type"] for decision in answer["decisions"]]
+        wanted = ["approve" if amount <= 50 else "reject" for amount in amounts]
+        expect(
+            kinds == wanted,
+            tr(
+                "Asked for {amounts}, it answered {kinds}, expected {wanted}.",
+                amounts=amounts,
+                kinds=kinds,
+                wanted=wanted,
+            ),
+        )
+    return tr("Small refunds were paid and large ones were not, in whatever order they came.")
+
+
+_TOOLS = ["look_up_order", "count_stock", "refund", "close_account"]
+_NONSENSE = [
+    {"decision": "yes"},
+    {"decision": "edit"},
+    {"decision": "approve", "amount": 5},
+    {"decison": "approve"},
+    "approve",
+]
+# The safe names; then each of the model's turns, with its calls and the decision that it needs.
+_Turn = tuple[list[str], str | None]
+_STORIES: list[tuple[list[str], list[_Turn]]] = [
+    (_TOOLS[:2], []),
+    (_TOOLS[:2], [(["refund"], "approve")]),
+    (_TOOLS[:2], [(["refund"], "reject")]),
+    (_TOOLS[:2], [(["look_up_order"], None), (["count_stock", "look_up_order"], None)]),
+    (_TOOLS[:2], [(["close_account"], "approve")]),
+    (_TOOLS[:2], [(["look_up_order", "close_account"], "approve")]),
+    (_TOOLS[:2], [(["refund", "count_stock"], "reject"), (["count_stock"], None)]),
+    (_TOOLS[:2], [(["count_stock", "refund", "refund", "look_up_order"], "approve")]),
+    ([], [(["look_up_order"], "approve"), (["refund"], "reject"), (["refund"], "approve")]),
+    (["refund"], [(["refund"], None), (["count_stock"], "reject")]),
+]
+
+
+def noting_tools(names: Sequence[str], ran: list[str]) -> list[BaseTool]:
+    """A tool for each name, which only adds that name to `ran`."""
+
+    def make(name: str) -> BaseTool:
+        def note(order: str = "") -> str:
+            ran.append(name)
+            return "Done."
+
+        return StructuredTool.from_function(note, name=name, description=name)
+
+    return [make(name) for name in names]
+
+
+class _PlannedModel(BaseChatModel):
+    """Makes the planned calls, turn by turn, and keeps each conversation that it was given."""
+
+    plan: list[list[dict[str, Any]]]
+    heard: list[list[BaseMessage]]
+
+    @property
+    def _llm_type(self) -> str:
+        return "planned"
+
+    def bind_tools(self, tools: Any, **options: Any) -> Any:
+        return self.bind(has_tools=bool(tools))
+
+    def _generate(self, messages: list[BaseMessage], *_: Any, **options: Any) -> ChatResult:
+        expect(
+            options.get("has_tools"), tr("The model was given no tools. Keep bind_tools(tools).")
+        )
+        turn = len(self.heard)
+        self.heard.append(messages)
+        calls = self.plan[turn] if turn < len(self.plan) else []
+        return ChatResult(generations=[ChatGeneration(message=AIMessage("", tool_calls=calls))])
+
+
+class _Run:
+    """One thread of the student's agent."""
+
+    def __init__(self, build: Any, safe: list[str], turns: list[_Turn]) -> None:
+        plan = [
+            [
+                {"name": name, "args": {"order": f"A{turn}{n}"}, "id": f"call_{turn}_{n}"}
+                for n, name in enumerate(names)
+            ]
+            for turn, (names, _) in enumerate(turns)
+        ]
+        self.ran: list[str] = []
+        self.model = _PlannedModel(plan=plan, heard=[])
+        self._graph = build(self.model, noting_tools(_TOOLS, self.ran), list(safe))
+        expect(hasattr(self._graph, "invoke"), tr("Return the compiled graph."))
+        expect(self._graph.checkpointer, tr("A gate needs a checkpointer. Compile with one."))
+        self._config = new_thread()
+        self._config["recursion_limit"] = 40
+        self.go({"messages": "Please help."})
+
+    def go(self, given: Any) -> None:
+        try:
+            self.questions = self._graph.invoke(given, self._config, version="v2").interrupts
+        except GraphRecursionError:
+            raise NotYet(
+                tr("The run never ended. A reply with no calls must lead to END.")
+            ) from None
+
+    def answer(self, answer: Any) -> None:
+        self.go(Command(resume={self.questions[0].id: answer}))
+
+
+def check_build_the_gate(build: Any) -> str:
+    """Play each story to `build(model, tools, safe)`, and then give it bad answers."""
+    expect(callable(build), tr("Give check the function itself, and do not call it."))
+    for safe, turns in _STORIES:
+        _play(_Run(build, safe, turns), safe, turns)
+    for answer in _NONSENSE:
+        _refuses(_Run(build, [], [(["refund"], "approve")]), answer)
+    return tr(
+        "In every turn, only safe or approved calls ran, and the model heard what came of each."
+    )
+
+
+def _play(run: _Run, safe: list[str], turns: list[_Turn]) -> None:
+    due: list[str] = []
+    for number, (names, decision) in enumerate(turns):
+        story = tr(
+            "With safe={safe}, the model called {names} in turn {turn}.",
+            safe=safe,
+            names=names,
+            turn=number + 1,
+        )
+        expect(len(run.model.heard) > number, _silent(turns[:number]))
+        waits_here = bool(run.questions) and len(run.model.heard) == number + 1
+        if decision is None:
+            expect(
+                not waits_here,
+                tr("{story} The agent asked, though each call is safe.", story=story),
+            )
+        else:
+            expect(waits_here, tr("{story} The agent did not ask.", story=story))
+            expect(
+                sorted(run.ran) == sorted(due),
+                tr("{story} At the pause, {ran} had run.", story=story, ran=run.ran),
+            )
+            _shows_the_calls(run, run.model.plan[number], story)
+            run.answer({"decision": decision})
+            expect(
+                not run.questions or len(run.model.heard) > number + 1,
+                tr(
+                    "{story} After {decision}, it asked about that turn again.",
+                    story=story,
+                    decision=decision,
+                ),
+            )
+        due += names * (decision != "reject")
+        expect(len(run.model.heard) > number + 1, _silent(turns[: number + 1]))
+        _was_told(run, number, decision, story)
+    spoke = len(run.model.heard)
+    expect(spoke, _silent([]))
+    expect(not run.questions, tr("The model's reply had no calls, but the agent asked."))
+    expect(
+        spoke == len(turns) + 1,
+        tr(
+            "The model spoke {times}, expected {expected}.",
+            times=times(spoke),
+            expected=len(turns) + 1,
+        ),
+    )
+    expect(
+        sorted(run.ran) == sorted(due),
+        tr("In the turns {turns}, {ran} ran, expected {due}.", turns=turns, ran=run.ran, due=due),
+    )
+
+
+def _silent(turns: list[_Turn]) -> str:
+    if not turns:
+        return tr("The model was never called.")
+    names, decision = turns[-1]
+    if decision is None:
+        return tr(
+            "After the safe calls {names}, the model did not take the next turn.", names=names
+        )
+    return tr(
+        "After {decision} for {names}, the model did not take the next turn.",
+        decision=decision,
+        names=names,
+    )
+
+
+def _shows_the_calls(run: _Run, calls: list[dict[str, Any]], story: str) -> None:
+    expect(
+        len(run.questions) == 1,
+        tr("{story} It asked {count} questions at once.", story=story, count=len(run.questions)),
+    )
+    payload = run.questions[0].value
+    wanted = [(call["name"], call["args"]) for call in calls]
+    try:
+        shown = [(call["name"], call["args"]) for call in payload["calls"]]
+    except (KeyError, TypeError):
+        shown = []
+    expect(
+        shown == wanted,
+        tr(
+            "{story} The payload was {payload!r}. "
+            'Put each call under "calls", with name and args. The safe calls belong there too.',
+            story=story,
+            payload=payload,
+        ),
+    )
+
+
+def _was_told(run: _Run, number: int, decision: str | None, story: str) -> None:
+    """In the turn after `number`, the model must find one true result for each call."""
+    results = [m for m in run.model.heard[number + 1] if isinstance(m, ToolMessage)]
+    for call in run.model.plan[number]:
+        mine = [result for result in results if result.tool_call_id == call["id"]]
+        expect(
+            len(mine) == 1,
+            tr(
+                "{story} The model then got {count} results for {name}, expected 1. "
+                "A result comes from the tools, or from refuse.",
+                story=story,
+                count=len(mine),
+                name=call["name"],
+            ),
+        )
+        if decision == "reject":
+            expect(
+                mine[0].text != "Done.",
+                tr("{story} After reject, {name} ran.", story=story, name=call["name"]),
+            )
+            expect(
+                mine[0].status == "error",
+                tr("{story} The rejection was told as a success.", story=story),
+            )
+        else:
+            expect(
+                mine[0].text == "Done.",
+                tr("{story} {name} was allowed, but did not run.", story=story, name=call["name"]),
+            )
+
+
+def _refuses(run: _Run, answer: Any) -> None:
+    try:
+        run.answer(answer)
+    except (ValueError, LookupError, TypeError):
+        pass
+    else:
+        expect(
+            run.questions and not run.ran,
+            tr(
+                "The answer {answer!r} was not refused. Give interrupt a strict response_schema.",
+                answer=answer,
+            ),
+        )
+    try:
+        run.answer({"decision": "approve"})
+    except (ValueError, LookupError, TypeError):
+        raise NotYet(
+            tr("The answer {answer!r} jammed the thread. Use response_schema.", answer=answer)
+        ) from None
+    expect(
+        run.ran == ["refund"],
+        tr("After {answer!r} and then approve, {ran} ran.", answer=answer, ran=run.ran),
+    )

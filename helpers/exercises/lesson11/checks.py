@@ -1,0 +1,135 @@
+"""The checkers of lesson 11."""
+
+import inspect
+from collections.abc import Mapping
+from typing import Any
+
+from helpers.checking.exercise import NotYet, expect
+from helpers.exercises.lesson11.faulty_refund_agents import (
+    FAULTS,
+    KEY_FAULTS,
+    SMALL_REFUND_FAULTS,
+    Agent,
+)
+from helpers.exercises.shared.refund_runs import RefundRun, expect_a_key_for_each_order
+from helpers.experiments.suites import run_pytest
+from helpers.language import tr
+
+_APPROVE, _REJECT = {"decision": "approve"}, {"decision": "reject"}
+
+
+def _missed(suite: list[Any], faults: Mapping[str, Agent]) -> tuple[list[str], str]:
+    """The faults that no test catches, and a line for each test that earns nothing.
+
+    A test catches a fault when it passes on a correct agent and fails on the faulty one.
+    """
+    expect(
+        all(map(inspect.isfunction, suite)), tr("Give check the test itself, and do not call it.")
+    )
+    suite = list(dict.fromkeys(suite))
+    names = [test.__name__ for test in suite]
+    expect(
+        len(set(names)) == len(names),
+        tr("Each test needs a name of its own: {names}.", names=names),
+    )
+    sound = run_pytest(*suite, build=Agent().build)
+    for name in sound.failed:
+        raise NotYet(
+            tr("{name} fails on a correct agent: {reason}", name=name, reason=sound.reasons[name])
+        )
+    idle = ""
+    for name in sound.skipped:
+        idle += "\n" + tr(
+            "{name} earns nothing, because pytest does not count it: {reason}",
+            name=name,
+            reason=sound.reasons[name],
+        )
+    expect(sound.passed, tr("No test passed on a correct agent.") + idle)
+    missed = [
+        fault
+        for fault, agent in faults.items()
+        if not set(run_pytest(*suite, build=agent.build).failed) & set(sound.passed)
+    ]
+    again = run_pytest(*suite, build=Agent().build)
+    for name in again.failed:
+        raise NotYet(
+            tr(
+                "{name} passes on a correct agent once, but not again. "
+                "A test must keep nothing from an earlier run. It failed with: {reason}",
+                name=name,
+                reason=again.reasons[name],
+            )
+        )
+    return missed, idle
+
+
+def _one_test(test: Any, faults: Mapping[str, Agent]) -> str:
+    missed, idle = _missed([test], faults)
+    for fault in missed:
+        raise NotYet(tr("Your test passes on an agent that {fault}.", fault=tr(fault)) + idle)
+    return (
+        tr("It passes on a correct agent, and fails on {count} faulty ones.", count=len(faults))
+        + idle
+    )
+
+
+def check_small_refund_test(test: Any) -> str:
+    return _one_test(test, SMALL_REFUND_FAULTS)
+
+
+def check_once_only_test(test: Any) -> str:
+    return _one_test(test, KEY_FAULTS)
+
+
+def check_score_a_suite(suite: Any) -> str:
+    expect(isinstance(suite, list | tuple) and suite, tr("Give check a list of test functions."))
+    missed, idle = _missed(list(suite), FAULTS)
+    score = tr(
+        "Your suite caught {caught} of {total} faults.",
+        caught=len(FAULTS) - len(missed),
+        total=len(FAULTS),
+    )
+    listed = "".join(f"\n- {tr(fault)}" for fault in missed)
+    expect(not missed, tr("{score} It passes on an agent that:", score=score) + listed + idle)
+    return score + idle
+
+
+def check_two_approvals(build: Any) -> str:
+    paid = []
+    for dollars, approvals in [(5, 0), (1, 0), (20, 0), (21, 1), (500, 1), (501, 2), (9000, 2)]:
+        for order in ("A-17", "B-17", "A-52"):
+            refund = {"order": order, "dollars": dollars}
+            run = RefundRun(build, refund).answer(*[_APPROVE] * approvals)
+            run.expect_end(payments=1)
+            expect(
+                run.payments == [refund],
+                tr(
+                    "{story} The payment was {payment!r}.", story=run.story, payment=run.payments[0]
+                ),
+            )
+            for payload in run.payloads:
+                expect(
+                    isinstance(payload, dict) and payload | refund == payload,
+                    tr(
+                        '{story} A payload was {payload!r}. Give it "order" and "dollars".',
+                        story=run.story,
+                        payload=payload,
+                    ),
+                )
+            paid.append(run)
+    expect_a_key_for_each_order(paid)
+    planted = RefundRun(build, paid[0].request | {"key": "planted"})
+    expect(planted.keys == paid[0].keys, tr("A key in the request changed the payment's key."))
+    for dollars, answers in [(21, [_REJECT]), (501, [_REJECT]), (501, [_APPROVE, _REJECT])]:
+        RefundRun(build, {"order": "A-17", "dollars": dollars}).answer(*answers).expect_end(0)
+    for dollars in (0, -40):
+        RefundRun(build, {"order": "A-17", "dollars": dollars}).expect_end(payments=0)
+    for bad in ({"decision": "yes"}, {"decision": "approve", "dollars": 5}, "approve"):
+        for dollars, before in [(21, []), (501, [_APPROVE])]:
+            run = RefundRun(build, {"order": "A-17", "dollars": dollars}).answer(*before)
+            run.expect_refusal(bad, _APPROVE)
+            run.expect_end(payments=1)
+        run = RefundRun(build, {"order": "A-17", "dollars": 501})
+        run.expect_refusal(bad, _APPROVE)
+        run.answer(_APPROVE).expect_end(payments=1)
+    return tr("Each amount got the approvals that it needs, at every edge, and each order one key.")

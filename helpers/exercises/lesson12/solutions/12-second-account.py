@@ -1,0 +1,21 @@
+from pydantic import StrictBool
+
+
+class Closing(TypedDict):
+    account: str
+    decision: bool
+
+
+def closing_agent(checkpointer, effect):
+    def confirm(state):
+        question = f"Close {state['account']}?"
+        return {"decision": interrupt(question, response_schema=StrictBool)}
+
+    def close(state):
+        if state["decision"]:
+            effect(state["account"], key=f"close-{state['account']}")
+
+    builder = StateGraph(Closing)
+    builder.add_sequence([confirm, close])
+    builder.add_edge(START, "confirm")
+    return builder.compile(checkpointer=checkpointer)

@@ -1,0 +1,1 @@
+"""Lesson 15: Repairing a paused run."""

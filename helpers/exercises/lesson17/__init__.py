@@ -1,0 +1,1 @@
+"""Lesson 17: Learning from decisions."""

@@ -1,0 +1,1 @@
+"""Lesson 18: An approval service."""

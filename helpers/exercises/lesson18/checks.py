@@ -1,0 +1,258 @@
+"""The checkers of lesson 18."""
+
+import asyncio
+from collections.abc import Callable, Coroutine
+from concurrent.futures import ThreadPoolExecutor
+from contextvars import copy_context
+from inspect import CORO_CREATED, getcoroutinestate
+from types import SimpleNamespace
+from typing import Any
+
+from helpers.checking import limits
+from helpers.checking.exercise import NotYet, expect, times
+from helpers.language import tr
+
+_REFUNDS = {
+    "r1": {"author": "minji", "approver": "sora", "dollars": 40},
+    "r2": {"author": "sora", "approver": "junho", "dollars": 75},
+    "r3": {"author": "junho", "approver": "junho", "dollars": 9},
+}
+_BAD_ANSWERS = ({"decision": "aprove"}, {"decision": "approve", "dollars": 1}, "approve")
+
+
+def check_open_door(make_desk: Any) -> str:
+    from fastapi import FastAPI, Header, HTTPException
+    from fastapi.testclient import TestClient
+
+    def who(authorization: str = Header("")) -> SimpleNamespace:
+        if not authorization:
+            raise HTTPException(401)
+        return SimpleNamespace(subject=authorization.removeprefix("Bearer "))
+
+    approved: list[str] = []
+    desk = make_desk(who, {key: dict(row) for key, row in _REFUNDS.items()}, approved.append)
+    expect(isinstance(desk, FastAPI), tr("make_desk must return its FastAPI application."))
+    client = TestClient(desk, raise_server_exceptions=False)
+
+    def send(name: str, method: str, path: str, code: int | None, calls: list[str]) -> Any:
+        approved.clear()
+        reply = client.request(method, path, headers={"Authorization": name and f"Bearer {name}"})
+        if name:
+            story = tr("{name} sent {method} {path}.", name=name, method=method, path=path)
+        else:
+            story = tr("Somebody with no token sent {method} {path}.", method=method, path=path)
+        expect(
+            approved == calls,
+            tr(
+                "{story} That approved {approved}, but should approve {calls}.",
+                story=story,
+                approved=approved,
+                calls=calls,
+            ),
+        )
+        got = reply.status_code
+        is_right = code in (None, got) or (code == 200 and reply.is_success)
+        expect(
+            is_right,
+            tr(
+                "{story} The status code was {got}, but should be {code}.",
+                story=story,
+                got=got,
+                code=code,
+            ),
+        )
+        return reply
+
+    for key, refund in _REFUNDS.items():
+        read, answer = f"/refunds/{key}", f"/refunds/{key}/approve"
+        send(str(refund["approver"]), "GET", answer, None, [])
+        for method, path in ("GET", read), ("POST", answer):
+            send("", method, path, 401, [])
+            for name in "minji", "sora", "junho", "so":
+                if name not in (refund["author"], refund["approver"]):
+                    hidden = send(name, method, path, 404, [])
+                    absent = send(name, method, path.replace(key, "r9"), 404, [])
+                    expect(
+                        hidden.text.replace(key, "r9") == absent.text,
+                        tr(
+                            "{name} sent {method} {path} and got {hidden}, but an unknown id "
+                            "gives {absent}. The difference shows that the refund exists.",
+                            name=name,
+                            method=method,
+                            path=path,
+                            hidden=hidden.text,
+                            absent=absent.text,
+                        ),
+                    )
+                elif method == "GET":
+                    shown = send(name, method, path, 200, []).json()
+                    expect(
+                        shown == refund,
+                        tr(
+                            "{name} read {path} and got {shown}, not {refund}.",
+                            name=name,
+                            path=path,
+                            shown=shown,
+                            refund=refund,
+                        ),
+                    )
+                elif name == refund["author"]:
+                    send(name, method, path, 403, [])
+                else:
+                    send(name, method, path, 200, [key])
+    return tr(
+        "Only the approver's POST approved, and strangers could not tell that a refund exists."
+    )
+
+
+class _AsyncCalls:
+    """Notices a forgotten `await`, of which LangGraph only says that it cannot save a coroutine."""
+
+    def __init__(self) -> None:
+        self._made: list[Any] = []
+
+    def watched(self, function: Callable[..., Any]) -> Callable[..., Any]:
+        def call(*args: Any, **kwargs: Any) -> Any:
+            self._made.append(made := function(*args, **kwargs))
+            return made
+
+        return call
+
+    def expect_awaited(self) -> None:
+        idle = [made for made in self._made if getcoroutinestate(made) == CORO_CREATED]
+        for made in idle:
+            made.close()
+        if idle:
+            raise NotYet(
+                tr(
+                    "Your code called {name} with no await, so it never ran. "
+                    "Write await before the call, in a node that is made with async def.",
+                    name=idle[0].__name__,
+                )
+            )
+
+
+async def _try_booking(build: Any, trip: str, price: int, decision: str) -> None:
+    from langgraph.checkpoint.memory import InMemorySaver
+    from langgraph.types import Command
+    from pydantic import ValidationError
+
+    quotes: list[str] = []
+    booked: list[tuple[str, int]] = []
+    stages: list[Any] = []
+    calls = _AsyncCalls()
+    saver, config = InMemorySaver(), {"configurable": {"thread_id": "trip"}}
+
+    async def saved_stage() -> Any:
+        return (await build(saver, quote, book).aget_state(config)).values.get("stage")
+
+    @calls.watched
+    async def quote(trip: str) -> int:
+        quotes.append(trip)
+        return price + len(quotes) - 1
+
+    @calls.watched
+    async def book(trip: str, dollars: int) -> None:
+        booked.append((trip, dollars))
+        stages.append(await saved_stage())
+
+    async def run(given: Any) -> Any:  # on a new graph each time, as another worker would
+        graph = build(saver, quote, book)
+        expect(hasattr(graph, "ainvoke"), tr("build_booking must return a compiled graph."))
+        expect(
+            graph.checkpointer is saver, tr("Compile the graph with the checkpointer it is given.")
+        )
+        try:
+            return await graph.ainvoke(given, config, version="v2", durability="sync")
+        finally:
+            calls.expect_awaited()
+
+    shown = [question.value for question in (await run({"trip": trip})).interrupts]
+    wanted = {"trip": trip, "dollars": price}
+    expect(not booked, tr("The trip {trip!r} was booked before anybody had answered.", trip=trip))
+    expect(
+        shown == [wanted],
+        tr(
+            "The graph must pause once with {wanted}, but it asked {shown}.",
+            wanted=wanted,
+            shown=shown,
+        ),
+    )
+    stage = await saved_stage()
+    expect(
+        stage == "waiting",
+        tr("During the pause, the saved stage was {stage!r}, not 'waiting'.", stage=stage),
+    )
+    for bad in _BAD_ANSWERS if decision == "reject" else ():
+        try:
+            is_refused = bool((await run(Command(resume=bad))).interrupts)
+        except ValidationError:
+            is_refused = True
+        expect(
+            is_refused and not booked,
+            tr("The answer {bad!r} was taken. It must be refused.", bad=bad),
+        )
+
+    ended = await run(Command(resume={"decision": decision}))
+    story = tr(
+        "The trip {trip!r} was shown at {price} dollars, and the answer was {decision}.",
+        trip=trip,
+        price=price,
+        decision=decision,
+    )
+    expect(
+        not ended.interrupts, tr("{story} The graph asked again, but it should end.", story=story)
+    )
+    expect(
+        len(quotes) == 1,
+        tr("{story} quote was called {times}, not once.", story=story, times=times(len(quotes))),
+    )
+    expect(
+        quotes == [trip],
+        tr("{story} quote was given {given!r}, not the trip.", story=story, given=quotes[0]),
+    )
+    tickets = [(trip, price)] if decision == "approve" else []
+    expect(
+        booked == tickets,
+        tr(
+            "{story} It booked {booked}, but should book {tickets}.",
+            story=story,
+            booked=booked,
+            tickets=tickets,
+        ),
+    )
+    for stage in stages:
+        expect(
+            stage == "approved",
+            tr(
+                "{story} While book worked, the saved stage was {stage!r}.",
+                story=story,
+                stage=stage,
+            ),
+        )
+    stage, last = await saved_stage(), "booked" if tickets else "rejected"
+    expect(
+        stage == last,
+        tr(
+            "{story} At the end the stage was {stage!r}, not {last!r}.",
+            story=story,
+            stage=stage,
+            last=last,
+        ),
+    )
+
+
+def _on_its_own_loop(work: Coroutine[Any, Any, None]) -> None:
+    """A kernel's own loop is busy with the cell that called `check`."""
+    with ThreadPoolExecutor(1) as pool:
+        try:
+            limited = asyncio.wait_for(work, limits.SECONDS / 2)
+            pool.submit(copy_context().run, asyncio.run, limited).result()
+        except TimeoutError:
+            raise NotYet(tr("Your graph awaited something that never ended.")) from None
+
+
+def check_build_booking(build: Any) -> str:
+    for case in ("Seoul to Busan", 320, "approve"), ("제주", 85, "reject"), ("Oslo", 9, "approve"):
+        _on_its_own_loop(_try_booking(build, *case))
+    return tr("It booked once at the price shown, and a watcher could read each stage.")

@@ -1,0 +1,192 @@
+"""The checkers of lesson 19."""
+
+from collections import Counter
+from types import SimpleNamespace
+from typing import Any
+
+from langgraph.checkpoint.memory import InMemorySaver
+
+from helpers.checking.exercise import NotYet, expect, times
+from helpers.exercises.shared.conversation import built
+from helpers.exercises.shared.strict_gate import StrictGate
+from helpers.language import tr, translatable
+
+_FINISHED, _MISSING = (
+    translatable("A thread that has finished"),
+    translatable("A thread that does not exist"),
+)
+# What happened to a thread: the status that the server then gives it, and whether it still asks.
+STORIES = {
+    _FINISHED: ("idle", False),
+    translatable("A thread that is waiting for its first answer"): ("interrupted", True),
+    translatable("A thread that was sent an invalid answer"): ("error", True),
+    translatable("A thread that failed in its payment"): ("error", False),
+    translatable("A thread that is paying now"): ("busy", False),
+}
+
+
+class _Threads:
+    """Stands for the SDK's `client.threads`, as far as reading goes."""
+
+    def __init__(self, stories: list[str]) -> None:
+        self.stories = {f"thread-{number}": story for number, story in enumerate(stories)}
+
+    def search(
+        self, *, status: str | None = None, limit: int = 10, offset: int = 0, **order: Any
+    ) -> list[dict[str, Any]]:
+        statuses = sorted({status for status, _ in STORIES.values()})
+        expect(
+            status in (None, *statuses),
+            tr(
+                "A status is one of {statuses}, and not {status!r}.",
+                statuses=statuses,
+                status=status,
+            ),
+        )
+        rows = [row for row in map(self.get, self.stories) if status in (None, row["status"])]
+        return rows[offset : offset + limit]
+
+    def get(self, thread_id: str) -> dict[str, Any]:
+        status, _ = STORIES[self.stories[thread_id]]
+        listed = (
+            {"task": self.get_state(thread_id)["interrupts"]} if status == "interrupted" else {}
+        )
+        return {"thread_id": thread_id, "status": status, "interrupts": listed, "values": {}}
+
+    def get_state(self, thread_id: str, **options: Any) -> dict[str, Any]:
+        status, is_asking = STORIES[self.stories[thread_id]]
+        asked = [{"id": "0" * 32, "value": {"stage": "manager"}}] if is_asking else []
+        nodes = [] if status == "idle" else ["manager" if is_asking else "pay"]
+        tasks = [{"name": node, "interrupts": asked} for node in nodes]
+        return {"values": {"dollars": 900}, "next": nodes, "tasks": tasks, "interrupts": asked}
+
+
+def check_find_every_question(waiting_threads: Any) -> str:
+    crowds = [[story] * 100 + [_FINISHED] * 5 for story in STORIES if STORIES[story][1]]
+    for stories in [[], list(STORIES), *crowds, [*crowds[1], *crowds[0]]]:
+        threads = _Threads(stories)
+        result = waiting_threads(SimpleNamespace(threads=threads))
+        expect(
+            isinstance(result, list | set | tuple) and all(isinstance(id_, str) for id_ in result),
+            tr(
+                "Return a list of thread ids, which are text. Yours returned {result!r:.80}.",
+                result=result,
+            ),
+        )
+        found = Counter(result)
+        wanted = [key for key, story in threads.stories.items() if STORIES[story][1]]
+        for key, count in found.items():
+            thread = tr(threads.stories.get(key, _MISSING))
+            expect(
+                key in wanted, tr("{thread} was listed. It has no open question.", thread=thread)
+            )
+            expect(
+                count == 1, tr("{thread} was listed {times}.", thread=thread, times=times(count))
+            )
+        for thread in (tr(threads.stories[key]) for key in wanted if key not in found):
+            if len(stories) > len(STORIES):
+                raise NotYet(
+                    tr(
+                        "Of {wanted} threads with a question, you found {found}.",
+                        wanted=len(wanted),
+                        found=len(found),
+                    )
+                )
+            raise NotYet(
+                tr("{thread} still has an open question, and was left out.", thread=thread)
+            )
+    return tr("Every open question was found, after an invalid answer and among 200 others too.")
+
+
+_ACCEPT, _IGNORE = {"type": "accept", "args": None}, {"type": "ignore", "args": None}
+_OTHER_ACTION = {"action": "refund", "args": {"customer": "Mallory", "dollars": 9000}}
+_NOT_ANSWERS: tuple[Any, ...] = (
+    [{"type": "edit", "args": _OTHER_ACTION}],
+    [{"type": "response", "args": "no"}],
+    [{"type": "accept", "dollars": 1}],
+    [_ACCEPT, _IGNORE],
+    [],
+    _ACCEPT,
+    "accept",
+)
+_BUTTONS = {"allow_accept": True, "allow_ignore": True, "allow_edit": False, "allow_respond": False}
+
+
+def check_agent_inbox_gate(build: Any) -> str:
+    cases: list[tuple[dict[str, Any], str, int]] = [
+        (_ACCEPT, "김민지", 40),
+        (_IGNORE, "Ben", 75),
+        ({"type": "accept", "args": _OTHER_ACTION}, "Ana", 1200),
+    ]
+    for answer, customer, dollars in cases:
+        _one_claim(build, answer, {"customer": customer, "dollars": dollars})
+    return tr(
+        "An accept paid what was shown, an ignore paid nothing, and other answers were refused."
+    )
+
+
+def _one_claim(build: Any, answer: dict[str, Any], claim: dict[str, Any]) -> None:
+    from langgraph.config import get_config
+
+    paid, payers = [], []
+
+    def pay(customer: str, dollars: int) -> None:
+        paid.append({"customer": customer, "dollars": dollars})
+        payers.append(get_config()["metadata"]["langgraph_node"])
+
+    run = StrictGate(built(build, InMemorySaver(), pay), claim)
+    expect(not paid, tr("The graph paid before anyone had answered."))
+    expect(run.questions, tr("The graph ended without asking anyone."))
+    action = {"action": "refund", "args": claim}
+    match run.questions[0]:
+        case [{"action_request": shown, "config": buttons}]:
+            expect(
+                shown == action,
+                tr("The request shows {shown!r}, expected {action!r}.", shown=shown, action=action),
+            )
+            expect(
+                buttons == _BUTTONS,
+                tr(
+                    "The request's config is {buttons!r}, not {wanted!r}.",
+                    buttons=buttons,
+                    wanted=_BUTTONS,
+                ),
+            )
+        case other:
+            raise NotYet(
+                tr(
+                    "The payload must be what inbox_request returns, but it is {other!r}.",
+                    other=other,
+                )
+            )
+    gate = run.node()
+    run.expect_refusal_of(*_NOT_ANSWERS)
+    run.answer([answer])
+    is_accept = answer["type"] == "accept"
+    decision, due = ("approve", [claim]) if is_accept else ("reject", [])
+    expect(
+        not run.questions,
+        tr("After the answer {answer!r}, the graph asked again.", answer=[answer]),
+    )
+    expect(
+        run.state.get("decision") == decision,
+        tr(
+            "After {answer!r}, decision is {found!r}, expected {decision!r}.",
+            answer=[answer],
+            found=run.state.get("decision"),
+            decision=decision,
+        ),
+    )
+    expect(
+        paid == due,
+        tr(
+            "After {answer!r}, the payments were {paid}, expected {due}.",
+            answer=[answer],
+            paid=paid,
+            due=due,
+        ),
+    )
+    expect(
+        gate not in payers,
+        tr("The gate {gate!r} paid. Give the payment a node of its own.", gate=gate),
+    )

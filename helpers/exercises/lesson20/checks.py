@@ -1,0 +1,149 @@
+"""The checkers of lesson 20."""
+
+from contextlib import suppress
+from typing import Any, TypedDict
+
+from langgraph.checkpoint.memory import InMemorySaver
+from langgraph.graph import END, START, StateGraph
+from langgraph.types import interrupt
+
+from helpers.checking.exercise import expect
+from helpers.exercises.shared import crashes
+from helpers.exercises.shared.conversation import built
+from helpers.exercises.shared.crashes import Calls, Killed, short_thread
+from helpers.exercises.shared.strict_gate import APPROVE, NOT_VERDICTS, REJECT, StrictGate
+from helpers.language import tr, translatable
+
+
+class _Order(TypedDict, total=False):
+    item: str
+    decision: str
+
+
+def _order_graph(calls: Calls) -> Any:
+    before_routing = calls.function("route")
+
+    def review(state: _Order) -> _Order:
+        calls.made.append("review")
+        return {"decision": interrupt(state["item"])}
+
+    def route(state: _Order) -> str:
+        before_routing(state)
+        return "send" if state["decision"] == "approve" else END
+
+    builder = StateGraph(_Order).add_node(review).add_node(calls.function("send"))
+    builder.add_edge(START, "review").add_conditional_edges("review", route)
+    return builder.compile(checkpointer=InMemorySaver())
+
+
+def check_tidy_up(tidy_up: Any) -> str:
+    down: dict[str, type[BaseException]] = {"send": ConnectionError}
+    cases: list[tuple[str, str | None, dict[str, type[BaseException]], bool]] = [
+        (translatable("An order that waits for the manager"), None, {}, True),
+        (translatable("An order that was approved and sent"), "approve", {}, False),
+        (translatable("An order that was approved and failed in send"), "approve", down, True),
+        (
+            translatable("An order that was killed in send, and so has no error,"),
+            "approve",
+            {"send": Killed},
+            True,
+        ),
+        (
+            translatable("An order that failed in an edge, with an empty .next,"),
+            "approve",
+            {"route": ConnectionError},
+            True,
+        ),
+        (translatable("An order that was rejected"), "reject", {}, False),
+        (translatable("An order that is finished, but was not in jobs,"), "reject", {}, True),
+    ]
+    calls = Calls()
+    graph, jobs = _order_graph(calls), [short_thread() for _ in cases]
+    for job, (_, answer, faults, _) in zip(jobs, cases, strict=True):
+        graph.invoke({"item": "12 office chairs"}, job)
+        calls.faults = faults
+        if answer:
+            crashes.answer(graph, job, answer)
+    calls.made.clear()
+    before = [graph.get_state(job) for job in jobs]
+    tidy_up(graph, jobs[:-1])
+    expect(not calls.made, tr("Tidying up ran {calls}. It must run no node.", calls=calls))
+    for job, old, (which, _, _, stays) in zip(jobs, before, cases, strict=True):
+        now, order = graph.get_state(job), tr(which)
+        if stays:
+            expect(now == old, tr("{order} was deleted or changed. It must stay.", order=order))
+        else:
+            expect(
+                now.created_at is None, tr("{order} is finished, and is still there.", order=order)
+            )
+    return tr("The two finished orders were deleted. The waiting and the stuck ones stayed.")
+
+
+class _Register(dict[str, str]):
+    """Notes each write, in one list with the orders that are sent."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.events: list[str] = []
+
+    def __setitem__(self, item: str, status: str) -> None:
+        self.events.append(f"register[{item!r}] = {status!r}")
+        super().__setitem__(item, status)
+
+    def update(self, *others: Any, **named: str) -> None:
+        for item, status in dict(*others, **named).items():
+            self[item] = status
+
+    def setdefault(self, item: str, status: str = "") -> str:
+        if item not in self:
+            self[item] = status
+        return self[item]
+
+
+def check_register(build: Any) -> str:
+    _one_order(build, "의자", APPROVE, "sent")
+    _one_order(build, "a desk", REJECT, "rejected")
+    _one_order(build, "a lamp", APPROVE, None)
+    return tr('Each order was entered once, before its question. One that failed stayed "waiting".')
+
+
+def _one_order(build: Any, item: str, answer: dict[str, str], ending: str | None) -> None:
+    """With no `ending`, the supplier is down."""
+    register = _Register()
+
+    def send_order(item: str) -> None:
+        register.events.append(f"send_order({item!r})")
+        if ending is None:
+            raise ConnectionError("The supplier is down.")
+
+    def expect_events(otherwise: str) -> None:
+        expect(register.events == due, tr(otherwise, did=register.events, due=due, answer=answer))
+
+    run = StrictGate(built(build, InMemorySaver(), register, send_order), {"item": item})
+    due = [f"register[{item!r}] = 'waiting'"]
+    expect(run.questions, tr("The graph ended without asking anyone."))
+    expect_events(translatable("Before any answer, your graph did {did}, expected {due}."))
+    run.expect_payload({"item": item})
+    run.expect_refusal_of(*NOT_VERDICTS)
+    expect_events(
+        translatable(
+            "After some invalid answers, each of which ran the gate again, your graph did {did}, "
+            "expected {due}."
+        )
+    )
+    with suppress(ConnectionError):
+        run.answer(answer)
+        expect(
+            not run.questions,
+            tr("After the answer {answer!r}, the graph asked again.", answer=answer),
+        )
+    due += [f"send_order({item!r})"] * (answer == APPROVE)
+    if ending is None:
+        expect_events(
+            translatable("When send_order raised an error, your graph did {did}, expected {due}.")
+        )
+    else:
+        due.append(f"register[{item!r}] = {ending!r}")
+        expect_events(
+            translatable("With the answer {answer!r}, your graph did {did}, expected {due}.")
+        )
