@@ -1,7 +1,7 @@
-"""Try the judges on mutants of their solutions: `python -m tools.mutants [03 | 03-an-id ...]`.
+"""Run the checkers on mutated solutions: `python -m tools.mutants [03 | 03-an-id ...]`.
 
-A mutant that passes has either found a gap in the judge, or keeps the specification. List each
-of the second kind, with its reason, in `SURVIVORS` of tests/exercises/mutants/lessonNN.py.
+A mutant that passes has either found a gap in the checker, or keeps the specification. List each
+of the second kind, with its reason, in `SURVIVORS` of tests/exercises/lessonNN/survivors.py.
 """
 
 import contextlib
@@ -17,16 +17,14 @@ from dataclasses import dataclass
 
 from helpers.checking import catalogue
 from helpers.checking.limits import limited
-from tools import lessons
+from tools import answers, lessons
 from tools.exercise_cells import ExerciseCells, solution_of
 from tools.mutations import Mutant, mutants
-
-LISTS = lessons.ROOT / "tests" / "exercises" / "mutants"
 
 
 @dataclass
 class Score:
-    """How one exercise's judge did."""
+    """How one exercise's checker did."""
 
     tried: int
     survivors: list[Mutant]
@@ -44,7 +42,7 @@ class Score:
 
 def listed(lesson: str) -> dict[str, dict[str, str]]:
     """The reason for each accepted survivor, by exercise and mutant."""
-    path = LISTS / f"lesson{lesson}.py"
+    path = answers.FOLDER / f"lesson{lesson}" / "survivors.py"
     return runpy.run_path(str(path))["SURVIVORS"] if path.exists() else {}
 
 
@@ -106,8 +104,8 @@ def main(wanted: list[str]) -> int:
             faults += len(result.unexplained) + len(result.stale)
     if faults:
         print(
-            "\nStrengthen the judge. Or, where a survivor keeps the specification, give the reason"
-            "\nin tests/exercises/mutants/lessonNN.py: SURVIVORS = {id: {mutant: reason}}."
+            "\nStrengthen the checker. Or, where a survivor keeps the specification, give the"
+            "\nreason in tests/exercises/lessonNN/survivors.py: SURVIVORS = {id: {mutant: reason}}."
         )
     return int(faults > 0)
 

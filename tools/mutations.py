@@ -63,7 +63,7 @@ def mutants(source: str) -> list[Mutant]:
 
 
 def _places(parent: ast.AST, scope: str) -> Iterator[tuple[str, ast.AST, Any, Any]]:
-    """Each node with the function that it is in, and where it hangs: `holder[place]`."""
+    """Each node with the function that it is in, and its place in the tree: `holder[place]`."""
     scope = parent.name if isinstance(parent, _DEFINITIONS) else scope
     for field, value in ast.iter_fields(parent):
         spots = [(vars(parent), field)]
@@ -76,7 +76,7 @@ def _places(parent: ast.AST, scope: str) -> Iterator[tuple[str, ast.AST, Any, An
 
 
 def _is_left_alone(node: ast.AST, parent: ast.AST) -> bool:
-    """What no judge could hold a student to."""
+    """Return True for code whose exact form no checker can require."""
     match node:
         case ast.Import() | ast.ImportFrom() | ast.arg() | ast.Expr(ast.Constant()):
             return True

@@ -42,7 +42,7 @@ def answered(notebook: Notebook, answers: Mapping[str, str]) -> Notebook:
 
 
 def current(number: str) -> list[str]:
-    return [name for name, one in catalogue.exercises(number).items() if not one.retired]
+    return list(catalogue.exercises(number))
 
 
 def solved(number: str) -> Notebook:

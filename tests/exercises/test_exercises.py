@@ -1,13 +1,11 @@
 """Each exercise, as it stands in its lesson: the starter, the solution and other answers."""
 
 import re
-import runpy
-from pathlib import Path
 
 import pytest
 
 from helpers.checking import catalogue
-from tools import lessons, mutants
+from tools import answers, lessons, mutants
 from tools.exercise_cells import ExerciseCells, solution_of
 
 pytestmark = pytest.mark.usefixtures("scratch_folder")
@@ -20,58 +18,50 @@ def attempt(name, code=None):
     return CELLS[name[:2]].attempt(name, code)
 
 
-def changed(name, old, new):
-    assert old in solution_of(name)
-    return attempt(name, solution_of(name).replace(old, new))
-
-
-def answers(number, kind):
-    return runpy.run_path(Path(__file__).parent / "wrong" / f"lesson{number}.py").get(kind, {})
-
-
-@pytest.mark.parametrize("number", CELLS)
-def test_a_lesson_its_module_and_its_lists_have_the_same_exercises(number):
-    listed = catalogue.exercises(number)
-    current = {name for name, exercise in listed.items() if not exercise.retired}
-    assert set(CELLS[number].starters) == current
-    assert set(mutants.listed(number)) <= current
-    assert {*answers(number, "WRONG"), *answers(number, "OTHER_STYLES")} <= set(listed)
+@pytest.mark.parametrize("number", CELLS, ids="lesson{}".format)
+def test_the_notebook_the_lesson_folder_and_the_tests_have_the_same_exercises(number):
+    listed = set(catalogue.exercises(number))
+    assert set(CELLS[number].starters) == listed, (
+        'Each exercise needs a cell that has the tag "exercise" and ends with check("its-id", ...).'
+    )
+    files = (answers.FOLDER / f"lesson{number}").glob(f"{number}-*.py")
+    assert {path.stem for path in files} | set(mutants.listed(number)) <= listed
 
 
 @pytest.mark.parametrize("name", NAMES)
 def test_the_starter_fails_with_a_report_of_behaviour(name):
     verdict = attempt(name)
     assert verdict.text.startswith("Not yet."), verdict
-    assert "NameError" not in verdict.text
+    assert "NameError" not in verdict.text, 'Tag each cell that the exercise needs "setup".'
 
 
 @pytest.mark.parametrize("name", NAMES)
 def test_the_solution_passes(name):
     verdict = attempt(name, solution_of(name))
     assert verdict.passed, verdict
-    assert len(catalogue.find_exercise(name).hints) >= 2
+    assert len(catalogue.find_exercise(name).hints) >= 2, "Give two or more hints."
 
 
 @pytest.mark.parametrize("name", NAMES)
-def test_a_correct_answer_in_another_style_passes(name):
-    styles = answers(name[:2], "OTHER_STYLES").get(name)
-    assert styles, f"List one in OTHER_STYLES of tests/exercises/wrong/lesson{name[:2]}.py."
-    for old, new in styles:
-        verdict = changed(name, old, new)
-        assert verdict.passed, (new, verdict)
+def test_each_right_answer_passes(name):
+    right = [one for one in answers.read(answers.path_of(name)) if not one.message]
+    assert len(right) >= 2, f"Add a right answer in another style to {answers.path_of(name)}."
+    for answer in right:
+        verdict = attempt(name, answer.code)
+        assert verdict.passed, f"{answer.place} is marked right, but was told: {verdict.text}"
 
 
 @pytest.mark.parametrize("name", NAMES)
 def test_each_wrong_answer_fails_with_a_message_of_its_own(name):
-    wrong, told = answers(name[:2], "WRONG")[name], {}
-    assert len(wrong) >= 2
-    for old, new, message in wrong:
-        verdict = changed(name, old, new)
-        assert not verdict.passed, new
-        assert message in verdict.text
+    wrong, told = [one for one in answers.read(answers.path_of(name)) if one.message], {}
+    assert len(wrong) >= 2, f"List two or more wrong answers in {answers.path_of(name)}."
+    for answer in wrong:
+        verdict = attempt(name, answer.code)
+        assert not verdict.passed, f"{answer.place} is marked wrong, but the checker passed it."
+        assert answer.message in verdict.text, f"{answer.place} was told: {verdict.text}"
         words = re.sub(r"\b[0-9a-f]{8,}\b", "ID", verdict.text)
-        assert words not in told, f"{told[words]!r} and {new!r} are both told: {words}"
-        told[words] = new
+        assert words not in told, f"{told[words]} and {answer.place} are both told: {words}"
+        told[words] = answer.place
 
 
 @pytest.mark.slow

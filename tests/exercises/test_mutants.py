@@ -1,11 +1,11 @@
-"""The tool that tests the judges can itself find a weak one."""
+"""The tool that tests the checkers can itself find a weak one."""
 
 import pytest
 from nbformat.v4 import new_code_cell, new_notebook
 
+from helpers.checking import lesson_folders
 from helpers.checking.exercise import Exercise, expect
-from helpers.exercises import lesson00
-from tools import mutants, mutations
+from tools import answers, mutants, mutations
 from tools.exercise_cells import ExerciseCells
 
 
@@ -39,15 +39,16 @@ def test_each_mutant_has_a_name_that_other_lines_do_not_change():
     assert set(names) < {made.name for made in mutations.mutants(f"x = 1\n{source}")}
 
 
-def test_a_judge_that_skips_the_boundary_is_found_out(monkeypatch, tmp_path):
-    def judge(must_ask):
+def test_a_checker_that_skips_the_boundary_is_found_out(monkeypatch, tmp_path):
+    def checker(must_ask):
         expect(must_ask(100) is True and must_ask(5) is False, "Wrong.")
         return "Right."
 
-    exercise = Exercise(judge, ("A hint.",), "def must_ask(dollars):\n    return dollars > LIMIT")
-    monkeypatch.setitem(lesson00.EXERCISES, "00-ask", exercise)
-    monkeypatch.setattr(mutants, "LISTS", tmp_path)
-    (tmp_path / "lesson00.py").write_text("SURVIVORS = {'00-ask': {'gone': 'It was equal.'}}")
+    exercise = Exercise(checker, ("A hint.",), "def must_ask(dollars):\n    return dollars > LIMIT")
+    monkeypatch.setattr(lesson_folders, "exercises", lambda lesson: {"00-ask": exercise})
+    monkeypatch.setattr(answers, "FOLDER", tmp_path)
+    (tmp_path / "lesson00").mkdir()
+    (tmp_path / "lesson00/survivors.py").write_text("SURVIVORS = {'00-ask': {'gone': 'Equal.'}}")
     cells = [
         new_code_cell("from helpers import check\nLIMIT = 20", metadata={"tags": ["setup"]}),
         new_code_cell('check("00-ask", must_ask)', metadata={"tags": ["exercise"]}),

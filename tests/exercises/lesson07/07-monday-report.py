@@ -1,0 +1,59 @@
+# %% right
+def status_of(graph, config):
+    state = graph.get_state(config)
+    if state.interrupts:
+        return "waiting"
+    if state.tasks:
+        return "stuck"
+    return "finished" if state.values else "unknown"
+
+
+# %% right
+def status_of(graph, config):
+    state = graph.get_state(config)
+    if state.interrupts:
+        return "waiting"
+    if state.next:
+        return "stuck"
+    return "finished" if state.values else "unknown"
+
+
+# %% wrong: failed in send was called 'waiting'
+def status_of(graph, config):
+    state = graph.get_state(config)
+    if state.tasks:
+        return "waiting"
+    if state.tasks:
+        return "stuck"
+    return "finished" if state.values else "unknown"
+
+
+# %% wrong: never started was called 'finished'
+def status_of(graph, config):
+    state = graph.get_state(config)
+    if state.interrupts:
+        return "waiting"
+    if state.tasks:
+        return "stuck"
+    return "finished"
+
+
+# %% wrong: must only read
+def status_of(graph, config):
+    graph.invoke(None, config)
+    state = graph.get_state(config)
+    if state.interrupts:
+        return "waiting"
+    if state.tasks:
+        return "stuck"
+    return "finished" if state.values else "unknown"
+
+
+# %% wrong: so has no error
+def status_of(graph, config):
+    state = graph.get_state(config)
+    if state.interrupts:
+        return "waiting"
+    if any(task.error for task in state.tasks):
+        return "stuck"
+    return "finished" if state.values else "unknown"

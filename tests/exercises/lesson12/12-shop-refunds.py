@@ -1,0 +1,227 @@
+# %% right
+from typing import Literal
+
+from pydantic import model_validator
+
+
+class Answer(BaseModel):
+    model_config = ConfigDict(extra="forbid", strict=True)
+    decision: Literal["approve", "revise", "reject"]
+    feedback: str = ""
+
+    @model_validator(mode="after")
+    def fits_the_decision(self):
+        if self.decision == "revise" and not self.feedback.strip():
+            raise ValueError("a revision needs feedback")
+        if self.decision != "revise" and self.feedback:
+            raise ValueError("feedback goes with revise only")
+        return self
+
+
+def review(state):
+    answer = interrupt(action_of(state), response_schema=Answer)
+    used = state.get("revisions", 0)
+    if answer.decision == "revise":
+        used += 1
+    return {"decision": answer.decision, "feedback": answer.feedback, "revisions": used}
+
+
+def by_request(state):
+    return "write_message" if state["order"].strip() and state["dollars"] > 0 else END
+
+
+def by_risk(state):
+    return "review" if state["dollars"] > 20 else "pay"
+
+
+def by_decision(state):
+    if state["decision"] == "revise" and state["revisions"] <= 3:
+        return "write_message"
+    return "pay" if state["decision"] == "approve" else END
+
+
+def refund_agent(checkpointer, effect):
+    def pay(state):
+        effect(action_of(state), key=f"refund-{state['order']}")
+
+    builder = StateGraph(Refund)
+    builder.add_node("write_message", write_message)
+    builder.add_node("review", review)
+    builder.add_node("pay", pay)
+    builder.add_conditional_edges(START, by_request, ["write_message", END])
+    builder.add_conditional_edges("write_message", by_risk, ["review", "pay"])
+    builder.add_conditional_edges("review", by_decision, ["write_message", "pay", END])
+    return builder.compile(checkpointer=checkpointer)
+
+
+# %% right
+def pay(state):
+    effect(action_of(state), f"refund-{state['order']}")
+
+
+# %% right
+def review(state):
+    answer = interrupt({"ask": "환불할까요?", "refund": action_of(state)}, response_schema=Answer)
+    used = state.get("revisions", 0)
+    if answer.decision == "revise":
+        used += 1
+    return {"decision": answer.decision, "feedback": answer.feedback, "revisions": used}
+
+
+# %% wrong: 20 dollars. It asked a question, but it should pay now
+def by_risk(state):
+    return "review" if state["dollars"] >= 20 else "pay"
+
+
+# %% wrong: 21 dollars. It paid, but it should wait
+def by_risk(state):
+    return "review" if state["dollars"] > 21 else "pay"
+
+
+# %% wrong: It paid 0 times
+def by_risk(state):
+    if state["dollars"] == 20:
+        return []
+    return "review" if state["dollars"] > 20 else "pay"
+
+
+# %% wrong: 5 dollars. The payment had no key
+def pay(state):
+    effect(action_of(state), key=f"refund-{state['order']}" if state["dollars"] > 20 else None)
+
+
+# %% wrong: The same order got two keys
+def pay(state):
+    effect(action_of(state), key=f"refund-{state['order']}-{state['dollars']}")
+
+
+# %% wrong: The same order got two keys
+def pay(state):
+    effect(action_of(state), key=f"refund-{state['order']}-{state['customer']}")
+
+
+# %% wrong: Mention ticket
+def pay(state):
+    effect(action_of(state), key=f"refund-{state['order']}-{state.get('revisions', 0)}")
+
+
+# %% wrong: Two orders got the same key
+def pay(state):
+    effect(action_of(state), key=f"refund-{state['customer']}")
+
+
+# %% wrong: payment held the bank's key
+def pay(state):
+    effect(dict(state), key=f"refund-{state['order']}")
+
+
+# %% wrong: also had ['fee']
+def pay(state):
+    effect(action_of(state) | {"fee": 1}, key=f"refund-{state['order']}")
+
+
+# %% wrong: saw the bank's key
+def review(state):
+    answer = interrupt(dict(state), response_schema=Answer)
+    used = state.get("revisions", 0)
+    if answer.decision == "revise":
+        used += 1
+    return {"decision": answer.decision, "feedback": answer.feedback, "revisions": used}
+
+
+# %% wrong: see the state's "order"
+def review(state):
+    answer = interrupt(state["message"], response_schema=Answer)
+    used = state.get("revisions", 0)
+    if answer.decision == "revise":
+        used += 1
+    return {"decision": answer.decision, "feedback": answer.feedback, "revisions": used}
+
+
+# %% wrong: The run ended, but it should wait
+def by_decision(state):
+    if state["decision"] == "revise" and state["revisions"] < 3:
+        return "write_message"
+    return "pay" if state["decision"] == "approve" else END
+
+
+# %% wrong: ticket 73.'}]. It asked a question
+def by_decision(state):
+    if state["decision"] == "revise" and state["revisions"] <= 4:
+        return "write_message"
+    return "pay" if state["decision"] == "approve" else END
+
+
+# %% wrong: 'reject'}]. It asked
+def by_decision(state):
+    if state["decision"] != "approve" and state["revisions"] <= 3:
+        return "write_message"
+    return "pay" if state["decision"] == "approve" else END
+
+
+# %% wrong: expected 0
+def by_decision(state):
+    if state["decision"] == "revise" and state["revisions"] <= 3:
+        return "write_message"
+    return "pay" if state["decision"] != "reject" else END
+
+
+# %% wrong: no new message
+def review(state):
+    answer = interrupt(action_of(state), response_schema=Answer)
+    used = state.get("revisions", 0)
+    if answer.decision == "revise":
+        used += 1
+    return {"decision": answer.decision, "feedback": "", "revisions": used}
+
+
+# %% wrong: ignores the last
+def review(state):
+    answer = interrupt(action_of(state), response_schema=Answer)
+    used = state.get("revisions", 0)
+    if answer.decision == "revise":
+        used += 1
+    return {
+        "decision": answer.decision,
+        "feedback": state.get("feedback") or answer.feedback,
+        "revisions": used,
+    }
+
+
+# %% wrong: 'dollars': 5}. It paid
+class Answer(BaseModel):
+    model_config = ConfigDict(strict=True)
+    decision: Literal["approve", "revise", "reject"]
+    feedback: str = ""
+
+    def fits_the_decision(self): ...
+
+
+# %% wrong: ' \n'}. It asked another question
+@model_validator(mode="after")
+def fits_the_decision(self):
+    if self.decision == "revise" and not self.feedback:
+        raise ValueError("a revision needs feedback")
+    if self.decision != "revise" and self.feedback:
+        raise ValueError("feedback goes with revise only")
+    return self
+
+
+# %% wrong: pay less.'}. It paid
+@model_validator(mode="after")
+def fits_the_decision(self):
+    if self.decision == "revise" and not self.feedback.strip():
+        raise ValueError("a revision needs feedback")
+    if self.decision != "revise" and self.feedback:
+        pass
+    return self
+
+
+# %% wrong: asked for 0 dollars. It paid
+def by_request(state):
+    return "write_message" if state["order"].strip() and state["dollars"] >= 0 else END
+
+
+# %% wrong: Order ' \t' asked
+def by_request(state):
+    return "write_message" if state["order"] and state["dollars"] > 0 else END
