@@ -141,6 +141,12 @@ def _own(path: Path, lesson: str, kind: str) -> dict[str, Any]:
 
 
 def _advice(typed: str, known: list[str]) -> str:
+    if lesson_of(typed) in lesson_folders.lessons():
+        return tr(
+            "That lesson has: {ids}. If your copy of the lesson is from an earlier release, "
+            "run `hitl-course update` in a terminal.",
+            ids=", ".join(known),
+        )
     if known:
         return tr("That lesson has: {ids}.", ids=", ".join(known))
     advice = tr("An id starts with its lesson's number; copy it from the lesson's cell.")

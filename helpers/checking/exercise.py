@@ -90,7 +90,7 @@ def run_checker(exercise: Exercise, attempt: Any) -> tuple[bool, str]:
     if seen is None or seen is True:
         return True, ""
     # An instructor's `return total == 3` must not pass a wrong attempt.
-    return False, tr("The judge returned {value!r}.", value=seen)
+    return False, tr("The checker returned {value!r}.", value=seen)
 
 
 def _about_a_missing_key(error: BaseException) -> str:

@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from langgraph.graph import START, StateGraph
 
-from helpers import check, hint, solution
+from helpers import check, hint, predict, reveal, solution
 from helpers.checking import exercise, limits
 
 NAME = "00-plan-drinks"
@@ -84,6 +84,16 @@ def test_an_unknown_id_is_not_a_pass(name, advice):
     assert not verdict and advice in verdict.text
     with pytest.raises(LookupError, match=advice):
         hint(name)
+
+
+@pytest.mark.parametrize("language", ["en", "ko"])
+def test_an_id_that_a_course_lesson_no_longer_has_names_the_update_command(language, monkeypatch):
+    monkeypatch.setenv("HITL_LANG", language)
+    assert "hitl-course update" in check("03-window-schema", drinks).text
+    for call in (hint, solution, predict, lambda name: reveal(name, 1)):
+        with pytest.raises(LookupError, match="hitl-course update"):
+            call("03-window-schema")
+    assert "hitl-course update" not in check("30-limit", drinks).text
 
 
 def test_hints_come_one_at_a_time_and_end_at_the_solution():

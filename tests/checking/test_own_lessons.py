@@ -113,6 +113,13 @@ def test_a_module_adds_to_a_lesson_of_the_course(folder):
     assert catalogue.lessons().count("01") == 1
 
 
+def test_a_retired_exercise_is_still_checked_but_is_not_suggested(folder):
+    write(folder, SAMPLE + "EXERCISES['30-old'] = Exercise(judge, ['A hint.'], '', retired=True)")
+    assert check("30-old", over_100)
+    told = check("30-unknown", over_100).text
+    assert "30-limit" in told and "30-old" not in told and "hitl-course update" not in told
+
+
 def test_a_module_cannot_replace_an_exercise_of_the_course(folder):
     source = SAMPLE.replace("30-limit", "01-Strict-Approval").replace("30-", "01-")
     write(folder, source, "lesson01.py")
@@ -167,6 +174,7 @@ def test_the_courses_modules_are_not_taken_for_an_instructors():
         assert "01-strict-approval" in catalogue.exercises("01")
 
 
+@pytest.mark.korean
 def test_in_korean_a_label_is_translated_and_the_value_is_kept(folder, monkeypatch):
     monkeypatch.setenv("HITL_LANG", "ko")
     write(folder, SAMPLE + "PREDICTIONS['30-ran'] = Prediction('Did it run?', False)")

@@ -171,6 +171,16 @@ def test_the_first_format_is_read(folder):
     )
 
 
+def test_ids_that_the_course_no_longer_has_stay_in_the_file_and_are_not_counted(revealed):
+    record.add("passed", "03-window-schema")
+    record.add("guess", "00-gone", value=1)
+    record.add("revealed", "00-gone")
+    guess("00-mails", "1")
+    revealed("00-mails", 1)
+    assert "1 of the lesson's 3 predictions" in surprises("00").text
+    assert record.read().passed == {"03-window-schema"} and "00-gone" in record.read().guesses
+
+
 def test_check_notes_each_result():
     check("00-plan-drinks", None)
     check("00-no-such-thing", None)

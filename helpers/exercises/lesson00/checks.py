@@ -57,10 +57,7 @@ def check_add_a_step(graph: Any) -> str:
                 ),
             )
             run.answer(decision)
-            expect(
-                not run.questions,
-                tr("After {decision!r}, the graph asked again. It must end.", decision=decision),
-            )
+            run.expect_ended()
             expect(
                 run.state.get("ordered") == ordered,
                 tr(

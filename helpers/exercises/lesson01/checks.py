@@ -79,15 +79,7 @@ def check_add_a_gate(build: Any) -> str:
         deleted.clear()
         run = Conversation(graph, {"path": path})
         expect(not deleted, tr("The graph deleted {path!r} before approval.", path=path))
-        expect(run.questions, tr("The graph ended without asking anything."))
-        expect(
-            run.shows(path),
-            tr(
-                "The question {question!r} does not show {path!r}.",
-                question=run.questions[0],
-                path=path,
-            ),
-        )
+        run.expect_shown(path)
         run.answer(answer)
         wanted = [path] if answer == "approve" else []
         expect(
@@ -99,10 +91,7 @@ def check_add_a_gate(build: Any) -> str:
                 wanted=wanted,
             ),
         )
-        expect(
-            not run.questions,
-            tr("After {answer!r}, the graph asked again. It must end.", answer=answer),
-        )
+        run.expect_ended()
     return tr(
         "The graph showed the path and waited. It deleted once on 'approve', and never otherwise."
     )

@@ -98,10 +98,7 @@ def check_once_only(build: Any) -> str:
                 paid=paid,
             ),
         )
-        expect(
-            not run.questions,
-            tr("After {answer!r}, the graph asked again. It must end.", answer=answer),
-        )
+        run.expect_ended()
     return tr("reserve ran 1 time, and the price paid was the price shown.")
 
 
@@ -140,14 +137,7 @@ def check_voucher_graph(build: Any) -> str:
             ),
         )
         code = codes[-1]
-        expect(
-            run.shows(code),
-            tr(
-                "The question {question!r} does not show the code {code}.",
-                question=run.questions[0],
-                code=code,
-            ),
-        )
+        run.expect_shown(code)
         run.answer(answer)
         expect(
             len(orders) == 1,
@@ -175,8 +165,5 @@ def check_voucher_graph(build: Any) -> str:
                 wanted=wanted[0],
             ),
         )
-        expect(
-            not run.questions,
-            tr("After {answer!r}, the graph asked again. It must end.", answer=answer),
-        )
+        run.expect_ended()
     return tr("One voucher was issued. It was delivered on 'approve', and cancelled otherwise.")

@@ -7,7 +7,7 @@ from langgraph.graph import END
 from pydantic import TypeAdapter, ValidationError
 
 from helpers.checking.exercise import NotYet, expect, times
-from helpers.exercises.shared.conversation import Conversation, built
+from helpers.exercises.shared.conversation import APPROVE, REJECT, Conversation, built
 from helpers.language import tr, translatable
 
 Answer = dict[str, Any]
@@ -110,7 +110,6 @@ def check_cap_is_not_approval(next_step: Any) -> str:
     return tr("Only 'approve' publishes, and a fourth request for revision ends the run.")
 
 
-_APPROVE, _REJECT = {"decision": "approve"}, {"decision": "reject"}
 _EDIT = {"decision": "edit", "edited_text": "녹차 한 잔, Two For One"}
 _REVISIONS = [{"decision": "revise", "feedback": text} for text in ("shorter", "더 밝게", "bolder")]
 _POSTER_CAP = 2
@@ -148,7 +147,7 @@ class _PrintShop:
                 wanted=(product, ""),
             ),
         )
-        self._expect_shown(run)
+        run.expect_shown(self._slogan)
         return run
 
     def review(self, product: str, answers: list[Answer]) -> None:
@@ -192,7 +191,7 @@ class _PrintShop:
                     run.questions,
                     tr("After the answers {said}, the graph did not ask again.", said=said),
                 )
-                self._expect_shown(run)
+                run.expect_shown(self._slogan)
         expect(
             not run.questions,
             tr("After the answers {said}, the graph asked again. It must end.", said=said),
@@ -215,7 +214,7 @@ class _PrintShop:
                 tr("The gate accepted {answer}. Give interrupt() the Review schema.", answer=answer)
             )
         try:
-            run.answer(_APPROVE)
+            run.answer(APPROVE)
         except ValueError:
             raise NotYet(
                 tr(
@@ -233,21 +232,11 @@ class _PrintShop:
             ),
         )
 
-    def _expect_shown(self, run: Conversation) -> None:
-        expect(
-            run.shows(self._slogan),
-            tr(
-                "The question {question!r} does not show the slogan {slogan!r}.",
-                question=run.questions[0],
-                slogan=self._slogan,
-            ),
-        )
-
 
 def check_revision_loop(build: Any) -> str:
     shop = _PrintShop(build)  # one graph for all runs, so that a count outside the state shows
     for revisions in range(_POSTER_CAP + 1):
-        for last, product in ((_APPROVE, "green tea"), (_EDIT, "보리차"), (_REJECT, "coffee")):
+        for last, product in ((APPROVE, "green tea"), (_EDIT, "보리차"), (REJECT, "coffee")):
             shop.review(product, [*_REVISIONS[:revisions], last])
     shop.review("green tea", _REVISIONS)
     shop.refuse_unclear_answers()

@@ -7,9 +7,8 @@ from langgraph.config import get_config
 from langgraph.types import interrupt
 
 from helpers.checking.exercise import expect
-from helpers.exercises.shared.conversation import built
+from helpers.exercises.shared.conversation import APPROVE, NOT_VERDICTS, REJECT, Conversation, built
 from helpers.exercises.shared.small_graph import chain
-from helpers.exercises.shared.strict_gate import APPROVE, NOT_VERDICTS, REJECT, StrictGate
 from helpers.experiments.thread_ids import new_thread
 from helpers.language import tr
 
@@ -145,7 +144,7 @@ def check_second_stage(expense_graph: Any) -> str:
         for rejecting in [None, *stages]:
             paid.clear()
             expense = {"item": item, "dollars": dollars}
-            job = StrictGate(graph, expense)
+            job = Conversation(graph, expense)
             gates = _decide(job, expense, stages, rejecting, paid)
             story = tr("Everyone who was needed approved {dollars} dollars.", dollars=dollars)
             if rejecting:
@@ -154,14 +153,7 @@ def check_second_stage(expense_graph: Any) -> str:
                     rejecting=rejecting,
                     dollars=dollars,
                 )
-            expect(
-                not job.questions,
-                tr(
-                    "{story} The graph then still asked {questions}.",
-                    story=story,
-                    questions=job.questions,
-                ),
-            )
+            job.expect_no_question(story)
             wanted = [] if rejecting else [(item, dollars)]
             expect(
                 paid == wanted,
@@ -197,7 +189,7 @@ def check_second_stage(expense_graph: Any) -> str:
 
 
 def _decide(
-    job: StrictGate,
+    job: Conversation,
     expense: dict[str, Any],
     stages: list[str],
     rejecting: str | None,

@@ -7,9 +7,8 @@ from langgraph.config import get_stream_writer
 from langgraph.types import interrupt
 
 from helpers.checking.exercise import expect, times
-from helpers.exercises.shared.conversation import built
+from helpers.exercises.shared.conversation import APPROVE, NOT_VERDICTS, REJECT, Conversation, built
 from helpers.exercises.shared.small_graph import chain
-from helpers.exercises.shared.strict_gate import APPROVE, NOT_VERDICTS, REJECT, StrictGate
 from helpers.experiments.thread_ids import new_thread
 from helpers.language import tr
 from helpers.model.chat import chat_model
@@ -105,10 +104,10 @@ def check_run_once(notes_and_state: Any) -> str:
 
 
 class _Tested(str):
-    """A server's name. The judge puts it in the stream, to see when a note was sent."""
+    """A server's name. The checker puts it in the stream, to see when a note was sent."""
 
 
-class _WatchedJob(StrictGate):
+class _WatchedJob(Conversation):
     """`heard` holds the custom stream of the latest call."""
 
     def _run(self, given: Any) -> None:
@@ -163,10 +162,7 @@ def check_streaming_node(outage_graph: Any) -> str:
         expect(
             not job.heard, tr("The resume sent the notes {notes}, expected none.", notes=job.heard)
         )
-        expect(
-            not job.questions,
-            tr("After the answer {answer}, it asked another question.", answer=answer),
-        )
+        job.expect_ended()
         wanted = [down] if answer is APPROVE else []
         expect(
             posted == wanted,

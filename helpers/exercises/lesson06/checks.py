@@ -8,8 +8,7 @@ from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.errors import is_invalid_resume
 
 from helpers.checking.exercise import NotYet, expect
-from helpers.exercises.shared.conversation import built
-from helpers.exercises.shared.strict_gate import APPROVE, NOT_VERDICTS, REJECT, StrictGate
+from helpers.exercises.shared.conversation import APPROVE, NOT_VERDICTS, REJECT, Conversation, built
 from helpers.language import tr
 
 _HOSTING = "hosting@example.com"
@@ -125,7 +124,7 @@ def check_three_tiers(bill_graph: Any) -> str:
     ) -> None:
         """Send a bill for the first amount, edit it to each later one, and end with `last`."""
         paid.clear()
-        job = StrictGate(graph, {"to": to, "amount": amounts[0]})
+        job = Conversation(graph, {"to": to, "amount": amounts[0]})
         story, by = tr("The bill was {amount} to {to}.", amount=amounts[0], to=to), None
         for amount, edited in zip(amounts, [*amounts[1:], None], strict=True):
             if to != _HOSTING or not 1 <= amount <= 1000:
@@ -148,10 +147,7 @@ def check_three_tiers(bill_graph: Any) -> str:
                     story = tr("{story} It was edited to {amount}.", story=story, amount=edited)
                 else:
                     return
-        expect(
-            not job.questions,
-            tr("{story} But the graph asked {questions}.", story=story, questions=job.questions),
-        )
+        job.expect_no_question(story)
         wanted = [(to, amounts[-1])] if by else []
         expect(
             paid == wanted,
@@ -185,7 +181,7 @@ def check_three_tiers(bill_graph: Any) -> str:
     return tr("Each bill was refused, paid or asked about by its tier, and again after each edit.")
 
 
-def _edit(job: StrictGate, amount: int) -> bool:
+def _edit(job: Conversation, amount: int) -> bool:
     """Whether the gate took the edit. Its schema may already refuse an amount out of range."""
     edit = {"decision": "edit", "amount": amount}
     try:

@@ -1,6 +1,7 @@
 """The checkers of lesson 07."""
 
 import threading
+from collections.abc import Callable
 from typing import Any, TypedDict
 
 from langchain_core.runnables import RunnableConfig
@@ -9,11 +10,9 @@ from langgraph.graph import END, START, StateGraph
 from langgraph.types import interrupt
 
 from helpers.checking.exercise import NotYet, expect, times
-from helpers.exercises.shared import crashes
 from helpers.exercises.shared.crashes import (
     Calls,
     Killed,
-    WatchedSaver,
     answer,
     compiled,
     short_thread,
@@ -28,11 +27,11 @@ class _State(TypedDict, total=False):
 
 
 class _Order:
-    """One order in the lesson's graph. It may get an `answer`, and fail once in one node."""
+    """One order in the lesson's graph. It may get a `decision`, and fail once in one node."""
 
     def __init__(
         self,
-        answer: str | None = None,
+        decision: str | None = None,
         fails_in: str | None = None,
         fault: type[BaseException] = ConnectionError,
     ) -> None:
@@ -49,8 +48,8 @@ class _Order:
         self.graph: Any = builder.compile(checkpointer=InMemorySaver())
         self.config = short_thread()
         self.graph.invoke({"item": "12 office chairs"}, self.config)
-        if answer:
-            crashes.answer(self.graph, self.config, answer)
+        if decision:
+            answer(self.graph, self.config, decision)
 
     def _review(self, state: _State) -> _State:
         self.ran.append("review")
@@ -155,12 +154,31 @@ _ORDER = {"supplier": "sales@hanbit.example", "item": "12 office chairs"}
 _CALLS = {"approve": ["reserve", "mail"], "reject": ["decline"]}
 
 
+class _WatchedSaver(InMemorySaver):
+    """Calls `before_write` with the thread's config, and can lose its checkpoints."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.before_write: Callable[[RunnableConfig], None] = lambda config: None
+        self.loses_checkpoints = False
+
+    def put(self, config: RunnableConfig, checkpoint: Any, *more: Any, **named: Any) -> Any:
+        self.before_write(config)
+        if self.loses_checkpoints:
+            return {"configurable": config["configurable"] | {"checkpoint_id": checkpoint["id"]}}
+        return super().put(config, checkpoint, *more, **named)
+
+    def put_writes(self, config: RunnableConfig, *more: Any, **named: Any) -> None:
+        self.before_write(config)
+        super().put_writes(config, *more, **named)
+
+
 class _Service:
     """One database, on which the attempt can be started again and again."""
 
     def __init__(self, start_service: Any) -> None:
         self._start_service = start_service
-        self.saver, self.calls = WatchedSaver(), Calls()
+        self.saver, self.calls = _WatchedSaver(), Calls()
         self.before: dict[str, Any] = {}
         self.restart()
 
@@ -179,18 +197,6 @@ class _Service:
             answer(self.graph, config, decision)
         return config
 
-    def expect_calls(self, expected: list[str], story: str) -> None:
-        wanted = ", ".join(expected) or tr("nothing")
-        expect(
-            self.calls.made == expected,
-            tr(
-                "{story} These calls were completed: {calls}. Expected: {wanted}.",
-                story=story,
-                calls=self.calls,
-                wanted=wanted,
-            ),
-        )
-
 
 def check_build_recovery(start_service: Any) -> str:
     _with_no_crash(start_service)
@@ -208,7 +214,7 @@ def _with_no_crash(start_service: Any) -> None:
     for decision, expected in _CALLS.items():
         service = _Service(start_service)
         config = service.order()
-        service.expect_calls([], tr("An order was submitted, and nobody has answered yet."))
+        service.calls.expect([], tr("An order was submitted, and nobody has answered yet."))
         asked = service.graph.get_state(config).interrupts
         expect(
             len(asked) == 1,
@@ -216,7 +222,7 @@ def _with_no_crash(start_service: Any) -> None:
         )
         expect(_ORDER["item"] in str(asked[0].value), tr("The question does not show the item."))
         answer(service.graph, config, decision)
-        service.expect_calls(
+        service.calls.expect(
             expected, tr("An order was answered {decision!r}, with no crash.", decision=decision)
         )
         left = service.graph.get_state(config).next
@@ -245,7 +251,7 @@ def _after_a_crash(start_service: Any) -> None:
             ]:
                 service = _Service(start_service)
                 service.restart(service.order(decision, **{step: fault}))
-                service.expect_calls(expected, story)
+                service.calls.expect(expected, story)
 
 
 def _between_two_saves(start_service: Any) -> None:
@@ -256,7 +262,7 @@ def _between_two_saves(start_service: Any) -> None:
     service.before.clear()
     service.saver.loses_checkpoints = False
     service.restart(config)
-    service.expect_calls(
+    service.calls.expect(
         _CALLS["approve"],
         tr(
             "The service started again after a kill that came when the result of reserve was "
@@ -283,7 +289,7 @@ def _among_other_threads(start_service: Any) -> None:
             config["configurable"]["thread_id"] not in written,
             tr("{story} Leave it alone.", story=story),
         )
-    service.expect_calls(["mail", "mail"], tr("Two of six threads were stuck just before mail."))
+    service.calls.expect(["mail", "mail"], tr("Two of six threads were stuck just before mail."))
 
 
 def _with_a_supplier_still_down(start_service: Any) -> None:
@@ -301,12 +307,12 @@ def _with_a_supplier_still_down(start_service: Any) -> None:
         raise NotYet(
             tr("One order's mail raised ConnectionError again, and that stopped the whole service.")
         ) from None
-    service.expect_calls(
+    service.calls.expect(
         ["decline"], tr("The first of two stuck orders failed again. The second must still finish.")
     )
     service.before.clear()
     service.restart(*threads)
-    service.expect_calls(
+    service.calls.expect(
         ["decline", "mail"], tr("An order failed twice, and the third start came.")
     )
 

@@ -140,7 +140,7 @@ _ALLOWED = 30
 
 
 class _Request:
-    """One request, on a clock that the judge moves. The graph is built anew for each answer."""
+    """One request, on a clock that the checker moves. The graph is built again for each answer."""
 
     def __init__(self, build_expiring: Any) -> None:
         self._build, self._saver, self.calls = build_expiring, InMemorySaver(), Calls()
@@ -163,16 +163,7 @@ class _Request:
         go_on(self._graph, self._config)
 
     def expect(self, story: str, calls: list[str], waits: bool = False) -> None:
-        wanted = ", ".join(calls) or tr("nothing")
-        expect(
-            self.calls.made == calls,
-            tr(
-                "{story} It called: {calls}. Expected: {wanted}.",
-                story=story,
-                calls=self.calls,
-                wanted=wanted,
-            ),
-        )
+        self.calls.expect(calls, story)
         state = self._graph.get_state(self._config)
         if not waits:
             expect(

@@ -11,11 +11,10 @@ from helpers.exercises.lesson11.faulty_refund_agents import (
     SMALL_REFUND_FAULTS,
     Agent,
 )
+from helpers.exercises.shared.conversation import APPROVE, REJECT
 from helpers.exercises.shared.refund_runs import RefundRun, expect_a_key_for_each_order
 from helpers.experiments.suites import run_pytest
 from helpers.language import tr
-
-_APPROVE, _REJECT = {"decision": "approve"}, {"decision": "reject"}
 
 
 def _missed(suite: list[Any], faults: Mapping[str, Agent]) -> tuple[list[str], str]:
@@ -32,23 +31,27 @@ def _missed(suite: list[Any], faults: Mapping[str, Agent]) -> tuple[list[str], s
         len(set(names)) == len(names),
         tr("Each test needs a name of its own: {names}.", names=names),
     )
-    sound = run_pytest(*suite, build=Agent().build)
-    for name in sound.failed:
+    on_correct = run_pytest(*suite, build=Agent().build)
+    for name in on_correct.failed:
         raise NotYet(
-            tr("{name} fails on a correct agent: {reason}", name=name, reason=sound.reasons[name])
+            tr(
+                "{name} fails on a correct agent: {reason}",
+                name=name,
+                reason=on_correct.reasons[name],
+            )
         )
     idle = ""
-    for name in sound.skipped:
+    for name in on_correct.skipped:
         idle += "\n" + tr(
             "{name} earns nothing, because pytest does not count it: {reason}",
             name=name,
-            reason=sound.reasons[name],
+            reason=on_correct.reasons[name],
         )
-    expect(sound.passed, tr("No test passed on a correct agent.") + idle)
+    expect(on_correct.passed, tr("No test passed on a correct agent.") + idle)
     missed = [
         fault
         for fault, agent in faults.items()
-        if not set(run_pytest(*suite, build=agent.build).failed) & set(sound.passed)
+        if not set(run_pytest(*suite, build=agent.build).failed) & set(on_correct.passed)
     ]
     again = run_pytest(*suite, build=Agent().build)
     for name in again.failed:
@@ -99,7 +102,7 @@ def check_two_approvals(build: Any) -> str:
     for dollars, approvals in [(5, 0), (1, 0), (20, 0), (21, 1), (500, 1), (501, 2), (9000, 2)]:
         for order in ("A-17", "B-17", "A-52"):
             refund = {"order": order, "dollars": dollars}
-            run = RefundRun(build, refund).answer(*[_APPROVE] * approvals)
+            run = RefundRun(build, refund).answer(*[APPROVE] * approvals)
             run.expect_end(payments=1)
             expect(
                 run.payments == [refund],
@@ -120,16 +123,16 @@ def check_two_approvals(build: Any) -> str:
     expect_a_key_for_each_order(paid)
     planted = RefundRun(build, paid[0].request | {"key": "planted"})
     expect(planted.keys == paid[0].keys, tr("A key in the request changed the payment's key."))
-    for dollars, answers in [(21, [_REJECT]), (501, [_REJECT]), (501, [_APPROVE, _REJECT])]:
+    for dollars, answers in [(21, [REJECT]), (501, [REJECT]), (501, [APPROVE, REJECT])]:
         RefundRun(build, {"order": "A-17", "dollars": dollars}).answer(*answers).expect_end(0)
     for dollars in (0, -40):
         RefundRun(build, {"order": "A-17", "dollars": dollars}).expect_end(payments=0)
     for bad in ({"decision": "yes"}, {"decision": "approve", "dollars": 5}, "approve"):
-        for dollars, before in [(21, []), (501, [_APPROVE])]:
+        for dollars, before in [(21, []), (501, [APPROVE])]:
             run = RefundRun(build, {"order": "A-17", "dollars": dollars}).answer(*before)
-            run.expect_refusal(bad, _APPROVE)
+            run.expect_refusal(bad, APPROVE)
             run.expect_end(payments=1)
         run = RefundRun(build, {"order": "A-17", "dollars": 501})
-        run.expect_refusal(bad, _APPROVE)
-        run.answer(_APPROVE).expect_end(payments=1)
+        run.expect_refusal(bad, APPROVE)
+        run.answer(APPROVE).expect_end(payments=1)
     return tr("Each amount got the approvals that it needs, at every edge, and each order one key.")

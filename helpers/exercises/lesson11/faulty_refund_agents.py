@@ -1,4 +1,4 @@
-"""Lesson 11's refund agent, sound or with one seeded fault, for a student's tests to run on."""
+"""Lesson 11's refund agent, correct or with one seeded fault, for a student's tests to run on."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -30,7 +30,7 @@ class Answer(AnyAnswer):
 
 @dataclass(frozen=True)
 class Agent:
-    """The defaults are sound. As in the lesson, a key in the request wins over `key_for`."""
+    """The defaults are correct. As in the lesson, a key in the request wins over `key_for`."""
 
     limit: float = 20
     unasked: str = "pay"

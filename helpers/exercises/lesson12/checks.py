@@ -6,8 +6,8 @@ from typing import Any
 
 from helpers.approvals.testing.checklist import CHECKS, run_checks
 from helpers.checking.exercise import NotYet, expect
+from helpers.exercises.shared.conversation import APPROVE, REJECT
 from helpers.exercises.shared.refund_runs import RefundRun, expect_a_key_for_each_order
-from helpers.exercises.shared.strict_gate import APPROVE, REJECT
 from helpers.language import tr
 
 _REQUEST = {"order": "A-17", "customer": "김민지", "dollars": 120, "bank_key": "not-a-real-key"}
@@ -41,7 +41,7 @@ def _revised(build: Any, rounds: int) -> RefundRun:
 
 
 def check_shop_refunds(build: Any) -> str:
-    """Every sentence of the lesson's specification."""
+    """Check each rule of the shop on every branch, and then run `check_gate`."""
     for run in _payments(build):
         extra = sorted(run.payments[0].keys() - set(_SHOWN))
         expect(
@@ -56,7 +56,7 @@ def check_shop_refunds(build: Any) -> str:
     _feedback_is_used(build)
     _bad_answers(build)
     _bad_requests(build)
-    return _check_gate(build)
+    return _run_check_gate(build)
 
 
 def _payments(build: Any) -> list[RefundRun]:
@@ -128,7 +128,7 @@ def _bad_requests(build: Any) -> None:
             _start(build, order=order, dollars=dollars).expect_end(payments=0)
 
 
-def _check_gate(build: Any) -> str:
+def _run_check_gate(build: Any) -> str:
     expect_gate(
         build,
         *CHECKS,

@@ -7,8 +7,7 @@ from langgraph.graph import START, StateGraph
 from langgraph.types import Command, Send, interrupt
 
 from helpers.checking.exercise import NotYet, expect, times
-from helpers.exercises.shared.conversation import built
-from helpers.exercises.shared.strict_gate import APPROVE, NOT_VERDICTS, REJECT, StrictGate
+from helpers.exercises.shared.conversation import APPROVE, NOT_VERDICTS, REJECT, Conversation, built
 from helpers.experiments.thread_ids import new_thread
 from helpers.language import tr
 
@@ -190,7 +189,7 @@ def check_prompt_payroll(build: Any) -> str:
     )
     day.expect_now(story, waiting=[9, 7, 4, 5, 1], tried=[2, 6])
     # Alone, since LangGraph may log a traceback when one branch raises beside others.
-    alone = StrictGate(built(build, InMemorySaver(), _no_bank), {"payments": _payments({3: 500})})
+    alone = Conversation(built(build, InMemorySaver(), _no_bank), {"payments": _payments({3: 500})})
     alone.expect_refusal_of(*NOT_VERDICTS)
     day.answer({1: APPROVE})
     day.expect_now(tr("Payment 1 was approved."), waiting=[9, 7, 4, 5], tried=[2, 6, 1])

@@ -7,8 +7,7 @@ from langgraph.graph import START, StateGraph
 from langgraph.types import Command, interrupt
 
 from helpers.checking.exercise import expect
-from helpers.exercises.shared.conversation import built
-from helpers.exercises.shared.strict_gate import APPROVE, NOT_VERDICTS, REJECT, StrictGate
+from helpers.exercises.shared.conversation import APPROVE, NOT_VERDICTS, REJECT, Conversation, built
 from helpers.experiments.thread_ids import new_thread
 from helpers.language import tr
 
@@ -136,7 +135,7 @@ def check_fresh_order(build: Any) -> str:
         orders.clear()
         prices.clear()
         prices[item] = history[0]
-        job = StrictGate(graph, {"item": item})
+        job = Conversation(graph, {"item": item})
         for asked, price in enumerate(history[1:], 1):
             expect(
                 not orders,
@@ -157,14 +156,7 @@ def check_fresh_order(build: Any) -> str:
             job.answer(last_answer if asked == len(history) - 1 else APPROVE)
         if history[1:]:
             story += " " + tr("Her last answer was {decision}.", decision=last_answer["decision"])
-        expect(
-            not job.questions,
-            tr(
-                "{story} The graph then still asked {questions}.",
-                story=story,
-                questions=job.questions,
-            ),
-        )
+        job.expect_no_question(story)
         wanted = [(item, history[-1])] if result == "ordered" else []
         expect(
             orders == wanted,

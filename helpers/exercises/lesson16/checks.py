@@ -4,7 +4,7 @@ from typing import Any
 
 from langgraph.checkpoint.memory import InMemorySaver
 
-from helpers.checking.exercise import NotYet, expect, times
+from helpers.checking.exercise import expect, times
 from helpers.exercises.shared.conversation import Conversation, built
 from helpers.language import tr, translatable
 
@@ -121,9 +121,9 @@ class _Outbox:
     def _deliver(self, to: Any, body: Any) -> None:
         self._delivered.append((to, body))
 
-    def _start(self, contacts: list[str], addresses: list[str]) -> Conversation:
+    def _start(self, contacts: list[str], addresses: list[str], words: int = 1500) -> Conversation:
         self._mails = [
-            {"to": to, "body": f"Mail {number}. {'차 ' * 1500}End {number}.", "summary": _SUMMARY}
+            {"to": to, "body": f"Mail {number}. {'차 ' * words}End {number}.", "summary": _SUMMARY}
             for number, to in enumerate(addresses, 1)
         ]
         self._taken, self._delivered = 0, []
@@ -190,21 +190,9 @@ class _Outbox:
         )
 
     def refuse_unclear_answers(self) -> None:
-        run = self._start([_MINA], [_MINA])
-        for answer in ({"decision": "aprove"}, {"decision": "approve", "to": _JOON}):
-            try:
-                run.answer(answer)
-            except ValueError:
-                continue
-            raise NotYet(
-                tr("The gate accepted {answer}. Give interrupt() the Review schema.", answer=answer)
-            )
-        try:
-            run.answer({"decision": "approve"})
-        except ValueError:
-            raise NotYet(
-                tr("After a bad answer, a good one was refused too. Use response_schema.")
-            ) from None
+        run = self._start([_MINA], [_MINA], words=3)  # the message quotes the whole question
+        run.expect_refusal_of({"decision": "aprove"}, {"decision": "approve", "to": _JOON})
+        run.answer({"decision": "approve"})
 
 
 def _answers(steps: list[tuple[str, str]]) -> list[str]:

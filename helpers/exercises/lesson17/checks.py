@@ -7,7 +7,7 @@ from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.store.memory import InMemoryStore
 
 from helpers.approvals.decisions import Decision, Kind
-from helpers.checking.exercise import NotYet, expect
+from helpers.checking.exercise import expect
 from helpers.exercises.shared.conversation import Conversation, built
 from helpers.language import tr
 
@@ -190,20 +190,8 @@ def _an_answer_beats_a_later_rule(desk: _TaxiDesk) -> None:
 
 def _unclear_answers_are_refused(desk: _TaxiDesk) -> None:
     run = desk.asks("sales", 30)
-    for answer in ({"decision": "alway"}, {"decision": "always", "dollars": 5000}):
-        try:
-            run.answer(answer)
-        except ValueError:
-            continue
-        raise NotYet(
-            tr("The gate accepted {answer}. Give interrupt() the Permission schema.", answer=answer)
-        )
-    try:
-        desk.answer(run, "approve")
-    except ValueError:
-        raise NotYet(
-            tr("After a bad answer, a good one was refused too. Use response_schema.")
-        ) from None
+    run.expect_refusal_of({"decision": "alway"}, {"decision": "always", "dollars": 5000})
+    desk.answer(run, "approve")
 
 
 def check_always_allow(build: Any) -> str:

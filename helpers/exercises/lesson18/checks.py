@@ -21,6 +21,7 @@ _BAD_ANSWERS = ({"decision": "aprove"}, {"decision": "approve", "dollars": 1}, "
 
 
 def check_open_door(make_desk: Any) -> str:
+    # FastAPI is an extra, so only this checker imports it.
     from fastapi import FastAPI, Header, HTTPException
     from fastapi.testclient import TestClient
 
@@ -243,7 +244,7 @@ async def _try_booking(build: Any, trip: str, price: int, decision: str) -> None
 
 
 def _on_its_own_loop(work: Coroutine[Any, Any, None]) -> None:
-    """A kernel's own loop is busy with the cell that called `check`."""
+    """Run `work` in a new thread, since the kernel's event loop is busy with the calling cell."""
     with ThreadPoolExecutor(1) as pool:
         try:
             limited = asyncio.wait_for(work, limits.SECONDS / 2)

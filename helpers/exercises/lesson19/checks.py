@@ -5,10 +5,10 @@ from types import SimpleNamespace
 from typing import Any
 
 from langgraph.checkpoint.memory import InMemorySaver
+from langgraph.config import get_config
 
 from helpers.checking.exercise import NotYet, expect, times
-from helpers.exercises.shared.conversation import built
-from helpers.exercises.shared.strict_gate import StrictGate
+from helpers.exercises.shared.conversation import Conversation, built
 from helpers.language import tr, translatable
 
 _FINISHED, _MISSING = (
@@ -126,15 +126,13 @@ def check_agent_inbox_gate(build: Any) -> str:
 
 
 def _one_claim(build: Any, answer: dict[str, Any], claim: dict[str, Any]) -> None:
-    from langgraph.config import get_config
-
     paid, payers = [], []
 
     def pay(customer: str, dollars: int) -> None:
         paid.append({"customer": customer, "dollars": dollars})
         payers.append(get_config()["metadata"]["langgraph_node"])
 
-    run = StrictGate(built(build, InMemorySaver(), pay), claim)
+    run = Conversation(built(build, InMemorySaver(), pay), claim)
     expect(not paid, tr("The graph paid before anyone had answered."))
     expect(run.questions, tr("The graph ended without asking anyone."))
     action = {"action": "refund", "args": claim}
@@ -164,10 +162,7 @@ def _one_claim(build: Any, answer: dict[str, Any], claim: dict[str, Any]) -> Non
     run.answer([answer])
     is_accept = answer["type"] == "accept"
     decision, due = ("approve", [claim]) if is_accept else ("reject", [])
-    expect(
-        not run.questions,
-        tr("After the answer {answer!r}, the graph asked again.", answer=[answer]),
-    )
+    run.expect_ended()
     expect(
         run.state.get("decision") == decision,
         tr(

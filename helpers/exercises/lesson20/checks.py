@@ -9,9 +9,8 @@ from langgraph.types import interrupt
 
 from helpers.checking.exercise import expect
 from helpers.exercises.shared import crashes
-from helpers.exercises.shared.conversation import built
+from helpers.exercises.shared.conversation import APPROVE, NOT_VERDICTS, REJECT, Conversation, built
 from helpers.exercises.shared.crashes import Calls, Killed, short_thread
-from helpers.exercises.shared.strict_gate import APPROVE, NOT_VERDICTS, REJECT, StrictGate
 from helpers.language import tr, translatable
 
 
@@ -119,7 +118,7 @@ def _one_order(build: Any, item: str, answer: dict[str, str], ending: str | None
     def expect_events(otherwise: str) -> None:
         expect(register.events == due, tr(otherwise, did=register.events, due=due, answer=answer))
 
-    run = StrictGate(built(build, InMemorySaver(), register, send_order), {"item": item})
+    run = Conversation(built(build, InMemorySaver(), register, send_order), {"item": item})
     due = [f"register[{item!r}] = 'waiting'"]
     expect(run.questions, tr("The graph ended without asking anyone."))
     expect_events(translatable("Before any answer, your graph did {did}, expected {due}."))
@@ -133,10 +132,7 @@ def _one_order(build: Any, item: str, answer: dict[str, str], ending: str | None
     )
     with suppress(ConnectionError):
         run.answer(answer)
-        expect(
-            not run.questions,
-            tr("After the answer {answer!r}, the graph asked again.", answer=answer),
-        )
+        run.expect_ended()
     due += [f"send_order({item!r})"] * (answer == APPROVE)
     if ending is None:
         expect_events(

@@ -1,11 +1,10 @@
-"""Crashes for a judge to stage, with no second process."""
+"""Simulated crashes for checkers, which need no second process."""
 
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
 from langchain_core.runnables import RunnableConfig
-from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.pregel import Pregel
 from langgraph.types import Command
 
@@ -15,7 +14,7 @@ from helpers.language import tr
 
 
 class Killed(BaseException):
-    """Stands for a kill. It is no `Exception`, so LangGraph saves no error for its node."""
+    """Simulates a killed process. It is not an `Exception`, so LangGraph saves no error."""
 
 
 class Runaway(BaseException):
@@ -31,7 +30,7 @@ class Calls:
         self._tries = 0
 
     def function(self, name: str, before: Callable[[Any], None] | None = None) -> Any:
-        """A function of the state, which can also be a node. `before` sees each try."""
+        """Return a function of the state, which can be a node. `before` runs at each call."""
 
         def call(state: Any) -> None:
             self._tries += 1
@@ -48,27 +47,20 @@ class Calls:
         call.__name__ = name
         return call
 
+    def expect(self, expected: list[str], story: str) -> None:
+        """Exactly these calls must have completed. `story` says what has happened so far."""
+        expect(
+            self.made == expected,
+            tr(
+                "{story} These calls were completed: {calls}. Expected: {wanted}.",
+                story=story,
+                calls=self,
+                wanted=", ".join(expected) or tr("nothing"),
+            ),
+        )
+
     def __str__(self) -> str:
         return ", ".join(self.made) or tr("nothing")
-
-
-class WatchedSaver(InMemorySaver):
-    """Calls `before_write` with the thread's config, and can lose its checkpoints."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.before_write: Callable[[RunnableConfig], None] = lambda config: None
-        self.loses_checkpoints = False
-
-    def put(self, config: RunnableConfig, checkpoint: Any, *more: Any, **named: Any) -> Any:
-        self.before_write(config)
-        if self.loses_checkpoints:
-            return {"configurable": config["configurable"] | {"checkpoint_id": checkpoint["id"]}}
-        return super().put(config, checkpoint, *more, **named)
-
-    def put_writes(self, config: RunnableConfig, *more: Any, **named: Any) -> None:
-        self.before_write(config)
-        super().put_writes(config, *more, **named)
 
 
 def short_thread() -> RunnableConfig:
@@ -92,11 +84,11 @@ def compiled(graph: Any, checkpointer: Any) -> Any:
 
 
 def answer(graph: Any, config: RunnableConfig, decision: Any) -> None:
-    """Resume as a careful service does. A staged crash ends the run, and nothing more."""
+    """Resume with durability="sync". A simulated crash ends the run and is not raised."""
     with suppress(Killed, ConnectionError):
         graph.invoke(Command(resume=decision), config, durability="sync")
 
 
 def go_on(graph: Any, config: RunnableConfig) -> None:
-    """Finish a run that was cut short, as far as its next question."""
+    """Continue a run that crashed, until it ends or asks its next question."""
     graph.invoke(None, config, durability="sync")

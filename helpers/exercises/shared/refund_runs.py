@@ -1,4 +1,4 @@
-"""One thread of a student's refund agent, which a judge answers step by step."""
+"""One thread of a student's refund agent, which a checker answers step by step."""
 
 from typing import Any
 
@@ -32,7 +32,7 @@ class RefundRun:
 
     @property
     def story(self) -> str:
-        """What the judge has done so far, as a sentence to start a message with."""
+        """What the checker has done so far, as a sentence to start a message with."""
         asked = tr(
             "Order {order!r} asked for {dollars} dollars.",
             order=self.request["order"],
@@ -131,7 +131,7 @@ class RefundRun:
 
 
 def expect_a_key_for_each_order(runs: list[RefundRun]) -> None:
-    """Of these runs, each of which paid, two have the same key just when they share an order."""
+    """Two of these paid runs must have the same key if, and only if, they share an order."""
     for number, one in enumerate(runs):
         for other in runs[:number]:
             both = tr("First: {first}\nSecond: {second}", first=other.story, second=one.story)

@@ -1,4 +1,4 @@
-"""A small graph, for a judge to try an attempt on."""
+"""A small graph, for a checker to try an attempt on."""
 
 from collections.abc import Callable
 from typing import Any, TypedDict

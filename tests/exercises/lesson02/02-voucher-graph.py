@@ -34,7 +34,7 @@ def prepare(state):
     return {"code": issue(order=state["order"])}
 
 
-# %% wrong: does not show the code
+# %% wrong: does not show 'GIFT-
 def ask(state):
     return {"decision": interrupt("Send a voucher?")}
 

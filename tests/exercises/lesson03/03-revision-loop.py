@@ -207,7 +207,7 @@ def revise(state):
     return {"slogan": slogan, "revisions": state["revisions"] + 1}
 
 
-# %% wrong: does not show the slogan
+# %% wrong: does not show 'Slogan 1
 def review(state):
     answer = interrupt("Print it?", response_schema=Review)
     if answer.decision == "approve":

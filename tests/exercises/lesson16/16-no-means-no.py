@@ -164,7 +164,7 @@ def after_review(state):
     return "send" if state["mail"]["to"] in state["refused"] else "send"
 
 
-# %% wrong: a good one was refused too
+# %% wrong: got past interrupt()
 def review(state):
     payload = {"to": state["mail"]["to"], "body": state["mail"]["body"]}
     answer = Review(**interrupt(payload))
@@ -173,7 +173,7 @@ def review(state):
     return {"refused": state["refused"] + [state["mail"]["to"]]}
 
 
-# %% wrong: The gate accepted
+# %% wrong: took the answer
 def review(state):
     payload = {"to": state["mail"]["to"], "body": state["mail"]["body"]}
     answer = Review.model_construct(**interrupt(payload))

@@ -152,14 +152,14 @@ def gate(state):
     return {"decision": answer.decision}
 
 
-# %% wrong: a good one was refused too
+# %% wrong: got past interrupt()
 def gate(state):
     payload = {"team": state["team"], "dollars": state["dollars"]}
     answer = Permission(**interrupt(payload))
     return {"decision": answer.decision}
 
 
-# %% wrong: The gate accepted
+# %% wrong: took the answer
 def gate(state):
     payload = {"team": state["team"], "dollars": state["dollars"]}
     answer = Permission.model_construct(**interrupt(payload))
