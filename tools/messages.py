@@ -5,7 +5,6 @@ to translate. With paths, only the catalogues of the source files under them are
 """
 
 import argparse
-from collections import defaultdict
 from io import BytesIO
 from pathlib import Path
 
@@ -33,17 +32,30 @@ def catalogue_of(source: Path) -> Path:
     return KOREAN / source.relative_to(SOURCE).with_suffix(".po")
 
 
+def sources(folder: Path) -> list[Path]:
+    """Return the files under `folder` that can hold messages."""
+    return sorted([*folder.rglob("*.py"), *folder.rglob("hints.toml")])
+
+
+def extracted(source: Path) -> list[MessageId]:
+    """Return each message of one file, once. Every hint is a message."""
+    if source.suffix == ".toml":
+        found = [hint for hints in read_hints(source).values() for hint in hints]
+    else:
+        found = [message for _, message, _, _ in extract_from_file("python", source, KEYWORDS)]
+    return list(dict.fromkeys(found))
+
+
 def in_source() -> dict[Path, list[MessageId]]:
-    """The messages that each catalogue must have."""
-    found: dict[Path, list[MessageId]] = defaultdict(list)
-    for source in sorted(SOURCE.rglob("*.py")):
-        for _, message, _, _ in extract_from_file("python", source, KEYWORDS):
-            if message not in found[catalogue_of(source)]:
-                found[catalogue_of(source)].append(message)
-    for source in sorted(SOURCE.rglob("hints.toml")):
-        hints = [hint for hints in read_hints(source).values() for hint in hints]
-        found[catalogue_of(source)] = list(dict.fromkeys(hints))
-    return found
+    """Return the messages that each catalogue must have."""
+    found = {catalogue_of(source): extracted(source) for source in sources(SOURCE)}
+    return {path: listed for path, listed in found.items() if listed}
+
+
+def untranslated(folder: Path) -> list[tuple[Path, MessageId]]:
+    """Return each message under `folder` that has no Korean, with its file."""
+    known = translations()
+    return [(path, one) for path in sources(folder) for one in extracted(path) if one not in known]
 
 
 def read(path: Path) -> list[Message]:
@@ -73,7 +85,7 @@ def write(path: Path, texts: dict[MessageId, str]) -> None:
 
 def update(under: list[Path]) -> None:
     known, wanted = translations(), in_source()
-    chosen = {catalogue_of(file) for path in under for file in [path, *path.rglob("*.*")]}
+    chosen = {catalogue_of(file) for path in under for file in [path, *sources(path)]}
     for path in sorted({*wanted, *KOREAN.rglob("*.po")}):
         if under and path not in chosen:
             continue

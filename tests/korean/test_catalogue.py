@@ -1,4 +1,7 @@
-"""Every message has one Korean translation, which fits its placeholders."""
+"""Every message has one Korean translation, which fits its placeholders.
+
+Only the tests marked `korean` fail when a translation is missing or out of date.
+"""
 
 import ast
 import re
@@ -7,6 +10,7 @@ from string import Formatter
 
 import pytest
 
+from helpers import language
 from tools import messages
 
 STORED = {path: messages.read(path) for path in sorted(messages.KOREAN.rglob("*.po"))}
@@ -23,12 +27,14 @@ def placeholders(text):
     return {(name, form, how) for _, name, form, how in Formatter().parse(text) if name is not None}
 
 
+@pytest.mark.korean
 def test_the_catalogues_list_the_messages_of_the_source():
     stored = {path: {message.id for message in found} for path, found in STORED.items()}
     wanted = {path: set(found) for path, found in messages.in_source().items()}
     assert stored == wanted, "Run: python -m tools.messages"
 
 
+@pytest.mark.korean
 def test_no_translation_is_missing():
     found = [message for each in STORED.values() for message in each]
     assert [message.id for message in found if not messages.korean(message)] == []
@@ -36,6 +42,7 @@ def test_no_translation_is_missing():
     assert [english for english in sentences if not re.search("[가-힣]", KOREAN[english])] == []
 
 
+@pytest.mark.korean
 def test_a_message_has_the_same_translation_in_every_catalogue():
     ways = defaultdict(set)
     for found in STORED.values():
@@ -44,14 +51,13 @@ def test_a_message_has_the_same_translation_in_every_catalogue():
     assert {english: texts for english, texts in ways.items() if len(texts) > 1} == {}
 
 
-def test_each_call_is_listed_and_fills_the_placeholders_of_both_languages():
+def test_each_call_fills_the_placeholders_of_both_languages():
     for place, call in CALLS:
         if call.func.id not in messages.KEYWORDS or not isinstance(call.args[0], ast.Constant):
             continue
         plural = call.func.id == "trn"
         forms = [argument.value for argument in call.args[: 1 + plural]]
-        translated = KOREAN.get(tuple(forms) if plural else forms[0])
-        assert translated, place
+        translated = KOREAN.get(tuple(forms) if plural else forms[0]) or forms[-1]
         given = {keyword.arg for keyword in call.keywords} | ({"count"} if plural else set())
         if given and None not in given:
             assert placeholders(translated) == placeholders(forms[-1]), place
@@ -63,7 +69,19 @@ def test_a_constants_translation_keeps_its_placeholders():
         return set(re.findall(r"\{[a-z_]+(?:![rs])?(?::[^{}\s]*)?\}", text))
 
     constants = [call.args[0].value for _, call in CALLS if call.func.id == "translatable"]
-    assert [text for text in constants if names(text) != names(KOREAN[text])] == []
+    assert [text for text in constants if names(text) != names(KOREAN.get(text) or text)] == []
+
+
+def test_a_message_with_no_translation_is_shown_in_english(tmp_path, monkeypatch):
+    texts = {"Done.": "완료.", "It paid {dollars}.": "", ("{count} day", "{count} days"): ""}
+    messages.write(tmp_path / "ko" / "some.po", texts)
+    monkeypatch.setattr(language, "CATALOGUES", tmp_path)
+    monkeypatch.setattr(language, "_catalogue", language._catalogue.__wrapped__)
+    monkeypatch.setenv("HITL_LANG", "ko")
+    assert language.tr("Done.") == "완료."
+    assert language.tr("It paid {dollars}.", dollars=5) == "It paid 5."
+    assert language.tr("In no catalogue.") == "In no catalogue."
+    assert language.trn("{count} day", "{count} days", 2).startswith("2 day")
 
 
 @pytest.mark.parametrize(
