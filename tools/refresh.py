@@ -29,6 +29,8 @@ def clean(notebook: nbformat.NotebookNode) -> None:
     for cell in notebook.cells:
         for key in set(cell.metadata) - {"tags", "slideshow", "translates"}:
             del cell.metadata[key]
+        # A new cell has no slide type. With this one, it continues the slide before it.
+        cell.metadata.setdefault("slideshow", {"slide_type": ""})
         for output in cell.get("outputs", []):
             output.get("data", {}).pop(WIDGET_VIEW, None)
 

@@ -1,11 +1,14 @@
 """The command that checks one lesson, run on a copy of the repository."""
 
 import os
+import re
 import shutil
 import subprocess
 import sys
+from textwrap import dedent
 
 import pytest
+from nbformat.v4 import new_code_cell
 
 from tools import lessons
 
@@ -87,3 +90,31 @@ def test_each_failed_step_is_in_the_summary_and_the_notebook_is_left_alone(copy)
         assert line in summary
     assert "hints.toml" in summary
     assert (copy / NOTEBOOK).read_bytes() == before
+
+
+@pytest.mark.slow
+def test_the_manuals_steps_add_an_exercise(copy):
+    page = (lessons.ROOT / "docs/contributing/changing.md").read_text(encoding="utf-8")
+    steps = page.partition("## Add an exercise")[2]
+    starter, *blocks = map(dedent, re.findall(r"```(?:py|toml)\n(.*?) *```", steps, re.DOTALL))
+    files = [
+        "helpers/exercises/lesson03/checks.py",
+        "helpers/exercises/lesson03/hints.toml",
+        "helpers/exercises/lesson03/solutions/03-needs-review.py",
+        "tests/exercises/lesson03/03-needs-review.py",
+    ]
+    for name, block in zip(files, blocks, strict=True):
+        assert name in steps
+        before = (
+            (copy / name).read_text(encoding="utf-8") + "\n\n" if (copy / name).exists() else ""
+        )
+        (copy / name).write_text(before + block, encoding="utf-8")
+    path = next(copy.glob("notebooks/03-*.ipynb"))
+    notebook = lessons.read(path)
+    place = [cell.metadata.get("tags") for cell in notebook.cells].index(["exercise"])
+    notebook.cells.insert(place, new_code_cell(starter.strip(), metadata={"tags": ["exercise"]}))
+    lessons.write(notebook, path)
+
+    code, printed = check_lesson(copy, "03")
+    assert code == 0, printed
+    assert "For 61 minutes, it returned False." in path.read_text(encoding="utf-8")
