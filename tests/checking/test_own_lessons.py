@@ -97,7 +97,7 @@ def test_an_edit_of_the_same_size_and_time_takes_effect(folder):
     ],
     ids=lambda value: value[-24:] if isinstance(value, str) else "bytes",
 )
-def test_a_broken_module_is_named_with_its_cause_until_it_is_mended(folder, source, cause):
+def test_a_broken_module_is_named_with_its_cause_until_it_is_fixed(folder, source, cause):
     path = write(folder, source)
     verdict = check("30-limit", over_100)
     assert not verdict and f"{path} cannot be used." in verdict.text and cause in verdict.text
@@ -111,6 +111,13 @@ def test_a_module_adds_to_a_lesson_of_the_course(folder):
     assert list(catalogue.exercises("01")) == [*ours, "01-limit"]
     assert list(catalogue.predictions("01"))[-1] == "01-asked"
     assert catalogue.lessons().count("01") == 1
+
+
+def test_a_retired_exercise_is_still_checked_but_is_not_suggested(folder):
+    write(folder, SAMPLE + "EXERCISES['30-old'] = Exercise(judge, ['A hint.'], '', retired=True)")
+    assert check("30-old", over_100)
+    told = check("30-unknown", over_100).text
+    assert "30-limit" in told and "30-old" not in told and "hitl-course update" not in told
 
 
 def test_a_module_cannot_replace_an_exercise_of_the_course(folder):
@@ -167,6 +174,7 @@ def test_the_courses_modules_are_not_taken_for_an_instructors():
         assert "01-strict-approval" in catalogue.exercises("01")
 
 
+@pytest.mark.korean
 def test_in_korean_a_label_is_translated_and_the_value_is_kept(folder, monkeypatch):
     monkeypatch.setenv("HITL_LANG", "ko")
     write(folder, SAMPLE + "PREDICTIONS['30-ran'] = Prediction('Did it run?', False)")

@@ -8,7 +8,7 @@ import pytest
 from helpers import check, predict, reveal, surprises
 from helpers.checking import record
 from helpers.checking.predictions import Prediction
-from helpers.exercises import lesson00
+from helpers.exercises.lesson00 import predictions as lesson00
 
 PREDICTIONS = {
     "00-mails": Prediction("How many mails?", 1),
@@ -21,7 +21,7 @@ PREDICTIONS = {
 def folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.delenv("HITL_PROGRESS")
-    monkeypatch.setattr(lesson00, "PREDICTIONS", PREDICTIONS, raising=False)
+    monkeypatch.setattr(lesson00, "PREDICTIONS", PREDICTIONS)
     return tmp_path
 
 
@@ -54,7 +54,7 @@ def revealed(capsys):
         ("00-order", "none", ("a", "나"), 'You said "none". The answer is "a first".'),
     ],
 )
-def test_a_guess_is_judged(revealed, name, what, measured, verdict):
+def test_a_guess_is_compared_with_the_answer(revealed, name, what, measured, verdict):
     guess(name, what)
     assert verdict in revealed(name, measured)
 
@@ -122,7 +122,7 @@ def test_a_prediction_that_nobody_could_get_right_is_refused(answer, choices):
 
 def test_two_kernels_lose_none_of_each_others_guesses():
     code = (
-        "import sys; from helpers.exercises import record\n"
+        "import sys; from helpers.checking import record\n"
         "for n in range(50): assert record.add('guess', f'{sys.argv[1]}-{n}', value=n)"
     )
     kernels = [subprocess.Popen([sys.executable, "-c", code, name]) for name in "ab"]
@@ -169,6 +169,16 @@ def test_the_first_format_is_read(folder):
     assert record.read(folder) == record.Record(
         {"00-mails": record.Guess(2, late=False)}, {"00-mails"}, {"00-a"}, {"00-b"}
     )
+
+
+def test_ids_that_the_course_no_longer_has_stay_in_the_file_and_are_not_counted(revealed):
+    record.add("passed", "03-window-schema")
+    record.add("guess", "00-gone", value=1)
+    record.add("revealed", "00-gone")
+    guess("00-mails", "1")
+    revealed("00-mails", 1)
+    assert "1 of the lesson's 3 predictions" in surprises("00").text
+    assert record.read().passed == {"03-window-schema"} and "00-gone" in record.read().guesses
 
 
 def test_check_notes_each_result():
