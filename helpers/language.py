@@ -78,14 +78,10 @@ def _catalogue(language: str) -> NullTranslations:
     """Compiled in memory, so that there is no `.mo` file to build or to go stale."""
     if language == ENGLISH:
         return NullTranslations()
-    from babel.messages import Catalog, mofile, pofile
+    from babel.messages import mofile, pofile
 
-    whole, compiled = Catalog(language, fuzzy=False), BytesIO()
-    for path in sorted((CATALOGUES / language).rglob("*.po")):
-        for message in pofile.read_po(BytesIO(path.read_bytes())):
-            if message.id:
-                whole[message.id] = message
-    mofile.write_mo(compiled, whole)
+    source, compiled = BytesIO((CATALOGUES / f"{language}.po").read_bytes()), BytesIO()
+    mofile.write_mo(compiled, pofile.read_po(source))
     compiled.seek(0)
     return GNUTranslations(compiled)
 

@@ -1,10 +1,9 @@
-"""Bring the Korean catalogues up to date with the source: `python -m tools.messages [PATH ...]`.
+"""Bring the Korean catalogue up to date with the source: `python -m tools.messages`.
 
-It adds each new message with an empty translation, drops those that are gone, and says what is left
-to translate. With paths, only the catalogues of the source files under them are written.
+It adds each new message with an empty translation, drops those that are gone, and says how many are
+left to translate.
 """
 
-import argparse
 from io import BytesIO
 from pathlib import Path
 
@@ -15,7 +14,7 @@ from helpers.checking.lesson_folders import read_hints
 from helpers.language import CATALOGUES
 
 SOURCE = CATALOGUES.parent
-KOREAN = CATALOGUES / "ko"
+KOREAN = CATALOGUES / "ko.po"
 KEYWORDS = {"tr": None, "translatable": None, "trn": (1, 2)}
 HEADER = """\
 msgid ""
@@ -26,10 +25,6 @@ msgstr ""
 
 """
 MessageId = str | tuple[str, ...]
-
-
-def catalogue_of(source: Path) -> Path:
-    return KOREAN / source.relative_to(SOURCE).with_suffix(".po")
 
 
 def sources(folder: Path) -> list[Path]:
@@ -46,60 +41,51 @@ def extracted(source: Path) -> list[MessageId]:
     return list(dict.fromkeys(found))
 
 
-def in_source() -> dict[Path, list[MessageId]]:
-    """Return the messages that each catalogue must have."""
-    found = {catalogue_of(source): extracted(source) for source in sources(SOURCE)}
-    return {path: listed for path, listed in found.items() if listed}
+def in_source() -> dict[MessageId, list[str]]:
+    """Return each message, with the files that have it."""
+    found: dict[MessageId, list[str]] = {}
+    for source in sources(SOURCE):
+        for message in extracted(source):
+            found.setdefault(message, []).append(source.relative_to(SOURCE).as_posix())
+    return found
 
 
 def untranslated(folder: Path) -> list[tuple[Path, MessageId]]:
     """Return each message under `folder` that has no Korean, with its file."""
-    known = translations()
-    return [(path, one) for path in sources(folder) for one in extracted(path) if one not in known]
+    known = stored()
+    found = [(path, one) for path in sources(folder) for one in extracted(path)]
+    return [(path, one) for path, one in found if not known.get(one)]
 
 
-def read(path: Path) -> list[Message]:
-    catalogue = pofile.read_po(BytesIO(path.read_bytes()), abort_invalid=True)
-    return [message for message in catalogue if message.id]
+def stored() -> dict[MessageId, str]:
+    """Return each message of the catalogue with its translation, or "" if it has none yet."""
+    catalogue = pofile.read_po(BytesIO(KOREAN.read_bytes()), abort_invalid=True)
+    return {message.id: _korean(message) for message in catalogue if message.id}
 
 
-def korean(message: Message) -> str:
-    """The translation, or "" if there is none yet. Korean has no plural form."""
-    text = message.string[0] if isinstance(message.string, tuple | list) else message.string
+def _korean(message: Message) -> str:
+    text = message.string[0] if message.pluralizable else message.string  # Korean has one form
     return "" if message.fuzzy else text or ""
 
 
-def translations() -> dict[MessageId, str]:
-    messages = [message for path in sorted(KOREAN.rglob("*.po")) for message in read(path)]
-    return {message.id: korean(message) for message in messages if korean(message)}
-
-
-def write(path: Path, texts: dict[MessageId, str]) -> None:
+def write(path: Path, texts: dict[MessageId, str], files: dict[MessageId, list[str]]) -> None:
+    """Write a catalogue. It names each message's files, but no lines, which would keep changing."""
     catalogue, content = Catalog("ko"), BytesIO()
     for english, text in texts.items():
-        catalogue.add(english, (text,) if isinstance(english, tuple) else text).flags.clear()
-    pofile.write_po(content, catalogue, width=100, omit_header=True)
-    path.parent.mkdir(parents=True, exist_ok=True)
+        places = [(name, None) for name in files.get(english, [])]
+        catalogue.add(
+            english, (text,) if isinstance(english, tuple) else text, places
+        ).flags.clear()
+    pofile.write_po(content, catalogue, width=100, omit_header=True, include_lineno=False)
     path.write_bytes(HEADER.encode() + content.getvalue().rstrip() + b"\n")
 
 
-def update(under: list[Path]) -> None:
-    known, wanted = translations(), in_source()
-    chosen = {catalogue_of(file) for path in under for file in [path, *sources(path)]}
-    for path in sorted({*wanted, *KOREAN.rglob("*.po")}):
-        if under and path not in chosen:
-            continue
-        if path not in wanted:
-            path.unlink()
-            continue
-        own = {m.id: korean(m) for m in read(path)} if path.exists() else {}
-        texts = {english: own.get(english) or known.get(english, "") for english in wanted[path]}
-        write(path, texts)
-        if missing := list(texts.values()).count(""):
-            print(f"{path.relative_to(SOURCE.parent)}: {missing} to translate")
+def update() -> None:
+    known, wanted = stored(), in_source()
+    texts = {english: known.get(english, "") for english in wanted}
+    write(KOREAN, texts, wanted)
+    print(f"{KOREAN.relative_to(SOURCE.parent)}: {list(texts.values()).count('')} to translate")
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("paths", nargs="*", type=Path)
-    update([path.resolve() for path in parser.parse_args().paths])
+    update()

@@ -8,6 +8,7 @@ from typing import Any
 from markupsafe import Markup
 
 from helpers.approvals.testing.user_code import students_line
+from helpers.approvals.testing.watchdog import Stop
 from helpers.checking import limits, record
 from helpers.checking.catalogue import find_exercise, tidy
 from helpers.checking.definitions import Exercise
@@ -70,7 +71,7 @@ def run_checker(exercise: Exercise, attempt: Any) -> tuple[bool, str]:
         return False, str(wrong)
     except KeyboardInterrupt:
         raise
-    except limits.TooLong as stop:
+    except Stop as stop:
         return False, tr(
             "Your code was stopped after {seconds:g} seconds{where}. "
             "Look for a loop with no way out, or a wait that never ends.",

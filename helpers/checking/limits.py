@@ -3,9 +3,8 @@
 from collections.abc import Callable
 from typing import TypeVar
 
-from helpers.approvals.testing.watchdog import Stop, Watchdog
+from helpers.approvals.testing.watchdog import Watchdog
 
-TooLong = Stop
 SECONDS = 60.0
 STEPS = 300  # LangGraph's own limit is about 10,000, which takes long to reach
 

@@ -13,7 +13,7 @@ pytestmark = pytest.mark.browser
 CELLS = [
     """\
 from helpers import predict, reveal, surprises
-from helpers.exercises import lesson00
+from helpers.exercises.lesson00 import predictions as lesson00
 from helpers.checking.predictions import Prediction
 lesson00.PREDICTIONS = {
     "00-mails": Prediction("How many mails arrive?", 2),

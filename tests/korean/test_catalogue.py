@@ -5,7 +5,6 @@ Only the tests marked `korean` fail when a translation is missing or out of date
 
 import ast
 import re
-from collections import defaultdict
 from string import Formatter
 
 import pytest
@@ -13,8 +12,7 @@ import pytest
 from helpers import language
 from tools import messages
 
-STORED = {path: messages.read(path) for path in sorted(messages.KOREAN.rglob("*.po"))}
-KOREAN = {message.id: messages.korean(message) for found in STORED.values() for message in found}
+KOREAN = messages.stored()
 CALLS = [
     (f"{path.relative_to(messages.SOURCE)}:{node.lineno}", node)
     for path in sorted(messages.SOURCE.rglob("*.py"))
@@ -28,27 +26,15 @@ def placeholders(text):
 
 
 @pytest.mark.korean
-def test_the_catalogues_list_the_messages_of_the_source():
-    stored = {path: {message.id for message in found} for path, found in STORED.items()}
-    wanted = {path: set(found) for path, found in messages.in_source().items()}
-    assert stored == wanted, "Run: python -m tools.messages"
+def test_the_catalogue_lists_the_messages_of_the_source():
+    assert KOREAN.keys() == messages.in_source().keys(), "Run: python -m tools.messages"
 
 
 @pytest.mark.korean
 def test_no_translation_is_missing():
-    found = [message for each in STORED.values() for message in each]
-    assert [message.id for message in found if not messages.korean(message)] == []
+    assert [english for english, text in KOREAN.items() if not text] == []
     sentences = [english for english in KOREAN if re.search(r"(\b[a-z]+ ){3}", str(english))]
     assert [english for english in sentences if not re.search("[가-힣]", KOREAN[english])] == []
-
-
-@pytest.mark.korean
-def test_a_message_has_the_same_translation_in_every_catalogue():
-    ways = defaultdict(set)
-    for found in STORED.values():
-        for message in found:
-            ways[message.id].add(messages.korean(message))
-    assert {english: texts for english, texts in ways.items() if len(texts) > 1} == {}
 
 
 def test_each_call_fills_the_placeholders_of_both_languages():
@@ -74,7 +60,7 @@ def test_a_constants_translation_keeps_its_placeholders():
 
 def test_a_message_with_no_translation_is_shown_in_english(tmp_path, monkeypatch):
     texts = {"Done.": "완료.", "It paid {dollars}.": "", ("{count} day", "{count} days"): ""}
-    messages.write(tmp_path / "ko" / "some.po", texts)
+    messages.write(tmp_path / "ko.po", texts, {})
     monkeypatch.setattr(language, "CATALOGUES", tmp_path)
     monkeypatch.setattr(language, "_catalogue", language._catalogue.__wrapped__)
     monkeypatch.setenv("HITL_LANG", "ko")

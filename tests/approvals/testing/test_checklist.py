@@ -8,7 +8,7 @@ from langgraph.types import Command
 from helpers import Report, check_gate
 from helpers.approvals.testing.checklist import CHECKS
 from helpers.checking.exercise import NotYet
-from helpers.exercises.gates import expect_gate
+from helpers.exercises.lesson12.checks import expect_gate
 from tests.approvals.testing.faulty import NoKey, SendsBeforeThePause
 from tests.approvals.testing.refund import INPUTS, REQUEST, SECRET, Refund, action
 
