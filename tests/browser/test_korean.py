@@ -88,7 +88,7 @@ def lesson(page, server):
 def english_of_the_catalogue():
     """Each stretch of a message between its placeholders, if it is more than one common word."""
     stretches = set()
-    for english, korean in messages.translations().items():
+    for english, korean in messages.stored().items():
         for form in [english] if isinstance(english, str) else english:
             for stretch in re.split(r"\{[^{}]*\}|\n", form):
                 if PHRASE.search(stretch) and stretch.strip() not in korean:
