@@ -17,6 +17,7 @@ from tokenize import TokenError
 from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernelError
 from nbformat import ValidationError
 
+from helpers.checking import catalogue
 from tools import korean, lessons, messages, refresh
 
 EXTRAS = {"18": "service", "19": "server", "20": "redis"}
@@ -88,7 +89,11 @@ def check(notebook: Path) -> list[Result]:
             [*tests, "tests/lessons/test_rules.py", "tests/korean/test_catalogue.py"],
             "The name of each failed test above is its rule. See docs/contributing/changing.md.",
         ),
-        ("Lint", ["ruff", "check", *files.split()], f"Run: uv run ruff check --fix {files}"),
+        (
+            "Lint",
+            ["ruff", "check", *files.split()],
+            "Run the command under Format, if there is one. Then fix the lines above.",
+        ),
         (
             "Format",
             ["ruff", "format", "--check", *files.split()],
@@ -133,6 +138,12 @@ def main() -> int:
     except (ValueError, ValidationError) as error:
         parser.error(f"{notebook.name} is not a valid notebook: {error.__cause__ or error}")
     sys.stdout.reconfigure(errors="replace")  # a Windows pipe may lack Korean
+
+    try:  # first, or the notebook would store this error as the output of each check
+        catalogue.exercises(number)
+    except LookupError as error:
+        print(f"Lesson {number} FAILED: {error}")
+        return 1
 
     results = check(notebook)
     print(f"\n=== Summary of lesson {number}")

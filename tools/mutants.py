@@ -105,7 +105,7 @@ def main(wanted: list[str]) -> int:
     if faults:
         print(
             "\nStrengthen the checker. Or, where a survivor keeps the specification, give the"
-            "\nreason in tests/exercises/lessonNN/survivors.py: SURVIVORS = {id: {mutant: reason}}."
+            "\nreason in the survivors.py beside its answers: SURVIVORS = {id: {mutant: reason}}."
         )
     return int(faults > 0)
 

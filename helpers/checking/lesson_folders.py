@@ -38,7 +38,10 @@ def exercises(lesson: str) -> dict[str, Exercise]:
         if not re.fullmatch(rf"{lesson}(-[a-z0-9]+)+", name):
             raise LookupError(f"The id {name} in {folder} must look like {lesson}-some-words.")
         if name not in checkers:
-            raise LookupError(f"{name} has no checker. Define {function} in {folder}/checks.py.")
+            raise LookupError(
+                f"{name} has no checker. Define {function} in {folder}/checks.py, or correct the "
+                f"id in hints.toml and solutions/. There are checkers for: {', '.join(checkers)}."
+            )
         if name not in hints:
             raise LookupError(f"{name} has no hints. List them in {folder}/hints.toml.")
         if name not in solutions:
@@ -54,7 +57,8 @@ def read_hints(path: Path) -> dict[str, tuple[str, ...]]:
     try:
         hints = tomllib.loads(path.read_text("utf-8-sig"))
     except (OSError, ValueError) as error:
-        raise LookupError(f"{path} cannot be read as TOML in UTF-8: {error}") from None
+        advice = 'Put each hint in double quotes, and write a " inside it as \\".'
+        raise LookupError(f"{path} cannot be read as TOML in UTF-8: {error}. {advice}") from None
     for name, texts in hints.items():
         if not (isinstance(texts, list) and texts and all(isinstance(one, str) for one in texts)):
             raise LookupError(f'In {path}, write the hints as {name} = ["First.", "Second."]')

@@ -1,10 +1,11 @@
 """Where the course's lessons and the student's copies are, and which edition a folder holds."""
 
-import json
 from contextlib import suppress
 from pathlib import Path
+from statistics import mode
 
 from helpers.cli.errors import CommandError
+from helpers.cli.notebook_code import Damaged, is_korean, load
 from helpers.language import ENGLISH, current, remembered, tr
 
 DEFAULTS = {ENGLISH: Path("my-lessons"), "ko": Path("my-lessons-ko")}
@@ -37,18 +38,15 @@ def own_folder(asked: str | None) -> Path:
 
 
 def edition_in(folder: Path) -> str | None:
-    """Return the language of the lessons in `folder`, or None if it has none yet."""
+    """Return the language of most lessons in `folder`, or None if it has none yet."""
     if marked := remembered(folder):
         return marked
     # The mark is a hidden file, which is often lost when a folder is mailed or uploaded.
-    found = None
+    editions = []
     for path in sorted(folder.glob(LESSON)):
-        with suppress(OSError, ValueError, KeyError, TypeError):
-            cells = json.loads(path.read_bytes())["cells"]
-            if any("translates" in cell["metadata"] for cell in cells):
-                return "ko"
-            found = ENGLISH
-    return found
+        with suppress(Damaged):
+            editions.append("ko" if is_korean(load(path)) else ENGLISH)
+    return mode(editions) if editions else None
 
 
 def _is_a_copy(folder: Path) -> bool:

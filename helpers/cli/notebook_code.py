@@ -112,9 +112,21 @@ def tags_of(cell: RawCell) -> frozenset[str]:
     return frozenset()
 
 
+def metadata_of(cell: RawCell) -> dict[str, Any]:
+    return cell["metadata"] if isinstance(cell.get("metadata"), dict) else {}
+
+
+def is_korean(notebook: Notebook) -> bool:
+    return any("translates" in metadata_of(cell) for cell in notebook["cells"])
+
+
+def ids_in(text: str) -> set[str]:
+    """Return the ids of the exercises and predictions that `text` uses."""
+    return set(map(tidy, _ID.findall(text)))
+
+
 def lessons_in(text: str) -> set[str]:
-    """Return the lessons whose ids `text` uses."""
-    return set(map(lesson_of, _ID.findall(text)))
+    return set(map(lesson_of, ids_in(text)))
 
 
 def check_in(node: ast.AST) -> Check | None:
@@ -157,6 +169,29 @@ def definitions(cells: list[Cell]) -> dict[str, str]:
                 if not isinstance(node, ast.Import | ast.ImportFrom):
                     statement = ast.unparse(node)
                     found |= dict.fromkeys(analysed(statement).binds, statement)
+    return found
+
+
+def new_definitions(source: str, defined: set[str]) -> str:
+    """Return only the statements of `source` that define or alter a name outside `defined`."""
+    with suppress(*_UNREADABLE), warnings.catch_warnings(action="ignore"):
+        lines, kept, start = source.split("\n"), [], 0
+        for node in ast.parse(source).body:
+            code = analysed(ast.unparse(node))
+            if (code.binds or code.alters) - defined and not code.checks:
+                kept += lines[start : node.end_lineno]
+            start = node.end_lineno or start
+        return "\n".join(kept).strip() or source
+    return source
+
+
+def undefined_names(cells: list[Cell]) -> dict[str, int]:
+    """Return each name that is used before any cell defines it, with the cell that uses it."""
+    found: dict[str, int] = {}
+    defined: set[str] = set()
+    for cell in cells:
+        found = dict.fromkeys(cell.code.reads - defined, cell.number) | found
+        defined |= cell.code.binds
     return found
 
 

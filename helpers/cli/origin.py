@@ -19,10 +19,12 @@ from packaging.version import Version
 from helpers.cli import notebook_code
 from helpers.cli.folders import course_lessons, edition_in
 from helpers.cli.notebook_code import Damaged, Notebook, RawCell
-from helpers.language import ENGLISH, tr
+from helpers.language import ENGLISH, current, tr
 from helpers.views.html import visible
 
 KEY = "hitl_course"
+# The origins of the two releases whose copies did not record one.
+_EARLY_ORIGINS = Path(__file__).with_name("early_origins.json")
 
 
 @dataclass(frozen=True)
@@ -68,6 +70,12 @@ def origin_of(copy: Notebook) -> Origin | None:
     return None
 
 
+def closest_early_origin(copy: Notebook) -> Origin:
+    origins = [Origin(**saved) for saved in json.loads(_EARLY_ORIGINS.read_bytes())]
+    held = set(digests(copy).split())
+    return max(origins, key=lambda origin: len(held.intersection(origin.cells.split())))
+
+
 def is_from_newer_release(copy: Notebook) -> bool:
     """Only the version is read, so that a later release can change the rest of the origin."""
     with suppress(KeyError, TypeError, ValueError):
@@ -77,25 +85,37 @@ def is_from_newer_release(copy: Notebook) -> bool:
 
 def is_outdated(copy: Notebook, lesson: Path) -> bool:
     # An nbgrader assignment has the lesson's name, and would lose its test cells in an update.
-    if is_from_newer_release(copy) or any(map(_is_for_nbgrader, copy["cells"])):
+    is_assignment = any("nbgrader" in notebook_code.metadata_of(cell) for cell in copy["cells"])
+    if is_assignment or is_from_newer_release(copy):
         return False
     origin = origin_of(copy)
     return origin is None or origin.cells != digests(json.loads(lesson.read_bytes()))
 
 
-def _is_for_nbgrader(cell: RawCell) -> bool:
-    return isinstance(cell.get("metadata"), dict) and "nbgrader" in cell["metadata"]
-
-
 def copies_in(folder: Path) -> Iterator[tuple[Path, Path]]:
-    """Yield each notebook whose name contains a lesson's name, with that lesson."""
+    """Yield each copy with its lesson. A copy has the lesson's name in its own."""
     lessons = course_lessons(edition_in(folder) or ENGLISH)
     for path in sorted(folder.glob("[!.]*.ipynb")):
         named = [lesson for lesson in lessons if lesson.stem in path.stem.lower()]
-        if named and os.path.isfile(path):
-            lesson = max(named, key=lambda lesson: len(lesson.stem))
-            if not path.samefile(lesson):  # the course's own file
-                yield path, lesson
+        if not (named and os.path.isfile(path)):
+            continue
+        lesson = max(named, key=lambda lesson: len(lesson.stem))
+        is_copy = path.name.lower() == lesson.name
+        with suppress(Damaged):
+            notebook = notebook_code.load(path)
+            is_copy = is_copy or _was_handed_out(notebook, lesson)
+            if notebook_code.is_korean(notebook):
+                lesson = {one.name: one for one in course_lessons("ko")}.get(lesson.name, lesson)
+        if is_copy and not path.samefile(lesson):  # the course's own file is no copy
+            yield path, lesson
+
+
+def _was_handed_out(notebook: Notebook, lesson: Path) -> bool:
+    """Tell a renamed copy from a student's own notebook, such as notes named after the lesson."""
+    if origin_of(notebook):
+        return True
+    known = f"{closest_early_origin(notebook).cells} {digests(json.loads(lesson.read_bytes()))}"
+    return sum(digest(cell) in known for cell in notebook["cells"]) > len(notebook["cells"]) / 2
 
 
 def outdated_copies(folder: Path) -> list[Path]:
@@ -120,4 +140,5 @@ def update_notice(folder: Path, outdated: list[Path]) -> list[str]:
 
 
 def update_command(folder: Path) -> str:
-    return f'hitl-course update --dir "{folder}"'
+    edition = edition_in(folder) or current()
+    return f'hitl-course update --dir "{folder}"' + f" --lang {edition}" * (edition != current())

@@ -72,7 +72,8 @@ def _why_skipped(path: Path, is_copy: bool) -> str | None:
         if origin.is_from_newer_release(notebook):
             return tr("Left as it is, because it is from a newer release. Update the course.")
         used = notebook_code.lessons_in("\n".join(map(text_of, notebook["cells"])))
-        if not is_copy and any(lesson.name[:2] in used for lesson in course_lessons()):
+        meant = [lesson for lesson in course_lessons() if lesson.name[:2] in used]
+        if meant and not any(lesson.stem in path.stem.lower() for lesson in meant) and not is_copy:
             return tr("Left as it is. If it is a copy, put the lesson's name in its file name.")
     return None
 
@@ -104,8 +105,9 @@ def _update_copy(path: Path, lesson: Path) -> list[str]:
     return [tr("Updated. Answers carried over: {count}.", count=len(carried)), *notes]
 
 
-def _exists(exercise: str) -> bool:
-    return exercise in catalogue.exercises(catalogue.lesson_of(exercise))
+def _exists(name: str) -> bool:
+    lesson = catalogue.lesson_of(name)
+    return name in catalogue.exercises(lesson) or name in catalogue.predictions(lesson)
 
 
 def _notes(merged: Merged) -> Iterator[str]:
@@ -117,8 +119,15 @@ def _notes(merged: Merged) -> Iterator[str]:
             id=name,
             names=", ".join(used),
         )
+    for name, cell in sorted(merged.undefined.items()):
+        yield tr(
+            "Cell {cell} of the new copy uses {name}, which no cell above it defines. "
+            "Rename it or move its definition up.",
+            cell=cell,
+            name=name,
+        )
     for name in merged.removed:
-        yield tr("Not carried over: your answer to {id}, which the course no longer has.", id=name)
+        yield tr("Not carried over: your answer to {id}, which the course does not have.", id=name)
     if merged.left_cells:
         yield tr(
             "Not carried over: the cells that you added or edited at positions {cells}.",

@@ -4,9 +4,17 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from helpers.cli.notebook_code import Notebook, RawCell, code_cells, text_of
-from helpers.cli.origin import KEY, new_copy, origin_of
-from helpers.cli.update.student_work import NOTE_TAG, StudentWork
+from helpers.cli.notebook_code import (
+    Notebook,
+    RawCell,
+    code_cells,
+    ids_in,
+    new_definitions,
+    text_of,
+    undefined_names,
+)
+from helpers.cli.origin import KEY, digest, new_copy, origin_of
+from helpers.cli.update.student_work import NOTE_KEY, StudentWork
 from helpers.language import tr
 
 
@@ -18,51 +26,72 @@ class Merged:
     redefined: dict[str, list[str]]  # for each of them, the names it uses that have changed
     removed: list[str]  # answered, but no longer in the course
     left_cells: list[int]  # the student's other cells, by their number in the old copy
+    undefined: dict[str, int]  # each name that the new copy uses too early, with its cell
 
 
 def merge(old: Notebook, lesson: Path, exists: Callable[[str], bool]) -> Merged:
-    """`exists` tells whether an exercise that `lesson` lacks is one that an instructor added."""
+    """`exists` tells whether an id that `lesson` lacks is one that an instructor added."""
     origin = origin_of(old)
     new = new_copy(lesson, with_outputs=bool(origin and origin.outputs))
     work, starters = StudentWork(old, new), new["metadata"][KEY]["starters"]
-    added = [name for name in work.answers if name not in starters.values() and exists(name)]
+    added = _instructors_ids(work, new, exists)
     waiting = [name for name in (*starters.values(), *added) if name in work.answers]
-    carried = [name for name in waiting if work.is_answered(name)]
+    carried = [name for name in waiting if work.is_answered(name) and name not in added]
     cells: list[RawCell] = []
     changed, redefined = [], {}
+
+    def take(name: str) -> dict[int, RawCell]:
+        waiting.remove(name)
+        defined = {bound for cell in code_cells({"cells": cells}) for bound in cell.code.binds}
+        return {n: _copied(work, n, defined) for n in work.take(name, defined, later=waiting)}
+
+    def add_instructors_cells(anchor: str | None) -> None:
+        for name in added:
+            if work.anchor_of(name) == anchor:
+                cells.extend(take(name).values())
+
     for cell in new["cells"]:
         name = starters.get(cell["id"])
-        if name not in waiting:
+        if name in waiting:
+            taken = take(name)
+            answer = _in_place_of(cell, name, work, dict(taken))
+            if name in carried and work.had_other_starter(name, cell):
+                changed.append(name)
+                if cell not in answer:
+                    cells.append(_note_with(cell))
+            cells += answer
+            if name in carried and (used := work.redefined_for(list(taken), cells)):
+                redefined[name] = used
+        else:
             cells.append(cell)
-            continue
-        waiting.remove(name)
-        answer = _in_place_of(cell, name, work, work.take(name, _defined(cells), later=waiting))
-        if name in carried and work.had_other_starter(name, cell):
-            changed.append(name)
-            if cell not in answer:
-                cells.append(_note_with(cell))
-        cells += answer
-        if name in carried and (names := work.redefined_for(name, code_cells({"cells": cells}))):
-            redefined[name] = names
-    for name in added:
-        cells += [_copied(work, number) for number in work.take(name, _defined(cells), later=[])]
-    new["cells"] = cells
-    left = work.own - work.taken
+        add_instructors_cells(cell["id"])
+    add_instructors_cells(None)
+
+    undefined = undefined_names(code_cells({"cells": cells}))
+    for name in undefined_names(code_cells(old)) | undefined_names(code_cells(new)):
+        undefined.pop(name, None)  # such as Python's built-in names
+    left = work.own - (work.taken - work.in_part)
     removed = [name for name, numbers in work.answers.items() if numbers & left]
     left -= {number for name in removed for number in work.answers[name]}
-    return Merged(new, carried, changed, redefined, removed, sorted(left))
+    new["cells"] = cells
+    return Merged(new, carried, changed, redefined, removed, sorted(left), undefined)
 
 
-def _defined(cells: list[RawCell]) -> set[str]:
-    return {name for cell in code_cells({"cells": cells}) for name in cell.code.binds}
+def _instructors_ids(work: StudentWork, new: Notebook, exists: Callable[[str], bool]) -> list[str]:
+    """Return the exercises and predictions that an instructor added, and note their cells."""
+    ours = ids_in("\n".join(map(text_of, new["cells"])))
+    for number in sorted(work.own):
+        for name in sorted(filter(exists, ids_in(text_of(work.cells[number])) - ours)):
+            work.answers.setdefault(name, set()).add(number)
+    added = [name for name in work.answers if name not in ours and exists(name)]
+    return sorted(added, key=lambda name: min(work.answers[name]))
 
 
 def _in_place_of(
-    starter: RawCell, name: str, work: StudentWork, numbers: list[int]
+    starter: RawCell, name: str, work: StudentWork, cells: dict[int, RawCell]
 ) -> list[RawCell]:
-    """Return the cells `numbers`. The new starter replaces an old one that was not edited."""
-    cells = {number: _copied(work, number) for number in numbers}
-    answer = [number for number in numbers if number in work.answers[name]]
+    """Return the copied `cells`. The new starter replaces an old one that was not edited."""
+    answer = [number for number in cells if number in work.answers[name]]
     if untouched := [number for number in answer if number not in work.own]:
         cells[untouched[0]] = starter
         for number in untouched[1:]:
@@ -73,20 +102,21 @@ def _in_place_of(
     return list(cells.values())
 
 
-def _copied(work: StudentWork, number: int) -> RawCell:
+def _copied(work: StudentWork, number: int, defined: set[str]) -> RawCell:
     """Return a cell of the old copy without its outputs, and with an id that no other cell has."""
     cell = work.cells[number] | {"id": f"carried-{number}"}
     cell.setdefault("metadata", {})
     if cell.get("cell_type") == "code":
         cell.update(outputs=[], execution_count=None)
+    if number in work.in_part:  # the rest would replace the new lesson's own definitions
+        cell.update(source=new_definitions(text_of(cell), defined), metadata={})
     return cell
 
 
 def _note_with(starter: RawCell) -> RawCell:
     text = tr("This exercise has a new starter, shown here. Your earlier answer is below it.")
-    return {
+    note: RawCell = {
         "cell_type": "markdown",
-        "id": f"note-{starter['id']}",
-        "metadata": {"tags": [NOTE_TAG]},
         "source": f"{text}\n\n````python\n{text_of(starter)}\n````",
     }
+    return note | {"id": f"note-{starter['id']}", "metadata": {NOTE_KEY: digest(note)}}

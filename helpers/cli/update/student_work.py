@@ -1,31 +1,28 @@
 """Which cells of an outdated copy are the student's, and which exercise each belongs to."""
 
-import json
+import builtins
 from itertools import takewhile
-from pathlib import Path
 
 from helpers.cli import notebook_code
 from helpers.cli.answers import find_answers
-from helpers.cli.notebook_code import Cell, Notebook, RawCell, definitions, text_of
-from helpers.cli.origin import Origin, digest, digests, origin_of
+from helpers.cli.notebook_code import Cell, Notebook, RawCell, definitions, tags_of, text_of
+from helpers.cli.origin import closest_early_origin, digest, digests, origin_of
 
-NOTE_TAG = "update-note"  # marks a cell that an update wrote
-# The origins of the two releases whose copies did not record one.
-_EARLY_ORIGINS = Path(__file__).with_name("early_origins.json")
+NOTE_KEY = "hitl_course_note"  # in the metadata of a cell that an update wrote: its digest
 
 
 class StudentWork:
     """Cells are named by their number in the old copy, from 1."""
 
     def __init__(self, old: Notebook, new: Notebook) -> None:
-        self._origin = origin_of(old) or _closest_early_origin(old)
+        self._origin = origin_of(old) or closest_early_origin(old)
         self.cells = dict(enumerate(old["cells"], 1))
         self._code = {cell.number: cell for cell in notebook_code.code_cells(old)}
         self._lesson_ids = [cell["id"] for cell in new["cells"]]
         self._written = [
             number
             for number, cell in self.cells.items()
-            if text_of(cell) and NOTE_TAG not in notebook_code.tags_of(cell)
+            if text_of(cell) and notebook_code.metadata_of(cell).get(NOTE_KEY) != digest(cell)
         ]
         handed_out = {*self._origin.cells.split(), *digests(new).split()}
         # The cells that the student added or edited.
@@ -33,6 +30,8 @@ class StudentWork:
         # For each exercise, the cells that check it or define what is checked.
         self.answers = self._find_answers(new)
         self.taken: set[int] = set()
+        # Those of them that are carried only for a definition that an answer needs.
+        self.in_part: set[int] = set()
 
     def is_answered(self, exercise: str) -> bool:
         return bool(self.answers[exercise] & self.own)
@@ -41,17 +40,23 @@ class StudentWork:
         is_known = exercise in self._origin.starters.values()
         return is_known and digest(starter) not in self._origin.cells
 
-    def redefined_for(self, exercise: str, new_cells: list[Cell]) -> list[str]:
-        """Return the names that an answer uses and that `new_cells` define in another way."""
-        numbers = self.answers[exercise] & self.own
-        old = definitions([cell for number, cell in self._code.items() if number <= max(numbers)])
-        new = definitions(new_cells)
+    def redefined_for(self, taken: list[int], new_cells: list[RawCell]) -> list[str]:
+        """Return the names that an answer's cells use and that `new_cells` define differently."""
+        numbers = (self.own - self.in_part).intersection(taken, self._code)
+        last = max(numbers, default=0)
+        old = definitions([cell for number, cell in self._code.items() if number <= last])
+        new = definitions(notebook_code.code_cells({"cells": new_cells}))
         used = {name for number in numbers for name in self._code[number].code.reads}
         return sorted(name for name in used & old.keys() & new.keys() if old[name] != new[name])
 
     def starter_at(self, number: int) -> str | None:
         """Return the exercise whose starter this cell was. An edited cell keeps its id."""
         return self._origin.starters.get(str(self.cells[number].get("id")))
+
+    def anchor_of(self, name: str) -> str | None:
+        """Return the id of the nearest cell above an answer that the new lesson has too."""
+        above = [self.cells[number].get("id") for number in range(1, min(self.answers[name]))]
+        return next((one for one in reversed(above) if one in self._lesson_ids), None)
 
     def _find_answers(self, new: Notebook) -> dict[str, set[int]]:
         starters = [cell for cell in notebook_code.code_cells(new) if "exercise" in cell.tags]
@@ -74,7 +79,8 @@ class StudentWork:
         only once, and one that also answers a `later` exercise is kept for that exercise.
         """
         reserved = self.taken.union(*(self.answers[name] for name in later))
-        free = self.own.difference(reserved, *self.answers.values())
+        added = {n for n in self.own if self.cells[n].get("id") not in self._lesson_ids}
+        free = added.difference(reserved, *self.answers.values())
         found = self.answers[exercise] - reserved
         for number in list(found):
             above = (other for other in reversed(self._written) if other < number)
@@ -86,6 +92,7 @@ class StudentWork:
             if reader := self._code.get(readers.pop()):
                 needed = self._needed_by(reader, defined) - found - reserved
                 found |= needed
+                self.in_part |= needed - {n for n in free if "setup" not in tags_of(self.cells[n])}
                 readers += needed
         self.taken |= found
         return sorted(found)
@@ -94,6 +101,8 @@ class StudentWork:
         needed = set()
         for name in reader.code.reads:
             binders = [n for n, cell in self._code.items() if name in cell.code.binds]
+            if not binders and name not in defined and not hasattr(builtins, name):
+                needed |= {n for n, cell in self._code.items() if "import *" in cell.source}
             above = [number for number in binders if number < reader.number]
             for binder in above[-1:] or binders[:1]:
                 if self._must_carry(binder, is_in_new_lesson=name in defined):
@@ -109,9 +118,3 @@ class StudentWork:
             return not is_in_new_lesson and not cell.code.checks
         is_lesson_cell = "setup" in cell.tags or self.cells[number].get("id") in self._lesson_ids
         return not (is_in_new_lesson and is_lesson_cell)
-
-
-def _closest_early_origin(copy: Notebook) -> Origin:
-    origins = [Origin(**saved) for saved in json.loads(_EARLY_ORIGINS.read_bytes())]
-    held = set(digests(copy).split())
-    return max(origins, key=lambda origin: len(held.intersection(origin.cells.split())))

@@ -129,16 +129,18 @@ def test_what_is_not_carried_is_named_on_the_screen_and_beside_the_old_file(caps
         assert "40-triple" in text and " 2." in text and str(notes.with_suffix(".ipynb")) in text
 
 
-def test_an_exercise_that_an_instructor_added_to_the_lesson_is_kept(capsys):
+def test_what_an_instructor_added_to_the_lesson_keeps_its_place(capsys):
     (FOLDER / "exercises").mkdir()
     module = FOLDER / "exercises/lesson40.py"
-    write("teaching", FIRST["teaching"], added := 'check("40-added", lambda n: 3 * n)')
+    write("teaching", FIRST["teaching"], *(added := ["# Extra", 'check("40-added", abs)']))
+    write("setup", FIRST["setup"], guess := 'predict("40-guess")')
     publish(SECOND)
     module.write_text("1 / 0", encoding="utf-8")
     assert "lesson40.py" in update(capsys, status=1)
-    module.write_text(JUDGES.replace("40-triple", "40-added"), encoding="utf-8")
+    predictions = 'from helpers import Prediction\nPREDICTIONS = {"40-guess": Prediction("?", 1)}\n'
+    module.write_text(JUDGES.replace("40-triple", "40-added") + predictions, encoding="utf-8")
     update(capsys)
-    assert sources() == [*SECOND.values(), added]
+    assert sources() == lesson_with(setup=[FIRST["setup"], guess], teaching=["TWO = 2", *added])
 
 
 @pytest.mark.parametrize("release", ["d72e17f", "fdd57fe", "fdd57fe-ko"])
@@ -161,3 +163,56 @@ def test_a_copy_with_no_origin_keeps_its_answer_and_not_its_untouched_starter(re
     assert lesson["a"] in note and cells == [answer, lesson["b"]]
     [notes] = FOLDER.glob("before-update/*/*.txt")
     assert len(notes.read_bytes().splitlines()) == 2  # the changed starter, and the old file
+
+
+def test_work_in_the_note_that_an_update_wrote_is_carried(capsys):
+    write("triple", TRIPLE)
+    publish(SECOND)
+    update(capsys)
+    write("note-triple", "What I learned")
+    publish(later := SECOND | {"end-text": "Goodbye."})
+    update(capsys)
+    assert sources() == lesson_with(later, triple=["What I learned", TRIPLE])
+
+
+def test_a_lessons_cell_is_carried_only_for_what_the_new_lesson_lacks(capsys):
+    write("teaching", "FACTOR = 2\n# mine\nMINE = [1]\nMINE.append(2)\nprint(FACTOR)")
+    write("double", answer := DOUBLE.replace("2 * n", "len(MINE) * n"))
+    publish(lesson := SECOND | {"teaching": "FACTOR = 3"})
+    assert "positions 2." in update(capsys)
+    assert sources() == lesson_with(lesson, double=["# mine\nMINE = [1]\nMINE.append(2)", answer])
+
+
+def test_a_removed_exercise_that_another_answer_needs_is_reported_and_loses_its_check(capsys):
+    write("double", DOUBLE)
+    write("triple", answer := TRIPLE.replace("3 * n", "double(n) + n"))
+    publish(lesson := FIRST | {"double": "pass"})
+    assert "your answer to 40-double" in update(capsys)
+    assert sources() == lesson_with(lesson, triple=[BODY, answer])
+
+
+@pytest.mark.parametrize("change", ["renamed", "swapped"])
+def test_a_name_that_is_no_longer_defined_in_time_is_reported(change, capsys):
+    write("double", DOUBLE)
+    write("triple", TRIPLE.replace("3 * n", "double(n) + n"))
+    if change == "renamed":
+        renamed = STARTERS[0].replace("def double", "def twice").replace(", double", ", twice")
+        publish(FIRST | {"double": renamed, "later": "twice(1)"})
+    else:
+        publish({key: FIRST[key] for key in ("setup", "triple", "double")})
+    name = "twice" if change == "renamed" else "double"
+    assert f"uses {name}, which no cell above it defines" in update(capsys)
+
+
+def test_a_changed_definition_that_only_a_helper_cell_uses_is_reported(capsys):
+    write("double", "def mine(n):\n    return FACTOR * n", DOUBLE.replace("2 * n", "mine(n)"))
+    publish(SECOND | {"teaching": "FACTOR = 3"})
+    assert "FACTOR" in update(capsys)
+
+
+def test_an_import_of_every_name_comes_along(capsys):
+    write("setup", FIRST["setup"], star := "from operator import *")
+    write("double", answer := DOUBLE.replace("2 * n", "mul(2, n)"))
+    publish(SECOND)
+    update(capsys)
+    assert sources() == lesson_with(double=[star, answer])

@@ -197,3 +197,24 @@ def test_grade_and_handouts_do_not_read_the_old_files(capsys):
     assert [marks["40-double"] for marks in graded_own().values()] == [(True, "It multiplies.")] * 2
     assert main(["handouts", "--dir", str(FOLDER)]) == 0
     assert len(list(Path("handouts").iterdir())) == 2  # with the index
+
+
+def test_notes_that_are_named_after_the_lesson_are_left_alone(capsys):
+    answer_and_publish()
+    notes = publish({"a-text": "My notes", "b": FIRST["setup"], "c": DOUBLE}, "notes.ipynb")
+    notes = notes.rename(COPY.with_stem(f"{COPY.stem}-notes"))
+    before = notes.read_bytes()
+    assert notes.name not in update(capsys)
+    assert notes.read_bytes() == before
+
+
+def test_one_korean_copy_changes_neither_its_language_nor_the_folders(capsys):
+    publish({"title-text": "Another lesson"}, "41-other.ipynb")
+    main(["copy"])
+    korean = publish(FIRST | {"end-text": "끝."}, Path("ko", LESSON))
+    with editing(korean) as notebook:
+        notebook["cells"][-1]["metadata"]["translates"] = FIRST["end-text"]
+    beside = Path(shutil.copy(korean, COPY.with_stem(f"{COPY.stem}-ko")))
+    assert origin.outdated_copies(FOLDER) == [beside]
+    update(capsys)
+    assert (sources()[-1], sources(beside)[-1]) == ("The end.", "끝.")
