@@ -16,7 +16,7 @@ from .. import sync_async
 from ..configs import latest, thread_of
 from ..decisions import Decision, Trail
 from ..errors import Refused, describe
-from ..outcome import Outcome, Status
+from ..outcome import Status
 from ..runtime.delivery import Delivery
 from ..runtime.graph_checks import check_graph, is_remote
 from ..runtime.local_thread import LocalThread
@@ -235,23 +235,6 @@ class Run:
             void = replace(decision, refusal=str(refusal))
             self.trail.void(replace(decision, kind="replaced") if was_used else void)
         self.voided[interrupt_id] = refusal
-
-
-def carry_out(rule: Callable[[Run], Steps[Outcome]], *thread: Any) -> Outcome:
-    """Create a `Run` from the other arguments, and apply `rule` to it."""
-    try:
-        run = Run(*thread)
-    except Refused as refusal:
-        return refusal.outcome()
-    return run.do(rule(run))
-
-
-async def acarry_out(rule: Callable[[Run], Steps[Outcome]], *thread: Any) -> Outcome:
-    try:
-        run = Run(*thread)
-    except Refused as refusal:
-        return refusal.outcome()
-    return await run.ado(rule(run))
 
 
 def _trail_for(graph: Any, store: Store | None) -> Trail:

@@ -55,21 +55,9 @@ class Attempt:
         return isinstance(text, str) and len(text) <= _MAX_ID_CHARACTERS and is_storable(text)
 
 
-def decide_on(attempts: list[Attempt], *thread: Any) -> list[Outcome]:
-    """Create a `Run` from the other arguments, and apply `decide` to it."""
-    try:
-        run = Run(*thread)
-    except Refused as refusal:
-        return [refusal.outcome()] * len(attempts)
-    return run.do(decide(run, attempts))
-
-
-async def adecide_on(attempts: list[Attempt], *thread: Any) -> list[Outcome]:
-    try:
-        run = Run(*thread)
-    except Refused as refusal:
-        return [refusal.outcome()] * len(attempts)
-    return await run.ado(decide(run, attempts))
+def decide_one(run: Run, attempt: Attempt) -> Steps[Outcome]:
+    [outcome] = yield from decide(run, [attempt])
+    return outcome
 
 
 def decide(run: Run, attempts: list[Attempt]) -> Steps[list[Outcome]]:

@@ -16,10 +16,12 @@ from ..runtime.threads import Thread
 from ..stores.store import Store
 from ..sync_async import Steps
 from .answer_checks import check_note
-from .graph_run import Run, acarry_out, carry_out
+from .calls import Call, async_form, sync_form
+from .graph_run import Run
 from .rules import Attempt, check_attempt, check_who, line_for, not_open, refuse
 
 
+@sync_form
 def withdraw(
     graph: Any,
     config: RunnableConfig,
@@ -29,30 +31,19 @@ def withdraw(
     policy: Policy | None = None,
     note: str = "",
     store: Store | None = None,
-) -> Outcome:
+) -> Call[Outcome]:
     """End the request that waits at this question. No node runs, and the state is kept.
 
     The thread's other open questions end with it, so the policy must allow each of them.
     """
     attempt = Attempt(interrupt_id, note, reviewer, policy, kind="withdrawn")
-    return carry_out(partial(settle, attempt=attempt), graph, config, store)
+    return Call(partial(settle, attempt=attempt), partial(Run, graph, config, store))
 
 
-async def awithdraw(
-    graph: Any,
-    config: RunnableConfig,
-    interrupt_id: str,
-    *,
-    reviewer: Reviewer | None = None,
-    policy: Policy | None = None,
-    note: str = "",
-    store: Store | None = None,
-) -> Outcome:
-    """The async form of `withdraw`."""
-    attempt = Attempt(interrupt_id, note, reviewer, policy, kind="withdrawn")
-    return await acarry_out(partial(settle, attempt=attempt), graph, config, store)
+awithdraw = async_form(withdraw)
 
 
+@sync_form
 def reopen(
     graph: Any,
     config: RunnableConfig,
@@ -62,28 +53,16 @@ def reopen(
     policy: Policy | None = None,
     note: str = "",
     store: Store | None = None,
-) -> Outcome:
+) -> Call[Outcome]:
     """Take back an answer that made its own node fail, so that the question waits again.
 
     No node runs. It is refused once a later step has run.
     """
     attempt = Attempt(interrupt_id, note, reviewer, policy, kind="reopened")
-    return carry_out(partial(settle, attempt=attempt), graph, config, store)
+    return Call(partial(settle, attempt=attempt), partial(Run, graph, config, store))
 
 
-async def areopen(
-    graph: Any,
-    config: RunnableConfig,
-    interrupt_id: str,
-    *,
-    reviewer: Reviewer | None = None,
-    policy: Policy | None = None,
-    note: str = "",
-    store: Store | None = None,
-) -> Outcome:
-    """The async form of `reopen`."""
-    attempt = Attempt(interrupt_id, note, reviewer, policy, kind="reopened")
-    return await acarry_out(partial(settle, attempt=attempt), graph, config, store)
+areopen = async_form(reopen)
 
 
 def settle(run: Run, attempt: Attempt, *, by_timer: bool = False) -> Steps[Outcome]:
