@@ -10,7 +10,7 @@ from pathlib import Path
 from babel.messages import Catalog, Message, pofile
 from babel.messages.extract import extract_from_file
 
-from helpers.checking.lesson_folders import read_hints
+from helpers.checking.lesson_folders import predictions, read_hints
 from helpers.language import CATALOGUES
 
 SOURCE = CATALOGUES.parent
@@ -33,9 +33,12 @@ def sources(folder: Path) -> list[Path]:
 
 
 def extracted(source: Path) -> list[MessageId]:
-    """Return each message of one file, once. Every hint is a message."""
+    """Return each message of one file, once. Every hint, question and label is a message."""
     if source.suffix == ".toml":
         found = [hint for hints in read_hints(source).values() for hint in hints]
+    elif source.match("lesson*/predictions.py"):
+        listed = predictions(source.parent.name.removeprefix("lesson")).values()
+        found = [text for one in listed for text in (one.question, *(one.choices or {}).values())]
     else:
         found = [message for _, message, _, _ in extract_from_file("python", source, KEYWORDS)]
     return list(dict.fromkeys(found))

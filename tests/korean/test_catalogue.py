@@ -78,7 +78,6 @@ def test_a_message_with_no_translation_is_shown_in_english(tmp_path, monkeypatch
         ("Failed", 0),
         ("NotChecked", 0),
         ("CommandError", 0),
-        ("Prediction", 0),
         ("note", 1),
         ("note", 2),
         ("tr", 0),

@@ -1,24 +1,19 @@
 """The predictions of lesson 09."""
 
 from helpers.checking.definitions import Prediction
-from helpers.language import translatable
 
 PREDICTIONS = {
-    "09-tokens-accepted": Prediction(translatable("How many of the five tokens are accepted?"), 1),
-    "09-token-saved": Prediction(
-        translatable("Can a reader of the checkpoints find the token?"), True
-    ),
-    "09-still-waiting": Prediction(
-        translatable("Is the question still open in LangGraph after 25 hours?"), True
-    ),
+    "09-tokens-accepted": Prediction("How many of the five tokens are accepted?", 1),
+    "09-token-saved": Prediction("Can a reader of the checkpoints find the token?", True),
+    "09-still-waiting": Prediction("Is the question still open in LangGraph after 25 hours?", True),
     "09-plain-invoke": Prediction(
-        translatable("What comes of a plain invoke?"),
+        "What comes of a plain invoke?",
         (1, 0),
         {
-            (0, 0): translatable("No mail, and no line in the trail"),
-            (0, 2): translatable("No mail, and two refusals in the trail"),
-            (1, 2): translatable("A mail, and two lines in the trail"),
-            (1, 0): translatable("A mail, and no line in the trail"),
+            (0, 0): "No mail, and no line in the trail",
+            (0, 2): "No mail, and two refusals in the trail",
+            (1, 2): "A mail, and two lines in the trail",
+            (1, 0): "A mail, and no line in the trail",
         },
     ),
 }

@@ -1,22 +1,11 @@
 """The predictions of lesson 13."""
 
 from helpers.checking.definitions import Prediction
-from helpers.language import translatable
 
 PREDICTIONS = {
-    "13-paid-by-lunch": Prediction(
-        translatable("How many transfers follow ten approvals out of forty?"), 0
-    ),
-    "13-one-by-one": Prediction(
-        translatable("How many times does the gate start for ten single answers?"), 55
-    ),
-    "13-closed-account": Prediction(
-        translatable("How many transfers follow a failure and a retry?"), 46
-    ),
-    "13-late-arrival": Prediction(
-        translatable("How many transfers does the approval of the list make?"), 41
-    ),
-    "13-other-branch": Prediction(
-        translatable("Does the approval of a sound payment raise an error?"), True
-    ),
+    "13-paid-by-lunch": Prediction("How many transfers follow ten approvals out of forty?", 0),
+    "13-one-by-one": Prediction("How many times does the gate start for ten single answers?", 55),
+    "13-closed-account": Prediction("How many transfers follow a failure and a retry?", 46),
+    "13-late-arrival": Prediction("How many transfers does the approval of the list make?", 41),
+    "13-other-branch": Prediction("Does the approval of a sound payment raise an error?", True),
 }

@@ -1,17 +1,10 @@
 """The predictions of lesson 14."""
 
 from helpers.checking.definitions import Prediction
-from helpers.language import translatable
 
 PREDICTIONS = {
-    "14-tool-starts": Prediction(
-        translatable("How many times does the tool start, for three answers?"), 4
-    ),
-    "14-busan-nights": Prediction(translatable("How many nights does the plan have for Busan?"), 5),
-    "14-desks-started": Prediction(
-        translatable("How many desks start when she approves the hotel?"), 2
-    ),
-    "14-rooms-booked": Prediction(
-        translatable("How many rooms are booked, one call at a time?"), 3
-    ),
+    "14-tool-starts": Prediction("How many times does the tool start, for three answers?", 4),
+    "14-busan-nights": Prediction("How many nights does the plan have for Busan?", 5),
+    "14-desks-started": Prediction("How many desks start when she approves the hotel?", 2),
+    "14-rooms-booked": Prediction("How many rooms are booked, one call at a time?", 3),
 }
