@@ -29,7 +29,7 @@ PREDICTIONS = {
         "draft",
         {
             "nothing": "It stops before the draft",
-            "draft": "It saves a draft, and asks nothing",
+            "draft": "It writes a draft, and asks nothing",
             "question": "It goes on to the question",
         },
     ),
