@@ -80,7 +80,7 @@ def test_changes_in_english_alone_pass_and_their_korean_is_listed(copy):
 @pytest.mark.slow
 def test_each_failed_step_is_in_the_summary_and_the_notebook_is_left_alone(copy):
     add_to_first_cell(copy, "code", "assert 1 == 2")
-    replace(copy / "helpers/exercises/lesson00/hints.toml", " = [", ' = ["')
+    replace(copy / "helpers/exercises/lesson00/checks.py", "    return tr(", "    return not tr(")
     before = (copy / NOTEBOOK).read_bytes()
 
     code, printed = check_lesson(copy, "00")
@@ -88,7 +88,15 @@ def test_each_failed_step_is_in_the_summary_and_the_notebook_is_left_alone(copy)
     summary = printed.partition("=== Summary")[2]
     for line in ("FAILED  Run the notebook", "not run Run it again", "FAILED  Starters"):
         assert line in summary
-    assert "hints.toml" in summary
+    assert (copy / NOTEBOOK).read_bytes() == before
+
+
+@pytest.mark.slow
+def test_a_broken_lesson_folder_is_named_in_one_line_before_the_notebook_runs(copy):
+    replace(copy / "helpers/exercises/lesson00/hints.toml", " = [", ' = ["')
+    before = (copy / NOTEBOOK).read_bytes()
+    code, printed = check_lesson(copy, "00")
+    assert code == 1 and "hints.toml" in printed and len(printed.splitlines()) == 1
     assert (copy / NOTEBOOK).read_bytes() == before
 
 
