@@ -6,7 +6,12 @@ import pytest
 
 from tools.lessons import OFFLINE
 
-pytest_plugins = ["tests.databases", "tools.nbval_display", "tools.nbval_history"]
+pytest_plugins = [
+    "tests.databases",
+    "tools.nbval_display",
+    "tools.nbval_history",
+    "tools.nbval_start",
+]
 
 os.environ.update(OFFLINE)
 # A shell's background job ignores Ctrl-C, and so would each process that a test interrupts.

@@ -3,12 +3,14 @@
 import re
 import subprocess
 import sys
+from unittest.mock import Mock
 
 import nbformat
 import pytest
 from nbformat.v4 import new_code_cell, new_notebook
+from nbval import kernel
 
-from tools import lessons, refresh
+from tools import lessons, nbval_start, refresh
 
 CELLS = [
     "print('mails: 1')",
@@ -68,3 +70,11 @@ def test_a_lesson_fails_when_the_claim_behind_a_reveal_is_false(mode, tmp_path):
     printed = run_pytest(tmp_path, "-o", "addopts=", mode, "--nbval-current-env")
     assert re.search(rb"^FAILED .*02\.ipynb::Cell %d\b" % last, printed, re.M)
     assert b"This run measured 1, but the lesson expects 2." in printed
+
+
+def test_a_kernel_that_dies_while_it_starts_gets_one_more_try(monkeypatch):
+    start = Mock(side_effect=[RuntimeError("died"), "ready", *[RuntimeError("died")] * 2])
+    monkeypatch.setattr(nbval_start, "_start_once", start)
+    assert kernel.start_new_kernel(kernel_name="python") == "ready"
+    with pytest.raises(RuntimeError, match="died"):
+        kernel.start_new_kernel(kernel_name="python")
