@@ -92,7 +92,7 @@ class StudentWork:
             if reader := self._code.get(readers.pop()):
                 needed = self._needed_by(reader, defined) - found - reserved
                 found |= needed
-                self.in_part |= needed - {n for n in free if "setup" not in tags_of(self.cells[n])}
+                self.in_part |= needed - {n for n in free if not self._is_lessons_cell(n)}
                 readers += needed
         self.taken |= found
         return sorted(found)
@@ -113,8 +113,11 @@ class StudentWork:
 
     def _must_carry(self, number: int, is_in_new_lesson: bool) -> bool:
         """Return True if an answer needs this cell's definition, and not the new lesson's."""
-        cell = self._code[number]
         if number not in self.own:
-            return not is_in_new_lesson and not cell.code.checks
-        is_lesson_cell = "setup" in cell.tags or self.cells[number].get("id") in self._lesson_ids
-        return not (is_in_new_lesson and is_lesson_cell)
+            return not is_in_new_lesson and not self._code[number].code.checks
+        return not (is_in_new_lesson and self._is_lessons_cell(number))
+
+    def _is_lessons_cell(self, number: int) -> bool:
+        """Return True for a cell that came with the lesson, even if the student edited it."""
+        cell = self.cells[number]
+        return "setup" in tags_of(cell) or cell.get("id") in self._lesson_ids
