@@ -128,11 +128,9 @@ def stale_korean(notebook: Path) -> list[str]:
 
 def main() -> int:
     parser = argparse.ArgumentParser(prog="python -m tools.check_lesson", description=__doc__)
-    parser.add_argument("lesson", help="its number, such as 03")
-    number = parser.parse_args().lesson.zfill(2)
-    notebook = next((path for path in lessons.LESSONS if path.name[:3] == f"{number}-"), None)
-    if notebook is None:
-        parser.error(f"there is no notebooks/{number}-*.ipynb. Give a number, such as 03.")
+    parser.add_argument("lesson", type=lessons.numbered, help="its number, such as 03")
+    notebook = parser.parse_args().lesson
+    number = notebook.name[:2]
     try:
         lessons.read(notebook)
     except (ValueError, ValidationError) as error:

@@ -57,13 +57,6 @@ def take(english: nbformat.NotebookNode, korean: nbformat.NotebookNode, text: st
         cells[name].source, cells[name].metadata.translates = translation.strip(), sources[name]
 
 
-def _lesson(number: str) -> Path:
-    for path in lessons.LESSONS:
-        if path.name.startswith(f"{number.zfill(2)}-"):
-            return path
-    raise argparse.ArgumentTypeError(f"there is no lesson {number}")
-
-
 def _pair(path: Path) -> tuple[nbformat.NotebookNode, nbformat.NotebookNode]:
     english, target = lessons.read(path), korean_of(path)
     korean = lessons.read(target) if target.exists() else nbformat.v4.new_notebook()
@@ -73,10 +66,10 @@ def _pair(path: Path) -> tuple[nbformat.NotebookNode, nbformat.NotebookNode]:
 def main() -> None:
     parser = argparse.ArgumentParser(usage=__doc__)
     commands = parser.add_subparsers(dest="command", required=True)
-    commands.add_parser("sync").add_argument("lessons", type=_lesson, nargs="*")
-    commands.add_parser("show").add_argument("lessons", type=_lesson, nargs=1)
+    commands.add_parser("sync").add_argument("lessons", type=lessons.numbered, nargs="*")
+    commands.add_parser("show").add_argument("lessons", type=lessons.numbered, nargs=1)
     taking = commands.add_parser("take")
-    taking.add_argument("lessons", type=_lesson, nargs=1)
+    taking.add_argument("lessons", type=lessons.numbered, nargs=1)
     taking.add_argument("file", type=Path)
     args = parser.parse_args()
     for path in args.lessons or lessons.LESSONS:

@@ -1,6 +1,7 @@
 """Where the lessons are, and how to run one as a student's kernel would."""
 
 import os
+from argparse import ArgumentTypeError
 from pathlib import Path
 
 import nbformat
@@ -20,6 +21,15 @@ OFFLINE = {
     "HITL_PROGRESS": "off",
     "HITL_LANG": "",
 }
+
+
+def numbered(number: str) -> Path:
+    """Return the lesson with this number. It serves as the `type` of a command's argument."""
+    number = number.zfill(2)
+    for path in LESSONS:
+        if path.name.startswith(f"{number}-"):
+            return path
+    raise ArgumentTypeError(f"there is no notebooks/{number}-*.ipynb. Give a number, such as 03.")
 
 
 def read(path: Path) -> nbformat.NotebookNode:
