@@ -18,7 +18,8 @@ os.environ.update(OFFLINE)
 signal.signal(signal.SIGINT, signal.default_int_handler)
 
 # An elective's notebook, a test with its lesson or exercise as a parameter, or a test_NN_ function.
-NEEDS_AN_EXTRA = re.compile(r"(18|19|20)-[a-z-]+\.ipynb::|\[(18|19|20)-[a-z]|::test_(18|19|20)_")
+LESSON = "(18|19|20|21|22)"
+NEEDS_AN_EXTRA = re.compile(rf"{LESSON}-[a-z-]+\.ipynb::|\[{LESSON}-[a-z]|::test_{LESSON}_")
 # These read only the stored notebook.
 NEEDS_NO_EXTRA = ("tests/lessons/test_rules.py", "tests/korean/test_notebooks.py")
 
@@ -35,7 +36,7 @@ def pytest_collection_modifyitems(items):
 def pytest_terminal_summary(terminalreporter, config):
     if re.search(r"\bnot (\([^)]*)?elective\b", config.option.markexpr):
         terminalreporter.write_line(
-            "Lessons 18 to 20 are deselected, since they need extras. To run them: "
+            "Lessons 18 to 22 are deselected, since they need extras. To run them: "
             "uv run --group ci pytest -m 'elective and not (slow or browser or postgres)'"
         )
     if re.search(r"\bnot (\([^)]*)?korean\b", config.option.markexpr):

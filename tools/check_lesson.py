@@ -21,7 +21,7 @@ from helpers.checking import catalogue
 from helpers.checking.catalogue import lesson_of
 from tools import korean, lessons, messages, refresh
 
-EXTRAS = {"18": "service", "19": "server", "20": "redis"}
+EXTRAS = {"18": "service", "19": "server", "20": "redis", "21": "chat", "22": "mcp"}
 PYTEST = ["pytest", "-n0", "-q", "--tb=short", "--no-header", "-m", "not (slow or korean)"]
 
 

@@ -1,4 +1,4 @@
-"""What lessons 18 to 20 need beyond the course, and the commands that install it."""
+"""What lessons 18 to 22 need beyond the course, and the commands that install it."""
 
 import os
 import shutil
@@ -27,6 +27,8 @@ ELECTIVES = {  # by the name of the extra
     "redis": Elective(
         "20", ("langgraph_checkpoint_aws", "valkey"), ("valkey-server", "redis-server")
     ),
+    "chat": Elective("21", ("streamlit",), ("streamlit",)),
+    "mcp": Elective("22", ("deepagents", "fastmcp"), ("fastmcp",)),
 }
 
 
