@@ -12,6 +12,7 @@ from pydantic import TypeAdapter, ValidationError
 from ..errors import Refused
 from ..outcome import Fault
 from ..values import brief, is_storable, to_text
+from .elicitation import requests_in, response_faults
 
 MAX_CHARACTERS = 1_000_000
 _KEPT_CHARACTERS = 10_000
@@ -33,6 +34,9 @@ def check_answer(answer: Any, question: Interrupt) -> None:
         case {"action_requests": list(calls), "review_configs": list(configs)}:
             if question.response_schema is None:
                 _check_batch(answer, calls, configs)
+        case payload if asked := requests_in(payload):
+            if question.response_schema is None and (faults := response_faults(answer, asked)):
+                raise _with_faults(tuple(faults))
         case payload if requests := _inbox_requests(payload):
             is_bare = isinstance(payload, dict) and isinstance(answer, dict)
             _check_inbox([answer] if is_bare else answer, requests)
@@ -42,6 +46,8 @@ def declares_its_answers(question: Interrupt) -> bool:
     """Return whether the payload lists its allowed answers, which `check_answer` enforces."""
     match question.value:
         case {"action_requests": list(), "review_configs": list()}:
+            return question.response_schema is None
+        case payload if requests_in(payload):
             return question.response_schema is None
     return bool(_inbox_requests(question.value))
 
@@ -66,6 +72,10 @@ def invalid(errors: Any = ()) -> Refused:
     faults: tuple[Fault, ...] = tuple(
         (tuple(fault["loc"]), fault["msg"].removeprefix("Value error, ")) for fault in errors
     )
+    return _with_faults(faults)
+
+
+def _with_faults(faults: tuple[Fault, ...]) -> Refused:
     causes = "; ".join(f"{'.'.join(map(str, way)) or 'answer'}: {words}" for way, words in faults)
     reason = "The answer is not valid, and the question is still open."
     return Refused(f"{reason} {causes or 'It does not fit the response_schema.'}", faults=faults)

@@ -7,6 +7,7 @@ from langgraph.types import Interrupt
 
 from ..json_schema import referenced
 from .answer_checks import declares_its_answers
+from .elicitation import ACTIONS, responses_in
 
 _APPROVALS = (
     "approve",
@@ -39,6 +40,8 @@ def reads_as_approval(answer: Any) -> bool:
             return answer.strip().casefold() in _APPROVALS
         case list():
             return any(map(reads_as_approval, answer))
+        case dict() if responses := responses_in(answer):
+            return any(map(reads_as_approval, responses.values()))
         case dict():
             return any(reads_as_approval(answer[key]) for key in answer.keys() & _DECIDING_FIELDS)
     return answer is True
@@ -59,6 +62,9 @@ def without_reasons(answer: Any) -> Any:
         return [without_reasons(item) for item in answer]
     if not isinstance(answer, dict):
         return answer
+    if (responses := responses_in(answer)) and all(map(_is_response, responses.values())):
+        # A server names its form's fields. {"action": "drop", "table": ...} there is no rejection.
+        return {key: [part["action"], part.get("content") or {}] for key, part in responses.items()}
     deciding = [answer[key] for key in answer.keys() & _DECIDING_FIELDS]
     if deciding and all(map(_is_rejection, deciding)):
         return {
@@ -67,6 +73,12 @@ def without_reasons(answer: Any) -> Any:
             if key in _DECIDING_FIELDS or not isinstance(value, str | None)
         }
     return {key: without_reasons(value) for key, value in answer.items()}
+
+
+def _is_response(value: Any) -> bool:
+    """Return whether `value` has the shape of a response to an MCP elicitation."""
+    is_known = isinstance(value, dict) and value.keys() <= {"action", "content"}
+    return is_known and value.get("action") in ACTIONS
 
 
 def _is_rejection(value: Any) -> bool:

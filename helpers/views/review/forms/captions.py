@@ -14,6 +14,7 @@ _DECISION_NAMES = {
     translatable("allow"),
     translatable("deny"),
     translatable("confirm"),
+    translatable("decline"),
     translatable("cancel"),
     translatable("yes"),
     translatable("no"),

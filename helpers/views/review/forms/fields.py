@@ -26,6 +26,8 @@ _WANTED = {
     "array": translatable('a JSON list, such as ["a", "b"]'),
     "object": translatable('names and values in JSON, such as {"amount": 90}'),
 }
+# JupyterLab typesets a widget's label, so "$5 or $9" in a field's name would become a formula.
+_NOT_LATEX = str.maketrans({"$": "\uff04", "\\": "\uff3c"})
 _TYPES = {str: "string", bool: "boolean", int: "integer", float: "number", list: "array"}
 
 
@@ -90,13 +92,14 @@ class Field:
         return widget
 
     def _make_widget(self) -> widgets.ValueWidget:
+        name = self.name.translate(_NOT_LATEX)
         if self._choices:
             entries = [("", -1), *((self._caption(c), n) for n, c in enumerate(self._choices))]
-            return widgets.Dropdown(options=entries, value=self.typed, description=self.name)
+            return widgets.Dropdown(options=entries, value=self.typed, description=name)
         text = str(self.typed)
         # The browser sends the text as one change on leaving the box, which comes before a click.
         # Sent key by key, most of it would be held back (see input_sync.py).
-        look = {"description": self.name, "placeholder": self._advice(), "continuous_update": False}
+        look = {"description": name, "placeholder": self._advice(), "continuous_update": False}
         rows = sum(len(line) // _LINE_CHARACTERS + 1 for line in text.split("\n"))
         is_json = not self._is_text and not {"number", "integer"} & set(self._kinds)
         if rows > 1 or is_json or (self._is_text and self._is_prose):

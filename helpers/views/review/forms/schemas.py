@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from helpers.approvals.json_schema import referenced
+from helpers.approvals.json_schema import referenced, validator
 from helpers.language import ENGLISH, current, tr, translatable
 from helpers.views.tables import as_text
 
@@ -74,15 +74,12 @@ def broken_rule(keyword: str, name: str, limit: Any) -> str | None:
 def misfit(name: str, value: Any, schemas: list[Schema], root: Schema) -> str | None:
     """Say why `value` fits none of `schemas`, or return None if it fits one."""
     # These are slow to import, and a panel that nobody edits has no use for them.
-    from jsonschema import Draft202012Validator
     from jsonschema.exceptions import UnknownType, best_match
-    from referencing import Registry
     from referencing.exceptions import Unresolvable
 
-    # With a registry of its own, the validator never fetches a `$ref` from the network.
-    validator = Draft202012Validator(root, registry=Registry())
+    whole = validator(root)
     try:
-        errors = [best_match(validator.evolve(schema=s).iter_errors(value)) for s in schemas]
+        errors = [best_match(whole.evolve(schema=s).iter_errors(value)) for s in schemas]
     except (Unresolvable, UnknownType, re.error):
         return None  # the node will judge it
     if any(error is None for error in errors):

@@ -1,4 +1,4 @@
-"""Forms for tool calls: the requests of `HumanInTheLoopMiddleware`, and the Agent Inbox's."""
+"""Forms for tool calls: for `HumanInTheLoopMiddleware`, the Agent Inbox and MCP elicitation."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import replace
@@ -9,10 +9,12 @@ import ipywidgets as widgets
 from langchain_core.tools import BaseTool
 from langgraph.types import Interrupt
 
+from helpers.approvals.answering.elicitation import requests_in
 from helpers.language import tr, translatable
 from helpers.views.html import View, heading
 from helpers.views.live import showing
 from helpers.views.review.forms.captions import caption
+from helpers.views.review.forms.elicitation_forms import request_form
 from helpers.views.review.forms.fields import Field, FormError, Path
 from helpers.views.review.forms.form import Action, Answer, Form, Show
 from helpers.views.review.forms.schema_forms import schema_form
@@ -29,6 +31,9 @@ _MESSAGE_USES = {
     "respond": translatable("for respond, what the model gets in place of the tool's result"),
 }
 _INBOX_DECISIONS = ("accept", "edit", "respond", "ignore")
+# The label of a picker, and the title above its part of the card.
+_CALLS = translatable("call {number}"), translatable("Call {number}: {tool}")
+_REQUESTS = translatable("request {number}"), translatable("Request {number}: {tool}")
 
 
 def tool_form(question: Interrupt, tools: Tools) -> Form | None:
@@ -38,6 +43,13 @@ def tool_form(question: Interrupt, tools: Tools) -> Form | None:
             return _per_call(call, schema, tools)
         case {"action_requests": list(calls), "review_configs": list(configs), **rest}, None:
             return _batched(calls, configs, rest, tools) if len(calls) == len(configs) else None
+        case payload, None if asked := requests_in(payload):
+            keys = [request.key for request in asked]
+            return _together(
+                [request_form(payload.get("tool_name"), request) for request in asked],
+                lambda answers: {"responses": dict(zip(keys, answers, strict=True))},
+                _REQUESTS,
+            )
         case [_, *_] as requests, None | {"type": "array"}:
             forms = [_agent_inbox(request, tools) for request in requests]
             return _together(forms, lambda answers: answers)
@@ -169,13 +181,15 @@ def _as_decision(tool: BaseTool | None, answer: dict[str, Any]) -> dict[str, Any
     return answer
 
 
-def _together(forms: list[Form | None], wrap: Callable[[list[Any]], Any]) -> Form | None:
+def _together(
+    forms: list[Form | None], wrap: Callable[[list[Any]], Any], wording: tuple[str, str] = _CALLS
+) -> Form | None:
     """Combine the forms of calls that are answered with one list."""
     known = [form for form in forms if form]
     if not known or len(known) < len(forms):
         return None
     if len(known) > 1:
-        return _SeveralCalls(known, wrap)
+        return _SeveralCalls(known, wrap, wording)
     actions = [action.then(lambda decision: wrap([decision])) for action in known[0].actions]
     return replace(known[0], actions=actions)
 
@@ -209,14 +223,12 @@ class _Picker(Field):
 class _SeveralCalls(Form):
     """A picker for each call, with no default, and one button that sends all the decisions."""
 
-    def __init__(self, forms: list[Form], wrap: Callable[[list[Any]], Any]) -> None:
+    def __init__(
+        self, forms: list[Form], wrap: Callable[[list[Any]], Any], wording: tuple[str, str]
+    ) -> None:
+        label, self._heading = wording
         self._calls = [
-            (
-                form,
-                _Picker(
-                    (f"call {n}",), tr("call {number}", number=n), [{"enum": _names(form)}], {}
-                ),
-            )
+            (form, _Picker((f"call {n}",), tr(label, number=n), [{"enum": _names(form)}], {}))
             for n, form in enumerate(forms, 1)
         ]
         self._wrap = wrap
@@ -228,7 +240,7 @@ class _SeveralCalls(Form):
     def parts(self, subject: Any, show: Show) -> list[widgets.Widget]:
         parts = [show(self.extra)] if self.extra else []
         for number, (form, picker) in enumerate(self._calls, 1):
-            text = _title(number, form)
+            text = self._title(number, form)
             title = showing(View(text, heading(text))).add_class("hitl-call")
             parts += [title, *form.parts(form.subject, show), picker.widget]
         return parts
@@ -237,11 +249,11 @@ class _SeveralCalls(Form):
         answers = []
         for number, (form, picker) in enumerate(self._calls, 1):
             if picker.is_blank:
-                raise FormError(tr("{call} has no decision yet.", call=_title(number, form)))
+                raise FormError(tr("{call} has no decision yet.", call=self._title(number, form)))
             try:
                 answers.append(form.answer(form.actions[int(picker.typed)]))
             except FormError as error:
-                raise FormError(f"{_title(number, form)}. {error}") from None
+                raise FormError(f"{self._title(number, form)}. {error}") from None
         return Answer(
             self._wrap([answer.value for answer in answers]),
             [decision for answer in answers for decision in answer.decisions],
@@ -250,10 +262,9 @@ class _SeveralCalls(Form):
             [call for answer in answers for call in answer.reviewed],
         )
 
+    def _title(self, number: int, form: Form) -> str:
+        return tr(self._heading, number=number, tool=as_text(form.subject["tool"]))
+
 
 def _names(form: Form) -> list[str]:
     return [action.name for action in form.actions]
-
-
-def _title(number: int, form: Form) -> str:
-    return tr("Call {number}: {tool}", number=number, tool=as_text(form.subject["tool"]))
