@@ -1,6 +1,8 @@
 # The public names. `__init__.py` loads each from the module that is named here.
+from .approvals import AnswerRefused as AnswerRefused
 from .approvals import Decision as Decision
 from .approvals import EffectUnknown as EffectUnknown
+from .approvals import Event as Event
 from .approvals import Outcome as Outcome
 from .approvals import Policy as Policy
 from .approvals import Question as Question
@@ -19,6 +21,7 @@ from .approvals import aresume_many as aresume_many
 from .approvals import aresume_once as aresume_once
 from .approvals import awithdraw as awithdraw
 from .approvals import close_expired as close_expired
+from .approvals import guarded as guarded
 from .approvals import hand_over as hand_over
 from .approvals import inbox as inbox
 from .approvals import recover as recover

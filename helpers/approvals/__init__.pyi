@@ -1,8 +1,10 @@
 # The public names. `__init__.py` loads each from the module that is named here.
+from .answering.events import Event as Event
 from .answering.expiry import aclose_expired as aclose_expired
 from .answering.expiry import ahand_over as ahand_over
 from .answering.expiry import close_expired as close_expired
 from .answering.expiry import hand_over as hand_over
+from .answering.guarded import guarded as guarded
 from .answering.inbox import Waiting as Waiting
 from .answering.inbox import ainbox as ainbox
 from .answering.inbox import inbox as inbox
@@ -18,6 +20,7 @@ from .answering.withdrawal import awithdraw as awithdraw
 from .answering.withdrawal import reopen as reopen
 from .answering.withdrawal import withdraw as withdraw
 from .decisions import Decision as Decision
+from .errors import AnswerRefused as AnswerRefused
 from .errors import EffectUnknown as EffectUnknown
 from .errors import StoreError as StoreError
 from .errors import TokenRefused as TokenRefused

@@ -9,7 +9,9 @@ from .errors import Refused
 from .values import is_storable
 
 _POSITION = ("checkpoint_id", "checkpoint_ns", "checkpoint_map")
-_LIBRARY_KEYS = ("source", "step", "parents", "run_id", "thread_id", *_POSITION)
+# The guard's own keys in a run's metadata, which its checkpoints keep too.
+AUTHORS, REVIEWER, DECISION = _OWN_KEYS = "hitl_authors", "hitl_reviewer", "hitl_decision"
+_LIBRARY_KEYS = ("source", "step", "parents", "run_id", "thread_id", *_POSITION, *_OWN_KEYS)
 _LIBRARY_PREFIXES = ("ls_", "lc_", "langgraph_", "__")
 _SETTINGS = "hitl_configurable"
 

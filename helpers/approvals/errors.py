@@ -1,5 +1,8 @@
 """The errors of this package. No message holds a password, a token or a key."""
 
+from collections.abc import Mapping
+from typing import Any
+
 from .outcome import Fault, Outcome, Status
 
 ASYNC_SAVER = "This graph's checkpointer is async. Use aresume_once, arecover and ainbox."
@@ -27,6 +30,23 @@ class Refused(ValueError):
 
 class TokenRefused(Refused):
     """A token does not prove who its holder is."""
+
+
+class AnswerRefused(RuntimeError):
+    """A guarded graph turned a call down. `outcome` has the status and the reason.
+
+    `outcomes` has one for each answer of a resume map, since the others may have been accepted.
+    A LangGraph server passes a `RuntimeError`'s message on to its client, and hides most others.
+    """
+
+    def __init__(self, outcome: Outcome, outcomes: Mapping[str, Outcome] | None = None) -> None:
+        self.outcome, self.outcomes = outcome, dict(outcomes or {})
+        accepted = ", ".join(key for key, other in self.outcomes.items() if other.accepted)
+        others = f" The answers to these questions were accepted: {accepted}." if accepted else ""
+        super().__init__(f"{outcome.status}: {outcome.reason}{others}")
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self.outcome, self.outcomes)
 
 
 class StoreError(RuntimeError):

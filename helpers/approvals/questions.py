@@ -15,6 +15,7 @@ class Question:
     gate: str  # the node that asks; "outer/inner" for a node in a subgraph
     since: datetime  # when the step that asks began
     answer: Any = None  # for a policy: the answer that is being given
+    tools: tuple[str, ...] = ()  # for a policy: the tools whose calls it is about
 
     @property
     def value(self) -> Any:

@@ -6,9 +6,19 @@ from functools import lru_cache
 from typing import Annotated, Literal, TypedDict
 
 from langgraph.graph import END, START, StateGraph
-from langgraph.types import interrupt
+from langgraph.types import Command, interrupt
 
-from helpers import Workers, aresume_once, new_thread, open_store, resume_once
+from helpers import (
+    AnswerRefused,
+    Outcome,
+    Status,
+    Workers,
+    aresume_once,
+    guarded,
+    new_thread,
+    open_store,
+    resume_once,
+)
 
 
 class State(TypedDict):
@@ -90,6 +100,14 @@ def answer(location, mailbox, gates, config, question_id, decision, form="sync")
     store = store_with_points(location)
     arguments = build(store, mailbox, gates, form), config, question_id, decision
     Workers.point("ready")
+    if form == "invoke":
+        try:
+            guarded(arguments[0], store=store).invoke(
+                Command(resume={question_id: decision}), config
+            )
+        except AnswerRefused as refusal:
+            return refusal.outcome
+        return Outcome(True, "It returned.", status=Status.ACCEPTED)
     if form == "async":
         return asyncio.run(aresume_once(*arguments, store=store))
     return resume_once(*arguments, store=store)

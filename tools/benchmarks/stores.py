@@ -16,7 +16,7 @@ from langgraph.checkpoint.sqlite import SqliteSaver
 from langgraph.graph import START, StateGraph
 from langgraph.types import Command, interrupt
 
-from helpers import Store, aresume_once, inbox, new_thread, open_store, resume_once
+from helpers import Store, aresume_once, guarded, inbox, new_thread, open_store, resume_once
 from tests.databases import fresh_database
 from tools.benchmarks.ratios import Ratio, seconds
 
@@ -64,7 +64,7 @@ def raw(graph: Any, config: RunnableConfig, asked: str) -> None:
     graph.invoke(Command(resume={asked: "approve"}), config, durability="sync")
 
 
-def guarded(graph: Any, config: RunnableConfig, asked: str) -> None:
+def answer_once(graph: Any, config: RunnableConfig, asked: str) -> None:
     assert resume_once(graph, config, asked, "approve").status == "accepted"
 
 
@@ -72,7 +72,7 @@ async def araw(graph: Any, config: RunnableConfig, asked: str) -> None:
     await graph.ainvoke(Command(resume={asked: "approve"}), config, durability="sync")
 
 
-async def aguarded(graph: Any, config: RunnableConfig, asked: str) -> None:
+async def aanswer_once(graph: Any, config: RunnableConfig, asked: str) -> None:
     assert (await aresume_once(graph, config, asked, "approve")).status == "accepted"
 
 
@@ -86,8 +86,8 @@ def resumes(name: str, paused: Callable[[], Paused], rounds: int) -> Iterator[Ra
 
     with asyncio.Runner() as runner:
         times = [
-            [seconds(partial(resume, *paused())) for resume in (raw, guarded)]
-            + [runner.run(awaited(resume, paused())) for resume in (araw, aguarded)]
+            [seconds(partial(resume, *paused())) for resume in (raw, answer_once)]
+            + [runner.run(awaited(resume, paused())) for resume in (araw, aanswer_once)]
             for _ in range(rounds)
         ]
     plain, once, aplain, aonce = (1000 * median(column) for column in zip(*times, strict=True))
@@ -95,12 +95,36 @@ def resumes(name: str, paused: Callable[[], Paused], rounds: int) -> Iterator[Ra
     yield Ratio(f"{name}: aresume_once / raw", aonce, aplain, "ms", 1.4)
 
 
+def through_guarded(name: str, graph: Any) -> Iterator[Ratio]:
+    """Time a front end's own calls, on the plain graph and on the guarded one."""
+
+    def invoke(graph: Any, *call: Any) -> None:
+        graph.invoke(*call, durability="sync")
+
+    def stream(graph: Any, *call: Any) -> None:
+        list(graph.stream(*call, durability="sync", stream_mode=["messages", "updates"]))
+
+    def ainvoke(graph: Any, *call: Any) -> None:
+        runner.run(graph.ainvoke(*call, durability="sync"))
+
+    def timed(resume: Callable[..., None], one: Any) -> float:
+        _, config, asked = pause(graph)
+        return seconds(partial(resume, one, Command(resume={asked: "approve"}), config))
+
+    both = graph, guarded(graph)
+    with asyncio.Runner() as runner:
+        for resume in invoke, stream, ainvoke:
+            times = [[timed(resume, one) for one in both] for _ in range(ROUNDS)]
+            plain, checked = (1000 * median(column) for column in zip(*times, strict=True))
+            yield Ratio(f"{name}: guarded {resume.__name__} / raw", checked, plain, "ms", 1.6)
+
+
 def against_own_saver(name: str, graph: Any, saver: Any) -> Ratio:
     """The guard on a store, against a raw resume on LangGraph's own saver for that database."""
     saver.setup()
     plain = short_graph(saver)
     times = [
-        [seconds(partial(raw, *pause(plain))), seconds(partial(guarded, *pause(graph)))]
+        [seconds(partial(raw, *pause(plain))), seconds(partial(answer_once, *pause(graph)))]
         for _ in range(ROUNDS)
     ]
     own, once = (1000 * median(column) for column in zip(*times, strict=True))
@@ -110,14 +134,14 @@ def against_own_saver(name: str, graph: Any, saver: Any) -> Ratio:
 def long_thread(store: Store) -> Callable[[], Paused]:
     graph, config, _ = pause(endless_graph(store))
     for _ in range(QUESTIONS - 1):
-        guarded(*next_question(graph, config))
+        answer_once(*next_question(graph, config))
     return partial(next_question, graph, config)
 
 
 def fill(store: Store, finished: int) -> Any:
     """Answer one thread, copy its rows in every table, and leave `WAITING` others waiting."""
     graph, database = short_graph(store.checkpointer), store.trail.database
-    guarded(*pause(graph))
+    answer_once(*pause(graph))
     assert not database.execute("SELECT * FROM hitl_open")
     numbers = (
         "WITH RECURSIVE copies(n) AS (SELECT 2 UNION ALL SELECT n + 1 FROM copies WHERE n < ?)"
@@ -146,7 +170,7 @@ def crowding(name: str, small: Any, large: Any) -> Iterator[Ratio]:
         return partial(inbox, graph)
 
     def answering(graph: Any) -> Callable[[], object]:
-        return partial(guarded, *pause(graph))
+        return partial(answer_once, *pause(graph))
 
     for what, prepare, rounds, limit in (
         ("inbox", listing, INBOX_ROUNDS, 1.5),
@@ -163,6 +187,7 @@ def compare(name: str, one: str | Path, other: str | Path, saver: Any) -> Iterat
         small, large = fill(store, 1_000), fill(full, 10_000)
         yield from crowding(name, small, large)
         yield from resumes(name, partial(pause, small), ROUNDS)
+        yield from through_guarded(name, small)
         yield against_own_saver(name, small, saver)
         yield from resumes(f"{name}, question {QUESTIONS}", long_thread(store), LONG_ROUNDS)
 

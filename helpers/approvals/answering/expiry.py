@@ -24,7 +24,7 @@ def close_expired(
     interrupt_id: str,
     answer: Any = _NO_ANSWER,
     *,
-    policy: Policy,
+    policy: Policy | None = None,
     on_part: OnPart = None,
     store: Store | None = None,
     context: Any = None,
@@ -55,7 +55,7 @@ def hand_over(
     interrupt_id: str,
     role: str,
     *,
-    policy: Policy,
+    policy: Policy | None = None,
     store: Store | None = None,
 ) -> Call[Outcome]:
     """Let `role`, and no other, answer an expired question. Its time starts again. Nothing runs."""

@@ -2,8 +2,8 @@
 
 import asyncio
 import inspect
-from collections.abc import Callable, Collection
-from contextlib import aclosing, closing, nullcontext
+from collections.abc import Callable, Collection, Iterator
+from contextlib import aclosing, closing, contextmanager, nullcontext, suppress
 from dataclasses import replace
 from functools import partial
 from typing import Any, TypeVar
@@ -15,8 +15,10 @@ from langgraph.types import Command
 from .. import sync_async
 from ..configs import latest, thread_of
 from ..decisions import Decision, Trail
-from ..errors import Refused, describe
+from ..errors import Refused, StoreError, describe
 from ..outcome import Status
+from ..questions import Question
+from ..runtime import langgraph_internals as internals
 from ..runtime.delivery import Delivery
 from ..runtime.graph_checks import check_graph, is_remote
 from ..runtime.local_thread import LocalThread
@@ -28,11 +30,15 @@ from ..runtime.siblings import FailureWaits
 from ..runtime.threads import Loop, Thread
 from ..stopping import ctrl_c_held_back, release_after, stop_gently
 from ..stores.checkpointer import StoreCheckpointer
+from ..stores.fence import fenced
 from ..stores.memory import MemoryTrail
 from ..stores.store import Store
 from ..stores.trail import DatabaseTrail
 from ..sync_async import Steps, Wait
 from .answer_checks import invalid
+from .events import Events
+from .guard import guard_of, unguarded
+from .tracing import traced
 
 T = TypeVar("T")
 OnPart = Callable[[Any], Any] | None
@@ -49,18 +55,36 @@ class Run:
         store: Store | None,
         on_part: OnPart = None,
         context: Any = None,
+        options: dict[str, Any] | None = None,  # for `stream`, from the caller of a guarded graph
     ) -> None:
+        self.is_guarded = unguarded(graph) is not graph
+        self.guard, graph = guard_of(graph), unguarded(graph)
         check_graph(graph)
         self.graph, self.config, self.thread_id = graph, latest(config), thread_of(config)
-        self.trail = _trail_for(graph, store)
+        self._given_config = config
+        self.trail = _trail_for(graph, self.guard.own("store", store))
+        self.events = Events(self.thread_id, self.guard.on_event)
         self.lock = self.trail.lock(self.thread_id)
         self.on_part, self.context = on_part, context
         self.loop: Loop = None
         self.remark = ""
         self.voided: dict[str, Refused] = {}  # by interrupt id: decisions that were taken back
         self._delivery: Delivery | None = None
-        self._control = RunControl()
+        self._callers_options = options
+        self.control: RunControl = (options or {}).get("control") or RunControl()
         self._is_loop_ending = False
+        self._open_before: dict[str, Question] = {}
+        self.has_moved = False  # whether this call may have changed what the thread asks
+
+    @property
+    def called_with(self) -> RunnableConfig:
+        """The caller's config, on top of the graph's own."""
+        return internals.full_config(self.graph, self._given_config)
+
+    def reviewer(self, given: Any) -> Any:
+        """Return the reviewer who was passed, or else the one whom a guarded graph finds."""
+        is_found = given is None and self.guard.reviewer
+        return self.guard.reviewer_of(self.called_with) if is_found else given
 
     @property
     def has_failed_step(self) -> bool:
@@ -68,12 +92,19 @@ class Run:
         return bool(self._delivery and self._delivery.held)
 
     def do(self, rule: Steps[T]) -> T:
-        with self.lock.guarding():
-            return sync_async.run(rule)
+        try:
+            with self.lock.guarding():
+                return sync_async.run(rule)
+        finally:
+            self.events.announce()
 
     async def ado(self, rule: Steps[T]) -> T:
         self.loop = self.lock.loop = asyncio.get_running_loop()
-        return await stop_gently(rule, self.lock, self._control.request_drain)
+        try:
+            return await stop_gently(rule, self.lock, self.control.request_drain)
+        finally:
+            if self.events.are_wanted:  # not in the guard's pool, which a slow listener would fill
+                await asyncio.to_thread(self.events.announce)
 
     def take(self) -> Steps[Thread]:
         """Lock the thread and read it. Call `release` afterwards, even if this raises."""
@@ -84,13 +115,41 @@ class Run:
             while self.lock.seconds_in_doubt() and thread.has_work(self.decided(thread.listed)):
                 yield from self.lock.step_aside()
                 thread = self.read()
+        self._open_before = thread.open
         return thread
 
     def release(self) -> None:
         if self.loop and self._is_loop_ending:
             release_after(self.loop, self.lock)
-        else:
+            return
+        try:
+            if self.has_moved and self.events.are_wanted:
+                with suppress(Refused, StoreError):
+                    self.events.asked(self._new_questions())
+        finally:
             self.lock.release()
+
+    def _new_questions(self) -> list[Question]:
+        waiting, before = self.read().open, self._open_before
+        decided = self.decided(waiting)
+        return [
+            question
+            for key, question in waiting.items()
+            if key not in decided
+            and (key not in before or changes(before[key].value, question.value))
+        ]
+
+    def record(self, line: Decision) -> None:
+        self.trail.add(line)
+        self.events.recorded(line)
+
+    @contextmanager
+    def reporting_failure(self) -> Iterator[None]:
+        try:
+            yield
+        except Exception as error:
+            self.events.failed(error)
+            raise
 
     def read(self) -> Thread:
         kind = RemoteThread if is_remote(self.graph) else LocalThread
@@ -101,10 +160,22 @@ class Run:
         lines = self.trail.about(self.thread_id, interrupt_ids)
         return {line.interrupt_id: line for line in lines if line.binds}
 
+    def start(self, input: Any, config: RunnableConfig) -> Steps[None]:
+        """Run a local graph with new input."""
+        self.has_moved = True
+        config = internals.saved_by(fenced(self.graph.checkpointer, self.lock), config)
+        yield self._run_locally(input, config)
+
+    def _run_locally(self, input: Any, config: RunnableConfig) -> Wait:
+        run = input, config, {"control": self.control}
+        return Wait(partial(self._stream, *run), partial(self._astream, *run), patience=None)
+
     def send(self, thread: Thread, decisions: list[Decision]) -> Steps[None]:
         """Run to the next pause or to the end. Void each decision that its node did not read."""
         answers = {decision.interrupt_id: decision.answer for decision in decisions}
+        self.has_moved = True
         config = yield from thread.make_ready(self.context, answers)
+        config = traced(config, decisions)
         if not isinstance(thread, LocalThread):
             yield from self._send_to_server(thread, config, decisions)
             return
@@ -113,13 +184,8 @@ class Run:
         waits = FailureWaits(is_async=bool(self.loop), has_pool=is_limited or not self.loop)
         self._delivery = delivery
         config = watched(config, self.graph.checkpointer, delivery, waits, self.lock)
-        run = None, config, {"control": self._control}
         try:
-            yield Wait(
-                partial(self._stream, *run),
-                partial(self._astream, *run),
-                patience=None,
-            )
+            yield self._run_locally(None, config)
             delivery.close()
         except Stopped as stop:
             if not answers.keys() & delivery.refusals():
@@ -183,6 +249,8 @@ class Run:
                 yield from self.send(thread, list(due.values()))
 
     def _options(self, more: dict[str, Any]) -> dict[str, Any]:
+        if self._callers_options is not None:
+            return {**self._callers_options, "durability": "sync", **more}
         return {
             "stream_mode": _MODES if self.on_part is not None else [],
             "subgraphs": self.on_part is not None,
@@ -192,9 +260,9 @@ class Run:
             **more,
         }
 
-    def _stream(self, command: Command | None, config: RunnableConfig, options: Any) -> None:
+    def _stream(self, command: Any, config: RunnableConfig, options: Any) -> None:
         """Stream the run to `on_part`. The stream is always closed, so no node is left running."""
-        drain = self._control.request_drain
+        drain = self.control.request_drain
         with (
             delivering(self._delivery),
             nullcontext() if is_remote(self.graph) else ctrl_c_held_back(drain),
@@ -207,7 +275,7 @@ class Run:
                 except Exception as error:
                     self._stop_showing(error)
 
-    async def _astream(self, command: Command | None, config: RunnableConfig, options: Any) -> None:
+    async def _astream(self, command: Any, config: RunnableConfig, options: Any) -> None:
         try:
             stream = self.graph.astream(command, config, **self._options(options))
             with delivering(self._delivery):
@@ -234,6 +302,7 @@ class Run:
         for decision in self.decided([interrupt_id]).values():
             void = replace(decision, refusal=str(refusal))
             self.trail.void(replace(decision, kind="replaced") if was_used else void)
+            self.events.voided(decision, refusal.outcome())
         self.voided[interrupt_id] = refusal
 
 

@@ -25,6 +25,7 @@ from ..stores.checkpointer import StoreCheckpointer
 from ..stores.store import Store
 from ..sync_async import in_pool
 from .graph_run import Run
+from .guard import guard_of
 
 _KNOWN_TO_LIST = tuple(f"langgraph.checkpoint.{name}" for name in ("memory", "sqlite", "postgres"))
 
@@ -74,6 +75,8 @@ def _rows(
     graph: Any, store: Store | None, prefix: str, stalled: bool, policy: Policy | None, loop: Loop
 ) -> list[Waiting]:
     check_graph(graph)
+    guard = guard_of(graph)
+    store, policy = guard.own("store", store), guard.own("policy", policy)
     rows = []
     for run, thread in _unfinished(graph, store, prefix, loop):
         lines = run.trail.about(run.thread_id, thread.listed | thread.stuck)

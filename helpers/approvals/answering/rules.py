@@ -1,6 +1,6 @@
 """Recording an answer and finishing a run. The sync and async calls both use these generators."""
 
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Mapping
 from contextlib import suppress
 from copy import deepcopy
 from dataclasses import dataclass, replace
@@ -12,6 +12,7 @@ from langgraph.types import Interrupt
 from ..decisions import EXPIRED_NOTE, Decision, Kind
 from ..errors import AnswerLost, Busy, Refused, StoreError, describe
 from ..outcome import Outcome, Status
+from ..policy.authors import authors_in
 from ..policy.policy import (
     Policy,
     check_expired,
@@ -26,6 +27,7 @@ from ..reviewer import Reviewer, check_reviewer
 from ..runtime.graph_checks import check_form
 from ..runtime.payloads import changes, check_field_names
 from ..runtime.threads import UPDATED, Thread
+from ..runtime.tool_calls import edited_into
 from ..sync_async import Steps
 from ..values import brief, is_storable, to_text
 from .answer_checks import check_answer, for_the_trail, shortened
@@ -34,7 +36,15 @@ from .graph_run import Run
 
 _MAX_ID_CHARACTERS = 64
 _FAILED_EARLIER = " Another node of this thread failed earlier: call recover."
+_THROUGH_INVOKE = ' With invoke, put {id: payload} in config["configurable"]["hitl_shown"].'
 _UNFINISHED = " Its run did not finish: call recover."
+
+
+@dataclass(frozen=True)
+class Payload:
+    """What the reviewer saw, from a caller who has the payload alone and no `Interrupt`."""
+
+    value: Any
 
 
 @dataclass(frozen=True)
@@ -45,7 +55,7 @@ class Attempt:
     answer: Any
     reviewer: Any = None
     policy: Policy | None = None
-    shown: Interrupt | None = None
+    shown: Interrupt | Payload | None = None
     may_change: Collection[str] = ()
     kind: Kind = "answer"
 
@@ -53,6 +63,15 @@ class Attempt:
     def has_id(self) -> bool:
         text = self.interrupt_id
         return isinstance(text, str) and len(text) <= _MAX_ID_CHARACTERS and is_storable(text)
+
+
+def completed(run: Run, attempts: list[Attempt], *, by_timer: bool = False) -> list[Attempt]:
+    """Give the attempts of one call the policy and the reviewer of a guarded graph."""
+    if not attempts:
+        return []
+    policy = run.guard.own("policy", attempts[0].policy)
+    reviewer = None if by_timer else run.reviewer(attempts[0].reviewer)
+    return [replace(attempt, policy=policy, reviewer=reviewer) for attempt in attempts]
 
 
 def decide_one(run: Run, attempt: Attempt) -> Steps[Outcome]:
@@ -64,6 +83,8 @@ def decide(run: Run, attempts: list[Attempt]) -> Steps[list[Outcome]]:
     """Record each valid attempt, and resume the thread with all of them in one run."""
     try:
         try:
+            by_timer = any(attempt.kind != "answer" for attempt in attempts)
+            attempts = completed(run, attempts, by_timer=by_timer)
             thread = yield from _take(run)
             wanted = {attempt.interrupt_id for attempt in attempts if attempt.has_id}
             lines = _by_question(run.trail.about(run.thread_id, wanted | thread.listed.keys()))
@@ -93,7 +114,7 @@ def finish(run: Run) -> Steps[Outcome]:
     """Continue the run as far as the recorded decisions allow."""
     try:
         thread = yield from _take(run)
-        if _is_withdrawn(run, thread):
+        if is_withdrawn(run, thread):
             thread.end()
             return _ran(run, "Recovered. The request had been withdrawn, and has now ended.")
         _check_stalled(run, thread)
@@ -124,7 +145,7 @@ def _take(run: Run) -> Steps[Thread]:
     return thread
 
 
-def _is_withdrawn(run: Run, thread: Thread) -> bool:
+def is_withdrawn(run: Run, thread: Thread) -> bool:
     """Return whether a withdrawal was recorded, but its process died before finishing it."""
     decided = run.decided(thread.open | thread.stuck)
     return any(line.kind == "withdrawn" for line in decided.values())
@@ -165,7 +186,7 @@ def _record(
             if attempt.may_change or thread.notes.get(("may_change", key)):
                 thread.add_notes({("may_change", key): list(attempt.may_change)})
         line = line_for(run, attempt, question, answer=deepcopy(attempt.answer), kind=kind)
-        run.trail.add(line)
+        run.record(line)
     except (Refused, StoreError) as refusal:
         return refuse(run, attempt, question, refusal)
     if kind == "vote":
@@ -214,8 +235,9 @@ def _persons_answer(
     policy, reviewer = attempt.policy, attempt.reviewer
     if policy:
         check_in_time(policy, question, earlier)
+        question = _with_tools(thread, question)
     check_who(run, thread, attempt, question, earlier)
-    _check_shown(thread, attempt, question.interrupt)
+    _check_shown(thread, attempt, question.interrupt, run.is_guarded)
     check_answer(attempt.answer, question.interrupt)
     thread.check_answerable(attempt.interrupt_id)
     needed = people_needed(policy, question) if policy else 1
@@ -228,9 +250,20 @@ def check_who(
     """Raise `Refused` unless the attempt's policy lets its reviewer decide this question."""
     if policy := attempt.policy:
         gates_answered = partial(run.trail.gates_answered, run.thread_id)
-        check_person(
-            policy, question, attempt.reviewer, earlier, lambda: thread.values, gates_answered
-        )
+        question, authors = _with_tools(thread, question), partial(_authors, policy, thread)
+        check_person(policy, question, attempt.reviewer, earlier, authors, gates_answered)
+
+
+def _with_tools(thread: Thread, question: Question) -> Question:
+    """Add the tools that the question is about, and any that the answer puts in their place."""
+    names = question.tools or [*thread.tools_of(question), *edited_into(question.answer)]
+    return replace(question, tools=tuple(dict.fromkeys(names)))
+
+
+def _authors(policy: Policy, thread: Thread) -> Any:
+    if policy.author_in != "state":
+        return authors_in(policy, thread.input_metadata())
+    return thread.values.get(policy.author_key) if isinstance(thread.values, Mapping) else None
 
 
 def _agreeing(question: Question, reviewer: Reviewer, earlier: list[Decision]) -> int:
@@ -289,13 +322,17 @@ _RULES: dict[Kind, Callable[[Run, Thread, Attempt, Question, list[Decision]], Ki
 }
 
 
-def _check_shown(thread: Thread, attempt: Attempt, asked: Interrupt) -> None:
+def _check_shown(thread: Thread, attempt: Attempt, asked: Interrupt, is_guarded: bool) -> None:
     shown = attempt.shown
+    if isinstance(shown, Payload):
+        shown = replace(asked, value=shown.value)
     if shown is None:
         if ("changed", asked.id) in thread.notes:
             raise Refused(
                 "This question has changed since it was first asked, so the answer may be meant "
-                "for the old one. Read it again, and pass that interrupt as shown=.",
+                "for the old one. Read it again, and pass that interrupt as shown=."
+                + _THROUGH_INVOKE
+                * is_guarded,
                 Status.CHANGED,
             )
     elif not isinstance(shown, Interrupt):
@@ -342,14 +379,12 @@ def refuse(
     run: Run, attempt: Attempt, question: Question | None, refusal: Refused | StoreError
 ) -> Outcome:
     """Record the refused attempt in the audit trail, unless the store itself failed."""
+    tried = for_the_trail(attempt.answer)
+    line = line_for(run, attempt, question, answer=tried, refusal=str(refusal), kind=attempt.kind)
+    run.events.refused(line, refusal.outcome())
     if isinstance(refusal, Refused | Busy):
-        tried = for_the_trail(attempt.answer)
-        line = line_for(
-            run, attempt, question, answer=tried, refusal=str(refusal), kind=attempt.kind
-        )
-        line = replace(line, proposal=shortened(line.proposal))
         with suppress(StoreError):
-            run.trail.add(line)
+            run.trail.add(replace(line, proposal=shortened(line.proposal)))
     return refusal.outcome()
 
 
@@ -359,6 +394,7 @@ def _ran(run: Run, words: str) -> Outcome:
 
 
 def _failed(run: Run, words: str, error: Exception) -> Outcome:
+    run.events.failed(error)
     reason = f"{words} {describe(error)}"
     if run.context is None and getattr(run.graph, "context_schema", None):
         reason += (

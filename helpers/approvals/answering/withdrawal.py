@@ -18,7 +18,7 @@ from ..sync_async import Steps
 from .answer_checks import check_note
 from .calls import Call, async_form, sync_form
 from .graph_run import Run
-from .rules import Attempt, check_attempt, check_who, line_for, not_open, refuse
+from .rules import Attempt, check_attempt, check_who, completed, line_for, not_open, refuse
 
 
 @sync_form
@@ -68,6 +68,7 @@ areopen = async_form(reopen)
 def settle(run: Run, attempt: Attempt, *, by_timer: bool = False) -> Steps[Outcome]:
     """Withdraw or reopen. With `by_timer`, the request must have expired, and no person acts."""
     try:
+        [attempt] = completed(run, [attempt], by_timer=by_timer)
         thread = yield from run.take()
         check_attempt(attempt)
         check_note(attempt.answer)
@@ -121,6 +122,7 @@ def _reopen(run: Run, thread: Thread, attempt: Attempt) -> str:
             Status.ALREADY_ANSWERED if decision else Status.NOT_PENDING,
         )
     check_who(run, thread, attempt, question, lines)
+    run.has_moved = True
     thread.ask_again(attempt.interrupt_id)
     if decision:
         run.trail.void(replace(decision, kind="replaced"))
@@ -130,4 +132,4 @@ def _reopen(run: Run, thread: Thread, attempt: Attempt) -> str:
 
 def _add_line(run: Run, attempt: Attempt, question: Question, kind: Kind) -> None:
     about = replace(attempt, interrupt_id=question.interrupt.id)
-    run.trail.add(line_for(run, about, question, answer=attempt.answer, kind=kind))
+    run.record(line_for(run, about, question, answer=attempt.answer, kind=kind))

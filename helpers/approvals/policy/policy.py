@@ -1,10 +1,10 @@
 """Who may answer which question, and until when."""
 
 import unicodedata
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
-from typing import Any
+from typing import Any, Literal
 
 from ..decisions import Decision
 from ..errors import Refused, describe
@@ -23,18 +23,21 @@ def now() -> datetime:
 class Policy:
     """The rules that `resume_once` applies before it records an answer.
 
-    `roles` maps the name of each node that pauses to the role that may answer it; nobody may
-    answer a node that is left out. A function of the `Question` may stand for one role, or for the
+    `roles` maps the name of each node that pauses, or of each tool that it asks about, to the role
+    that may answer. Nobody may answer what is left out.
+    A function of the `Question` may stand for one role, or for the
     whole mapping. It returns a role, several that are all required, or None for nobody.
     `people` is how many different people must give the same answer, or a function that says so.
     `author_key` names the state field that holds the author's subject, or a list of them: they may
-    not answer. With `one_gate_each`, whoever answered one node of a thread may not answer another.
+    not answer. With `author_in`, it is a key of the config or context that came with the input.
+    With `one_gate_each`, whoever answered one node of a thread may not answer another.
     `expires_after` is the time allowed, by `clock`.
     """
 
     roles: Mapping[str, str | RoleOf] | RoleOf | None = None
     people: int | Callable[[Question], int] = 1
     author_key: str | None = None
+    author_in: Literal["state", "config", "context"] = "state"
     one_gate_each: bool = False
     expires_after: timedelta | None = None
     clock: Callable[[], datetime] = now
@@ -47,6 +50,10 @@ class Policy:
             raise TypeError('roles must map each node to one role, as in {"review": "editor"}.')
         if not callable(self.people) and not _is_count(self.people):
             raise TypeError("people must be a whole number from 1, or a function that returns one.")
+        if self.author_in not in ("state", "config", "context"):
+            raise ValueError('author_in must be "state", "config" or "context".')
+        if self.author_in != "state" and self.author_key is None:
+            raise ValueError('author_in needs an author_key, such as "user_id".')
         if not isinstance(self.expires_after, timedelta | None):
             raise TypeError("expires_after must be a timedelta, such as timedelta(hours=24).")
         moment = self.clock() if callable(self.clock) else None
@@ -65,7 +72,9 @@ def waiting_since(question: Question, lines: Iterable[Decision]) -> datetime:
 
 
 def check_expired(policy: Policy | None, question: Question, lines: list[Decision]) -> None:
-    if not (policy and policy.has_expired(waiting_since(question, lines))):
+    if policy is None:
+        raise _forbidden("Only a policy can say that a request has expired. Pass policy=.")
+    if not (policy.has_expired(waiting_since(question, lines))):
         raise _forbidden("This request has not expired, so its reviewer can still answer it.")
 
 
@@ -96,7 +105,7 @@ def check_person(
     question: Question,
     reviewer: Reviewer | None,
     lines: list[Decision],
-    state: Callable[[], Any],
+    authors: Callable[[], Any],
     gates_answered: Callable[[], Iterable[tuple[str, str]]],
 ) -> None:
     """Raise `Refused` unless `reviewer` may answer. `lines` are the trail's, on this question."""
@@ -107,11 +116,11 @@ def check_person(
     if reviewer is None:
         raise _forbidden("This policy needs to know who answers. Pass reviewer=verify_token(...).")
     who, gate = reviewer.subject, question.gate
-    for role in [handed.answer] if handed else _roles(policy, question):
+    for role, name in [(handed.answer, gate)] if handed else _roles(policy, question):
         if role not in reviewer.roles:
-            raise _forbidden(f"{who} lacks the role {role!r}, which {gate} requires.")
+            raise _forbidden(f"{who} lacks the role {role!r}, which {name} requires.")
     if policy.author_key is not None:
-        _check_not_author(who, state(), policy.author_key)
+        _check_not_author(who, authors(), policy)
     for person, other in sorted(gates_answered()) if policy.one_gate_each else ():
         if same_person(person, who) and other != gate:
             raise _forbidden(f"{who} answered {other}, so {gate} needs another person.")
@@ -134,22 +143,24 @@ def _hand_over(lines: Iterable[Decision]) -> Decision | None:
     return next((line for line in reversed(list(lines)) if line.kind == "handed_over"), None)
 
 
-def _roles(policy: Policy, question: Question) -> Collection[str]:
-    """Return the roles. One for "outer" also covers "outer/inner", unless that has its own."""
-    if policy.roles is None:
-        return ()
-    rule: Any = policy.roles
-    if isinstance(rule, Mapping):
-        covering = [name for name in rule if f"{question.gate}/".startswith(f"{name}/")]
-        rule = rule[max(covering, key=len)] if covering else None
-    roles = _ask(rule, question)
-    if isinstance(roles, str):
-        return [roles]
-    if not roles or not isinstance(roles, list | tuple | set | frozenset):
-        raise _forbidden(
-            f"The policy names no role for {question.gate!r}, so nobody may answer it."
-        )
-    return roles
+def _roles(policy: Policy, question: Question) -> Iterator[tuple[str, str]]:
+    """Yield each role that is required, with the node or tool that requires it."""
+    for name, rule in _rules(policy.roles, question):
+        roles = _ask(rule, question)
+        roles = [roles] if isinstance(roles, str) else roles
+        if not roles or not isinstance(roles, list | tuple | set | frozenset):
+            raise _forbidden(f"The policy names no role for {name!r}, so nobody may answer it.")
+        yield from ((role, name) for role in roles)
+
+
+def _rules(roles: Any, question: Question) -> list[tuple[str, Any]]:
+    """Return the rules that apply. One for "outer" covers "outer/inner", unless it has its own."""
+    if not isinstance(roles, Mapping):
+        return [] if roles is None else [(question.gate, roles)]
+    by_tool = [(tool, roles[tool]) for tool in question.tools if tool in roles]
+    if covering := [name for name in roles if f"{question.gate}/".startswith(f"{name}/")]:
+        return [(question.gate, roles[max(covering, key=len)]), *by_tool]
+    return [(name, roles.get(name)) for name in question.tools or [question.gate]]
 
 
 def _ask(rule: Any, question: Question) -> Any:
@@ -159,16 +170,17 @@ def _ask(rule: Any, question: Question) -> Any:
         raise _forbidden(f"The policy raised {describe(error)}, so nobody may answer.") from None
 
 
-def _check_not_author(who: str, state: Any, key: str) -> None:
-    value: Any = state.get(key) if isinstance(state, Mapping) else None
+def _check_not_author(who: str, value: Any, policy: Policy) -> None:
+    field = f"The {policy.author_in}'s {policy.author_key!r}"
     authors = list(value) if isinstance(value, list | tuple | set) else [value]
     if not authors or not all(isinstance(author, str) and author.strip() for author in authors):
-        raise _forbidden(f"The state's {key!r} does not name the author, so nobody may answer.")
+        advice = "" if policy.author_in == "state" else " Give the input to the guarded graph."
+        raise _forbidden(f"{field} does not name the author, so nobody may answer.{advice}")
     if any(same_person(author, who) for author in authors):
         raise _forbidden(f"{who} is the author of this request, so someone else must answer.")
     if any(("@" in author) != ("@" in who) for author in authors):
         raise _forbidden(
-            f"The state's {key!r} and the token name people in different ways, one by email "
+            f"{field} and the token name people in different ways, one by email "
             "address, so the author would never be recognised. Make them agree, for example "
             'with verify_token(..., subject_claim="email").'
         )

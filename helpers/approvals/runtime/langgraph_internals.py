@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 from uuid import UUID
 
 from langchain_core.runnables import RunnableConfig
+from langgraph._internal._config import ensure_config
 from langgraph._internal._constants import (
     CONFIG_KEY_CACHE,
     CONFIG_KEY_CHECKPOINTER,
@@ -19,6 +20,7 @@ from langgraph._internal._constants import (
     CONFIG_KEY_TASK_ID,
     ERROR,
     ERROR_SOURCE_NODE,
+    INPUT,
     INTERRUPT,
     NULL_TASK_ID,
     PULL,
@@ -38,10 +40,11 @@ from langgraph.pregel._algo import (
 )
 from langgraph.pregel._checkpoint import channels_from_checkpoint
 from langgraph.pregel._loop import PregelLoop
+from langgraph.pregel._utils import is_xxh3_128_hexdigest
 from langgraph.pregel.main import _coerce_context
 from langgraph.types import Send, _interrupt_id
 
-__all__ = ["ERROR", "ERROR_SOURCE_NODE", "INTERRUPT", "NULL_TASK_ID", "RESUME"]
+__all__ = ["ERROR", "ERROR_SOURCE_NODE", "INPUT", "INTERRUPT", "NULL_TASK_ID", "RESUME"]
 
 WITHOUT_CACHE: dict[str, Any] = {CONFIG_KEY_CACHE: None}  # for a config's "configurable"
 _EDGE, _JOIN = "branch:to:", "join:"
@@ -212,9 +215,24 @@ def saver_of(graph: Pregel) -> Any:
     return graph._apply_checkpointer_allowlist(graph.checkpointer)  # type: ignore[arg-type]
 
 
-def saving_with(saver: Any) -> dict[str, Any]:
-    """Return the "configurable" entry that replaces the graph's checkpointer for one run."""
-    return {CONFIG_KEY_CHECKPOINTER: saver}
+def saved_by(saver: Any, config: RunnableConfig) -> RunnableConfig:
+    """Return a config that replaces the graph's checkpointer for one call."""
+    return {**config, "configurable": {**config["configurable"], CONFIG_KEY_CHECKPOINTER: saver}}
+
+
+def full_config(graph: Pregel, config: RunnableConfig) -> RunnableConfig:
+    """Return the config that a call would run with, including what it inherits from its caller."""
+    return ensure_config(graph.config, config)
+
+
+def is_inside_a_task(settings: Mapping[str, Any]) -> bool:
+    return CONFIG_KEY_TASK_ID in settings
+
+
+def is_resume_map(resume: Any) -> bool:
+    """Return whether this value of `Command(resume=...)` names one or more interrupts."""
+    keys = list(resume) if isinstance(resume, dict) else []
+    return bool(keys) and all(isinstance(key, str) and is_xxh3_128_hexdigest(key) for key in keys)
 
 
 def is_pushed(metadata: Mapping[str, Any]) -> bool:

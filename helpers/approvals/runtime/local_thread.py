@@ -1,6 +1,6 @@
 """A thread on a checkpointer, read from its checkpoints."""
 
-from collections.abc import Collection, Container, Iterator
+from collections.abc import Collection, Container, Iterator, Mapping
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
@@ -19,7 +19,9 @@ from ..outcome import Status
 from ..questions import Question
 from ..sync_async import Steps
 from . import langgraph_internals as internals
+from . import tool_calls
 from .checkpoints import Saver, Step, Task
+from .node_parts import unwrapped
 from .ownership import other_owner
 from .question_notes import Notes, as_writes, read_notes
 from .reopening import forget_answer
@@ -86,13 +88,25 @@ class LocalThread(Thread):
             return {}
         if self.listed:  # the update was to a subgraph
             return {key: question for key, question in self.listed.items() if key not in self.open}
-        step: Step | None = self.root
-        while step and step.saved.metadata.get("source") == "update":
-            step = step.previous()
-        if step is None or step is self.root:
+        if (step := self._before_updates()) is None:
             return {}
         before = LocalThread(self.graph, self.config, self._loop, step.saved)
         return before.open | before.stuck
+
+    def _before_updates(self) -> Step | None:
+        step: Step | None = self.root
+        while step and step.saved.metadata.get("source") == "update":
+            step = step.previous()
+        return None if step is self.root else step
+
+    def skipped_gates(self, decided: Decided) -> list[str]:
+        """Return the nodes that `update_state` has moved the thread past, with no decision."""
+        step = None if self.is_finished else self._before_updates()
+        return [
+            task.gate
+            for task in (step.nodes if step else ())
+            if task.gate not in self.next and set(_ids(task)) - set(decided(list(_ids(task))))
+        ]
 
     @cached_property
     def values(self) -> Any:
@@ -131,8 +145,10 @@ class LocalThread(Thread):
 
         A breakpoint passed to `invoke` looks like a crash.
         """
-        if self.failures:
-            return True
+        return bool(self.failures) or self.follows_a_decision(decided)
+
+    def follows_a_decision(self, decided: Decided) -> bool:
+        """Return whether the last question since the newest input has a recorded decision."""
         *_, step = self._back_to_the_last_question()
         return bool(decided([asked.id for task in step.tasks for asked in task.interrupts]))
 
@@ -165,6 +181,24 @@ class LocalThread(Thread):
 
     def asker_of(self, interrupt_id: str) -> str | None:
         return asker.id if (asker := self._askers.get(interrupt_id)) else None
+
+    def tools_of(self, question: Question) -> list[str]:
+        names, asker = super().tools_of(question), self._askers.get(question.interrupt.id)
+        if asker and asker.node and hasattr(unwrapped(asker.node.bound), "tools_by_name"):
+            state = asker.step.saved.checkpoint["channel_values"]
+            given = asker.send.arg if asker.send else state if asker.step.caller else self.values
+            names += tool_calls.called_by(given)
+        return names
+
+    def input_metadata(self) -> Mapping[str, Any]:
+        step = self.root
+        while (metadata := step.saved.metadata).get("source") != "input":
+            before = step.previous()
+            # With durability="exit" steps are missing, and an older input could be found instead.
+            if not before or before.saved.metadata.get("step") != metadata.get("step", 0) - 1:
+                return {}
+            step = before
+        return metadata
 
     def check_owner(self) -> None:
         own = [

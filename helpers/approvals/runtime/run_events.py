@@ -34,11 +34,11 @@ def watched(
     config: RunnableConfig, saver: Any, delivery: Delivery, waits: FailureWaits, lock: Lock
 ) -> RunnableConfig:
     """Return a config that reports the run's events to `delivery`, which can stop the run."""
-    settings = internals.saving_with(_view(fenced(saver, lock), delivery, waits))
+    config = internals.saved_by(_view(fenced(saver, lock), delivery, waits), config)
     callbacks: Any = [_GuardEvents(delivery, waits, lock), *[waits] * waits.is_async]
     if config.get("callbacks"):
         callbacks = merge_configs(config, {"callbacks": callbacks})["callbacks"]
-    return {**config, "callbacks": callbacks, "configurable": config["configurable"] | settings}
+    return {**config, "callbacks": callbacks}
 
 
 def delivering(delivery: Delivery | None) -> AbstractContextManager[None]:

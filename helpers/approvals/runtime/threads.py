@@ -2,7 +2,7 @@
 
 import asyncio
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Collection, Container
+from collections.abc import Callable, Collection, Container, Mapping
 from datetime import datetime
 from typing import Any
 
@@ -13,6 +13,7 @@ from ..errors import Refused
 from ..outcome import Status
 from ..questions import Question
 from ..sync_async import Steps
+from . import tool_calls
 from .question_notes import Notes
 
 Loop = asyncio.AbstractEventLoop | None
@@ -98,6 +99,14 @@ class Thread(ABC):
     def ask_again(self, interrupt_id: str) -> None:
         """Make the failed question wait for an answer again."""
         raise NotImplementedError
+
+    def tools_of(self, question: Question) -> list[str]:
+        """Return the tools whose calls the question is about, as far as they can be seen."""
+        return tool_calls.named_in(question.value)
+
+    def input_metadata(self) -> Mapping[str, Any]:
+        """Return the metadata of the checkpoint with the newest input, if it can be found."""
+        return {}
 
     def is_stalled(self, decided: Decided) -> bool:
         return self.has_work(decided(self.listed)) and self.may_go_on(decided)

@@ -18,12 +18,44 @@ class ToolCall(NamedTuple):
 
 def is_one_of_several(call_id: str | None, given: Any) -> bool:
     """Return whether a task that was `given` this input has other calls to run beside `call_id`."""
-    sizes = [len(ids) for ids in _batches(given) if call_id in ids]
+    sizes = [len(calls) for calls in _batches(given) if call_id in (c.get("id") for c in calls)]
     return min(sizes, default=0) > 1
 
 
 def has_several(given: Any) -> bool:
     return min(map(len, _batches(given)), default=0) > 1
+
+
+def named_in(payload: Any) -> list[str]:
+    """Return the tools that a request of LangChain's middleware, MCP or Agent Inbox is about."""
+    match payload:
+        case {"action_requests": [*calls]}:
+            return [str(call.get("name")) for call in calls if isinstance(call, dict)]
+        case (
+            {"type": "tool_approval", "name": str(name)}
+            | {"type": "mcp_elicitation", "tool_name": str(name)}
+            | {"action_request": {"action": str(name)}}
+        ):
+            return [name]
+        case [*requests]:
+            return [name for request in requests for name in named_in(request)]
+    return []
+
+
+def edited_into(answer: Any) -> list[str]:
+    """Return the tools that an answer to LangChain's middleware calls with edits."""
+    match answer:
+        case {"decisions": [*decisions]}:
+            return [name for decision in decisions for name in edited_into(decision)]
+        case {"edited_action": {"name": str(name)}}:
+            return [name]
+    return []
+
+
+def called_by(given: Any) -> list[str]:
+    """Return the tools that a `ToolNode` could call when it is `given` this input."""
+    calls = min(_batches(given), key=len, default=[])  # a `Send` has its own call, and the state
+    return [str(call.get("name")) for call in calls]
 
 
 def is_gated(call: ToolCall, payload: Any, has_own_middleware: bool) -> bool:
@@ -43,17 +75,17 @@ def is_gated(call: ToolCall, payload: Any, has_own_middleware: bool) -> bool:
 
 
 def _batches(given: Any) -> Iterator[list[Any]]:
-    """Yield the ids of each list of calls that a `ToolNode` could take from `given`."""
+    """Yield each list of calls that a `ToolNode` could take from `given`."""
     match given:
         case {"type": "tool_call"}:
-            yield [given.get("id")]
+            yield [given]
         case {"tool_calls": [*calls]}:
-            yield [call.get("id") for call in calls if isinstance(call, dict)]
+            yield [call for call in calls if isinstance(call, dict)]
         case dict():
             for value in given.values():
                 yield from _batches(value)
         case [*_, {"type": "tool_call"}]:
-            yield [call.get("id") for call in given]
+            yield list(given)
         case [*items]:  # messages, of which the last with tool calls counts
             yield from next(filter(None, (list(_batches(item)) for item in reversed(items))), ())
         case _ if hasattr(given, "tool_calls"):

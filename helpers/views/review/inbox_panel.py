@@ -7,6 +7,7 @@ from typing import Any, Self
 import ipywidgets as widgets
 from markupsafe import Markup
 
+from helpers.approvals.answering.guard import guard_of
 from helpers.approvals.answering.inbox import Waiting, ainbox, inbox
 from helpers.approvals.policy.policy import Policy
 from helpers.language import tr
@@ -32,9 +33,11 @@ _STILL_ROW = Markup('<div style="border-top:{};padding:.2em 0">{}</div>')
 class InboxPanel(Frame):
     """Lists waiting threads. Opening one shows its `ReviewPanel`, which gets `panel_options`."""
 
-    def __init__(self, graph: Any, store: Any, *, prefix: str = "", **panel_options: Any) -> None:
+    def __init__(
+        self, graph: Any, store: Any = None, *, prefix: str = "", **panel_options: Any
+    ) -> None:
         self._graph, self._store, self._prefix = graph, store, prefix
-        self._options = panel_options
+        self._options = {"policy": guard_of(graph).policy, **panel_options}
         self._runner = Runner(graph)
         self._status = showing(note("info", tr("Reading the inbox."))).add_class("hitl-title")
         self._rows, self._opened = LiveBox().add_class("hitl-rows"), LiveBox()

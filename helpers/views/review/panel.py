@@ -11,6 +11,7 @@ import ipywidgets as widgets
 from langchain_core.runnables import RunnableConfig
 from langgraph.types import Interrupt
 
+from helpers.approvals.answering.guard import guard_of
 from helpers.approvals.answering.inbox import ainbox, inbox
 from helpers.approvals.answering.resume import arecover, aresume_many, recover, resume_many
 from helpers.approvals.answering.thread_status import Progress, alook, look
@@ -83,6 +84,7 @@ class ReviewPanel(Frame):
         if isinstance(config, dict) and "configurable" in config:
             # The caller may reuse its dict for another thread. These cards must not follow it.
             config = {**config, "configurable": dict(config["configurable"])}
+        policy = policy or guard_of(graph).policy
         self._graph, self._config, self._store = graph, config, store
         self._choices, self._show_state = choices, show_state
         self._log = RunLog(on_part)

@@ -57,6 +57,13 @@ def test_one_caller_is_accepted_and_the_other_is_told_what_stands(race, rival, c
 
 
 @rounds
+def test_a_plain_invoke_of_a_guarded_graph_fares_the_same(race, count):
+    for number in range(count):
+        decisions = ["approve", ("approve", "reject")[number % 2]]
+        race_for_one_question(race, decisions, forms=("invoke", "invoke"))
+
+
+@rounds
 def test_two_parallel_questions_both_count_and_the_action_runs_once(race, count):
     for _ in range(count):
         race_for_two_questions(race)
