@@ -1,0 +1,1 @@
+"""Lesson 22: Tools that you did not write."""

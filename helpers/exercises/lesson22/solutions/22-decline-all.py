@@ -1,0 +1,5 @@
+def decline_all(payload):
+    responses = {}
+    for request in payload["requests"]:
+        responses[request["key"]] = {"action": "decline"}
+    return {"responses": responses}
