@@ -14,6 +14,7 @@ from helpers.language import tr
 from helpers.views.html import RULE, View, note
 from helpers.views.live import Buttons, LiveBox, Notice, showing, small
 from helpers.views.review.disguises import Disguises
+from helpers.views.review.forms.elicitation_forms import in_brief
 from helpers.views.review.frame import Frame
 from helpers.views.review.panel import ReviewPanel
 from helpers.views.review.runner import Runner, Work
@@ -134,7 +135,7 @@ class _Row(widgets.HBox):
 
 
 def _preview(payload: Any) -> str:
-    text = one_line(payload)
+    text = one_line(in_brief(payload))
     if len(text) > _PREVIEW_CHARACTERS:
         text = text[:_PREVIEW_CHARACTERS] + tr("… (open it to read the rest)")
     return tr("Look closely. {text}", text=text) if Disguises(plain(payload)).warnings else text
