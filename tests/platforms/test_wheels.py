@@ -35,6 +35,8 @@ PYTHONS = [f"3.{minor}" for minor in range(int(OLDEST[2:]), int(NEWEST[2:]) + 1)
 LINUX = [system for system in SYSTEMS if "linux" in system]
 # Where each extra lacks a wheel for the newest Python. An Intel Mac is not offered `server`.
 EXTRAS = {
+    "chat": [],
+    "mcp": [],
     "postgres": LINUX,
     "present": [],
     "redis": [],
