@@ -23,6 +23,7 @@ ADVICE = (
 UNCHECKED = {
     "06": "symlink",  # Windows may forbid links
     "11": "platform",  # the environment report
+    "21": "server.url",  # the chat's port is a free one
 }
 
 

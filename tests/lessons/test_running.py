@@ -111,8 +111,8 @@ def test_it_stays_on_loopback_and_can_be_run_again_with_no_leak(path, watched, t
         json.loads(out) for s, out in zip(sources, printed, strict=True) if s == CENSUS
     )
     assert later == [first, first]
-    # These two keep their servers up for their panels.
-    assert first["processes"] == {"19": 2, "20": 4}.get(lesson_of(path.name), 0)
+    # These keep their servers up for their panels and pages.
+    assert first["processes"] == {"19": 2, "20": 4, "21": 2}.get(lesson_of(path.name), 0)
     assert hosts(tmp_path) <= {"127.0.0.1", "::1"}
 
 
