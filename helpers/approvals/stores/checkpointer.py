@@ -78,6 +78,11 @@ class StoreCheckpointer(BaseCheckpointSaver[str]):
             self.database.execute("DELETE FROM hitl_open WHERE thread_id = ?", str(thread_id))
             super().delete_thread(thread_id)
 
+    def thread_ids(self, prefix: str) -> builtins.list[str]:
+        condition, value = starts_with("thread_id", prefix)
+        query = f"SELECT DISTINCT thread_id FROM checkpoints WHERE {condition}"
+        return [thread_id for (thread_id,) in self.database.execute(query, value)]
+
     def paused_threads(self, prefix: str) -> builtins.list[str]:
         """Return the threads that have paused, and are not known to have finished since."""
         condition, value = starts_with("thread_id", prefix)

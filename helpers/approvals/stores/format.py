@@ -24,7 +24,7 @@ def _format_1(database: Database) -> list[str]:
             reviewer TEXT, issuer TEXT, gate TEXT,
             proposal TEXT NOT NULL, answer TEXT NOT NULL, refusal TEXT,
             UNIQUE (thread_id, interrupt_id, binds))""",
-        # Rows are only added. The newest step of a key says where it stands.
+        # The newest step of a key says where it stands.
         """CREATE TABLE IF NOT EXISTS hitl_effects (
             key TEXT NOT NULL, step INTEGER NOT NULL, status TEXT NOT NULL, at TEXT NOT NULL,
             result TEXT NOT NULL, settled_by TEXT, note TEXT NOT NULL,

@@ -1,4 +1,7 @@
-"""The ledger: each key's side effect runs at most once, and a person settles unknown results."""
+"""The ledger: each key's side effect runs at most once, and a person settles unknown results.
+
+A "started" row has no result, so that column holds the id of the thread that started the effect.
+"""
 
 import asyncio
 import inspect
@@ -10,6 +13,8 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from types import AsyncGeneratorType, GeneratorType
 from typing import Any
+
+from langchain_core.runnables import ensure_config
 
 from ..errors import EffectUnknown, Refused
 from ..runtime.run_events import check_new_effect, in_ledger
@@ -30,6 +35,11 @@ _RETURN_A_RESULT = (
 _MAY_HAVE_ACTED = "It may have acted before it returned, so call ledger.settle for this key first."
 _NEVER_RUN = "Its code was never run."
 _NO_LOOP = "arun calls a plain function in a thread. If it needs the loop, write it with async def."
+_DELETED = "hitl: the result was deleted"  # the note of a "done" row
+
+
+class ResultDeleted(RuntimeError):
+    """An effect has run and will not run again, but its result is no longer kept."""
 
 
 @dataclass(frozen=True)
@@ -89,6 +99,12 @@ class Ledger:
             history = self.history(key)
             status, step = history[-1].status if history else "not done", len(history)
             if status == "done":
+                if history[-1].note == _DELETED:
+                    raise ResultDeleted(
+                        f"The effect {key!r} has run, and was not run again. Its result was "
+                        "deleted. To go on, give it one with ledger.settle(key, happened=True, "
+                        "by=..., result=...)."
+                    )
                 return history[-1].result
             if status == "started":
                 raise EffectUnknown(
@@ -96,7 +112,7 @@ class Ledger:
                     "Find out whether it happened, then call ledger.settle."
                 )
             check_new_effect()
-            self._add(key, step, "started")
+            self._add(key, step, "started", _current_thread())
             try:
                 result = yield Wait(begin, awaited, GRACE_SECONDS)
             except GeneratorExit:
@@ -139,7 +155,8 @@ class Ledger:
             raise TypeError(f"happened must be True or False, not {happened!r}.")
         with self._lock(key).held():
             history = self.history(key)
-            if not history or history[-1].status != "started":
+            restores = happened and history and history[-1].note == _DELETED
+            if not restores and (not history or history[-1].status != "started"):
                 status = history[-1].status if history else "not in the ledger"
                 raise Refused(f"Only an unknown effect can be settled, and {key!r} is {status}.")
             self._add(key, len(history), "done" if happened else "not done", result, by, note)
@@ -148,6 +165,41 @@ class Ledger:
         """Return every line about `key`, oldest first."""
         return self._read("key = ?", key, "step")
 
+    def delete_result(self, key: str) -> None:
+        """Delete the key's result and notes. The key stays, so its effect does not run again."""
+        with self._lock(key).held():
+            if not (history := self.history(key)) or history[-1].status == "started":
+                status = "unknown, so settle it first" if history else "not in the ledger"
+                raise Refused(f"Nothing was deleted: {key!r} is {status}.")
+            self._blank(key, len(history) - 1)
+
+    def keys_by_thread(self, thread_id: str | None = None) -> dict[str, set[str]]:
+        """Return the keys whose effects each thread has started, or this one alone."""
+        condition = "result <> ?" if thread_id is None else "result = ?"
+        query = f"SELECT result, key FROM hitl_effects WHERE status = 'started' AND {condition}"
+        found: dict[str, set[str]] = {}
+        for starter, key in self._database.execute(query, to_text(thread_id)):
+            found.setdefault(json.loads(starter), set()).add(key)
+        return found
+
+    def detach(self, key: str, thread_id: str) -> None:
+        """Delete what a thread's own attempts left under `key`, other than their status."""
+        query = "SELECT step, status, result FROM hitl_effects WHERE key = ? ORDER BY step"
+        starter = None
+        for step, status, result in self._database.execute(query, key):
+            starter = result if status == "started" else starter
+            if starter == to_text(thread_id):
+                self._blank(key, step, first=step)
+
+    def _blank(self, key: str, last: int, first: int = 0) -> None:
+        """Empty these steps. An effect that returned None has lost nothing, and is not marked."""
+        self._database.execute(
+            "UPDATE hitl_effects SET result = 'null', settled_by = NULL, note = CASE WHEN "
+            "status = 'done' AND (result <> 'null' OR note = ?) THEN ? ELSE '' END "
+            "WHERE key = ? AND step BETWEEN ? AND ?",
+            *(_DELETED, _DELETED, key, first, last),
+        )
+
     def _lock(self, key: str) -> Lock:
         if not (isinstance(key, str) and 0 < len(key) <= MAX_KEY_CHARACTERS and is_storable(key)):
             raise Refused(f"A ledger key must be text of 1 to {MAX_KEY_CHARACTERS} characters.")
@@ -155,8 +207,8 @@ class Ledger:
 
     def _read(self, condition: str, value: str, order: str) -> list[Entry]:
         rows = self._database.execute(
-            "SELECT key, status, at, result, settled_by, note FROM hitl_effects mine "
-            f"WHERE {condition} ORDER BY {order}",
+            "SELECT key, status, at, CASE status WHEN 'started' THEN 'null' ELSE result END, "
+            f"settled_by, note FROM hitl_effects mine WHERE {condition} ORDER BY {order}",
             value,
         )
         return [
@@ -175,6 +227,12 @@ class Ledger:
     ) -> None:
         row = key, step, status, datetime.now(UTC).isoformat(), to_text(result), by, note
         self._database.execute("INSERT INTO hitl_effects VALUES (?, ?, ?, ?, ?, ?, ?)", *row)
+
+
+def _current_thread() -> str | None:
+    """Return the id of the thread whose node or tool is calling, if any."""
+    thread_id = ensure_config().get("configurable", {}).get("thread_id")
+    return None if thread_id is None else str(thread_id)
 
 
 def _check_effect(effect: Any, method: str) -> None:

@@ -48,7 +48,8 @@ class SqliteDatabase(database.Database):
     @contextmanager
     def transaction(self) -> Iterator[None]:
         with self.explained(), self.turn, self.connection:
-            self.connection.execute("BEGIN IMMEDIATE")
+            if not self.connection.in_transaction:  # an inner block commits the outer one's work
+                self.connection.execute("BEGIN IMMEDIATE")
             yield
 
     def execute(self, statement: str, *values: Any) -> list[Any]:

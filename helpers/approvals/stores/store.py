@@ -1,17 +1,21 @@
 """One database for checkpoints, decisions and effects, on SQLite or PostgreSQL."""
 
+import asyncio
 import os
 import re
+from datetime import timedelta
 from pathlib import Path
-from typing import TYPE_CHECKING, Self, cast
+from typing import TYPE_CHECKING, Any, Self, cast
 
 from langchain_core.runnables import RunnableConfig
 from langgraph.checkpoint.base import BaseCheckpointSaver
 
 from ..configs import thread_of
 from ..decisions import Decision
-from ..errors import Refused, StoreError
-from .database import Database, starts_with
+from ..errors import StoreError
+from .checkpointer import StoreCheckpointer
+from .database import Database
+from .deletion import Deletion, ThreadId
 from .format import TABLES_LOCK, make_tables, version_of
 from .ledger import Ledger
 from .sqlite import SqliteDatabase
@@ -88,27 +92,54 @@ class Store:
         self.ledger = Ledger(database)
         self.trail = DatabaseTrail(database)
 
-    def audit(self, config: RunnableConfig, *, refused: bool = False) -> list[Decision]:
-        """Return the thread's decisions, oldest first. `refused` adds the failed attempts."""
-        return self.trail.read(thread_of(config), refused=refused)
+    def audit(
+        self, config: RunnableConfig | None = None, *, refused: bool = False
+    ) -> list[Decision]:
+        """Return the decisions of one thread, or of all, oldest first.
+
+        `refused` adds the failed attempts.
+        """
+        return self.trail.read(None if config is None else thread_of(config), refused=refused)
+
+    def delete_thread(
+        self, thread_id: ThreadId, *, graph: Any = None, missing_ok: bool = False
+    ) -> None:
+        """Delete one thread, even if it waits: its checkpoints, audit trail and effects' results.
+
+        Pass `graph` if it saves on another checkpointer. If the checkpoints are not found, this
+        raises and deletes nothing, unless `missing_ok`. Ledger keys stay, so no effect runs again.
+        """
+        Deletion(self.checkpointer, graph).delete_thread(thread_id, missing_ok)
+
+    async def adelete_thread(
+        self, thread_id: ThreadId, *, graph: Any = None, missing_ok: bool = False
+    ) -> None:
+        """The async form of `delete_thread`."""
+        deletion = Deletion(self.checkpointer, graph, asyncio.get_running_loop())
+        await asyncio.to_thread(deletion.delete_thread, thread_id, missing_ok)
+
+    def purge(self, *, older_than: timedelta, graph: Any = None) -> list[str]:
+        """Delete each finished thread that has been idle for `older_than`, and return their ids.
+
+        A thread stays if it waits, has stalled, is running or has an unknown effect. With `graph`,
+        the threads of its checkpointer are included.
+        """
+        return Deletion(self.checkpointer, graph).purge(older_than)
+
+    async def apurge(self, *, older_than: timedelta, graph: Any = None) -> list[str]:
+        """The async form of `purge`."""
+        deletion = Deletion(self.checkpointer, graph, asyncio.get_running_loop())
+        return await asyncio.to_thread(deletion.purge, older_than)
 
     def forget(self, prefix: str) -> int:
-        """Delete the threads, decisions and ledger keys that start with `prefix`. Count threads."""
-        if not prefix:
-            raise Refused("forget needs a prefix. An empty one would delete everyone's threads.")
-        thread_ids = self.thread_ids(prefix)
-        for thread_id in thread_ids:
-            with self.trail.lock(thread_id).held():
-                self.checkpointer.delete_thread(thread_id)
-        for table, column in ("hitl_decisions", "thread_id"), ("hitl_effects", "key"):
-            condition, value = starts_with(column, prefix)
-            self._database.execute(f"DELETE FROM {table} WHERE {condition}", value)
-        return len(thread_ids)
+        """Delete all threads, decisions and ledger keys that start with `prefix`. Count threads.
+
+        This resets a lesson or a test: waiting threads go too, and their effects can run again.
+        """
+        return Deletion(self.checkpointer).forget(prefix)
 
     def thread_ids(self, prefix: str) -> list[str]:
-        condition, value = starts_with("thread_id", prefix)
-        query = f"SELECT DISTINCT thread_id FROM checkpoints WHERE {condition}"
-        return [thread_id for (thread_id,) in self._database.execute(query, value)]
+        return cast(StoreCheckpointer, self.checkpointer).thread_ids(prefix)
 
     def close(self) -> None:
         self._database.close()

@@ -8,7 +8,7 @@ from typing import Any
 
 from ..decisions import Decision
 from ..values import to_text
-from .database import Database
+from .database import Database, starts_with
 from .locks import Lock, thread_lock_name
 
 _COLUMNS = "thread_id, interrupt_id, at, reviewer, issuer, gate, proposal, answer, refusal, kind"
@@ -27,14 +27,30 @@ class DatabaseTrail:
     def explained(self) -> AbstractContextManager[None]:
         return self.database.explained()
 
-    def read(self, thread_id: str, *, refused: bool) -> list[Decision]:
-        return self._select("" if refused else "AND refusal IS NULL", thread_id)
+    def read(self, thread_id: str | None, *, refused: bool) -> list[Decision]:
+        """Return the lines of one thread, or with None of every thread."""
+        condition = "1 = 1" if refused else "refusal IS NULL"
+        if thread_id is None:
+            return self._select(condition)
+        return self._select(f"thread_id = ? AND {condition}", thread_id)
+
+    def thread_ids(self, prefix: str = "", *, that_asked: bool = False) -> set[str]:
+        """Return the threads that have lines. A refusal alone may be for an id that never was."""
+        condition, value = starts_with("thread_id", prefix)
+        if that_asked:
+            condition += " AND (refusal IS NULL OR gate IS NOT NULL)"
+        query = f"SELECT DISTINCT thread_id FROM hitl_decisions WHERE {condition}"
+        return {thread_id for (thread_id,) in self.database.execute(query, value)}
+
+    def delete(self, thread_id: str) -> None:
+        self.database.execute("DELETE FROM hitl_decisions WHERE thread_id = ?", thread_id)
 
     def about(self, thread_id: str, interrupt_ids: Collection[str]) -> list[Decision]:
         ids, lines = list(interrupt_ids), []
         for start in range(0, len(ids), _MOST_IDS):
             some = ids[start : start + _MOST_IDS]
-            condition = f"AND interrupt_id IN ({', '.join('?' * len(some))}) AND refusal IS NULL"
+            marks = ", ".join("?" * len(some))
+            condition = f"thread_id = ? AND interrupt_id IN ({marks}) AND refusal IS NULL"
             lines += self._select(condition, thread_id, *some)
         return lines
 
@@ -72,7 +88,7 @@ class DatabaseTrail:
         )
 
     def _select(self, condition: str, *values: str) -> list[Decision]:
-        query = f"SELECT {_COLUMNS} FROM hitl_decisions WHERE thread_id = ? {condition} ORDER BY id"
+        query = f"SELECT {_COLUMNS} FROM hitl_decisions WHERE {condition} ORDER BY id"
         return [_decision(row) for row in self.database.execute(query, *values)]
 
 

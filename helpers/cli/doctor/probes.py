@@ -88,7 +88,7 @@ def database() -> str:
                 raise RuntimeError(outcome.reason)
             _expect(graph.get_state(config).values, {"answer": GREETING})
         finally:
-            store.forget(config["configurable"]["thread_id"])
+            store.delete_thread(config["configurable"]["thread_id"])
     if setting("HITL_DATABASE_URL"):
         return tr("the database at HITL_DATABASE_URL kept a pause and its answer")
     return tr("SQLite kept a pause and its answer")

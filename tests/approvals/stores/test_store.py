@@ -182,5 +182,5 @@ def test_forget_deletes_one_prefix_and_nothing_else(store):
 def test_forget_waits_for_a_running_thread(store, impatient):
     job = mail_job(store)
     with store.trail.lock("job").held(), pytest.raises(StoreError, match="still working"):
-        store.forget("j")
+        store.forget("job")
     assert job.asked
