@@ -1,7 +1,7 @@
 """The config under which a thread is read and resumed."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, cast
 
 from langchain_core.runnables import RunnableConfig
 
@@ -32,8 +32,21 @@ def latest(config: RunnableConfig) -> RunnableConfig:
     An older one would repeat side effects.
     """
     thread_id = thread_of(config)
-    rest = {key: value for key, value in config["configurable"].items() if key not in _POSITION}
-    return {**config, "configurable": {**rest, "thread_id": thread_id}}
+
+    def without(given: Any, *keys: str) -> Any:
+        return {key: value for key, value in given.items() if key not in (*keys, AUTHORS)}
+
+    # LangGraph reads these keys at the config's top level too. Only the guard may name authors.
+    cleaned = without(config, "thread_id", *_POSITION)
+    if config.get("metadata"):
+        cleaned["metadata"] = without(config["metadata"])
+    settings = {**without(config["configurable"], *_POSITION), "thread_id": thread_id}
+    return cast(RunnableConfig, {**cleaned, "configurable": settings})
+
+
+def names_a_position(config: RunnableConfig | None) -> bool:
+    settings: dict[str, Any] = {**(config or {}).get("configurable", {}), **(config or {})}
+    return any(settings.get(key) for key in _POSITION)
 
 
 def settings_to_keep(config: RunnableConfig) -> dict[str, Any]:

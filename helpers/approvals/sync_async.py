@@ -9,10 +9,12 @@ import asyncio
 import os
 from collections.abc import Awaitable, Callable, Generator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
+from contextlib import closing, nullcontext
 from contextvars import copy_context
 from functools import cache, partial
 from typing import Any, NamedTuple, TypeVar
+
+import anyio
 
 T = TypeVar("T")
 
@@ -85,7 +87,9 @@ async def to_its_end(future: asyncio.Future[Any]) -> asyncio.CancelledError | No
     cancelled = None
     while not future.done():
         try:
-            await asyncio.wait([future])
+            # Starlette cancels through anyio, which would do so again on every turn of the loop.
+            with anyio.CancelScope(shield=True) if cancelled else nullcontext():
+                await asyncio.wait([future])
         except asyncio.CancelledError as error:
             cancelled = error
     return cancelled

@@ -1,10 +1,13 @@
 """What happened in one call of the guard, for `on_event` and the `hitl_guard` logger."""
 
+import inspect
 import logging
 import traceback
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import Any, Literal
+
+from langgraph.errors import GraphDrained
 
 from ..decisions import EXPIRED_NOTE, Decision
 from ..errors import describe
@@ -71,6 +74,8 @@ class Events:
         self.refused(line, outcome)
 
     def failed(self, error: Exception) -> None:
+        if isinstance(error, GraphDrained):  # it was told to stop
+            return
         reason = describe(error)
         self._due.append(Event("failed", self._thread_id, status=Status.RUN_FAILED, reason=reason))
 
@@ -79,8 +84,9 @@ class Events:
         for event in due:
             _log.info("%r", event)
             try:
-                if self._listener:
-                    self._listener(event)
+                if self._listener and inspect.iscoroutine(work := self._listener(event)):
+                    work.close()
+                    _log.error("on_event returned a coroutine, which was not run, for %r", event)
             except Exception as error:  # its message may quote the payload
                 where = "".join(traceback.format_tb(error.__traceback__)).rstrip()
                 _log.error("on_event raised %s for %r\n%s", type(error).__name__, event, where)

@@ -7,7 +7,7 @@ from typing import Any
 
 from langchain_core.runnables import RunnableConfig
 from langgraph.constants import END, START
-from langgraph.types import Command, StateUpdate
+from langgraph.types import Command, Send, StateUpdate
 
 from ..configs import AUTHORS
 from ..errors import AnswerRefused, Refused, StoreError
@@ -16,12 +16,17 @@ from ..policy.authors import with_author
 from ..runtime import langgraph_internals as internals
 from ..runtime.local_thread import LocalThread
 from ..runtime.state_updates import checked_updates
+from ..runtime.threads import Thread
 from ..stores.fence import fenced
 from ..sync_async import Steps, Wait
 from .graph_run import Run
 from .rules import Attempt, Payload, decide, is_withdrawn, refuse
 
 _ANSWER_FIRST = "Answer it with Command(resume={interrupt_id: answer}), or withdraw it."
+_TIME_TRAVEL = (
+    "Running or forking from an earlier checkpoint could repeat an approved action. Leave "
+    "checkpoint_id and checkpoint_ns out of the config, or start a new thread."
+)
 
 
 def rule_for(input: Any) -> Callable[[Run], Steps[None]]:
@@ -61,13 +66,10 @@ def _answer(run: Run, command: Command) -> Steps[None]:
 def _start(run: Run, input: Any) -> Steps[None]:
     with _locked(run):
         with _refusing(run):
+            _check_no_jump(input)
             thread = yield from _take(run)
             _check_is_idle(run, thread, "New input")
-            config = run.config
-            if (policy := run.guard.policy) and policy.author_in != "state":
-                earlier = thread.input_metadata() if thread else {}
-                authors = with_author(policy, earlier, run.called_with, run.context)
-                config = {**config, "metadata": {**config.get("metadata", {}), AUTHORS: authors}}
+            config = _with_authors(run, thread)
         with run.reporting_failure():
             yield from run.start(input, config)
 
@@ -92,26 +94,44 @@ def _go_on(run: Run) -> Steps[None]:
                 if thread is None:  # LangGraph says that it has no input
                     yield from run.start(None, run.config)
                 else:
-                    yield from run.send(thread, [])
-                    yield from run.send_recorded()
+                    yield from _deliver_recorded(run, thread)
         except Refused as refusal:
             raise AnswerRefused(refusal.outcome()) from None
         for voided in run.voided.values():
             raise AnswerRefused(voided.outcome())
 
 
+def _deliver_recorded(run: Run, thread: Thread) -> Steps[None]:
+    """Run on. Recorded answers go first, or else the caller would see their questions again."""
+    if run.decided(thread.open):
+        yield from run.send_recorded()
+        if not (thread := run.read()).has_work(run.decided(thread.listed)):
+            return
+    yield from run.send(thread, [])
+    yield from run.send_recorded()
+
+
 def update(run: Run, supersteps: Sequence[Sequence[StateUpdate]]) -> Steps[RunnableConfig]:
     """Apply an update that leaves no node to run, or that starts the graph from its top."""
     with _locked(run), _refusing(run):
-        thread = yield from _take(run)
         updates = [StateUpdate(*one) for step in supersteps for one in step]
+        for one in updates:
+            _check_no_jump(one.values)
+        thread = yield from _take(run)
         only_ends = all(one.values is None and one.as_node == END for one in updates)
         _check_is_idle(run, thread, "update_state", may_be_stalled=only_ends)
+        if thread and updates and only_ends:
+            thread.end()  # LangGraph alone would keep a half-met join for the next request
+            return LocalThread(run.graph, run.config, run.loop).root.saved.config
+        if any(one.as_node == "__copy__" for one in updates):
+            raise Refused(_TIME_TRAVEL, Status.UNSUPPORTED)
         as_input = [START, internals.INPUT, *[None] * (thread is None and len(updates) == 1)]
-        saver = fenced(run.graph.checkpointer, run.lock)
-        if not (only_ends or all(one.as_node in as_input for one in updates)):
+        saver, config = fenced(run.graph.checkpointer, run.lock), run.config
+        if any(one.as_node in as_input for one in updates):
+            config = _with_authors(run, thread)
+        if not all(one.as_node in as_input for one in updates):
             saver = checked_updates(saver, run.graph)
-        config = internals.saved_by(saver, run.config)
+        config = internals.saved_by(saver, config)
         return (
             yield Wait(
                 partial(run.graph.bulk_update_state, config, supersteps),
@@ -119,6 +139,25 @@ def update(run: Run, supersteps: Sequence[Sequence[StateUpdate]]) -> Steps[Runna
                 patience=None,
             )
         )
+
+
+def _check_no_jump(values: Any) -> None:
+    """LangGraph follows a `Send` or a `Command` in an input or an update, also in a list."""
+    items = values if isinstance(values, list | tuple) else [values]
+    if any(isinstance(item, Send | Command) for item in items):
+        raise Refused(
+            "A Send or a Command here could go around a gate. Pass the state's values alone.",
+            Status.UNSUPPORTED,
+        )
+
+
+def _with_authors(run: Run, thread: Thread | None) -> RunnableConfig:
+    policy, config = run.guard.policy, run.config
+    if policy is None or policy.author_in == "state":
+        return config
+    earlier = thread.input_metadata() if thread else {}
+    authors = with_author(policy, earlier, run.called_with, run.context)
+    return {**config, "metadata": {**config.get("metadata", {}), AUTHORS: authors}}
 
 
 def _take(run: Run) -> Steps[LocalThread | None]:
@@ -133,11 +172,7 @@ def _take(run: Run) -> Steps[LocalThread | None]:
     where = run.called_with["configurable"]
     newest = thread.root.saved.checkpoint["id"] if thread else None
     if where.get("checkpoint_ns") or (where.get("checkpoint_id") or newest) != newest:
-        raise Refused(
-            "Running or forking from an earlier checkpoint could repeat an approved action. Leave "
-            "checkpoint_id and checkpoint_ns out of the config, or start a new thread.",
-            Status.UNSUPPORTED,
-        )
+        raise Refused(_TIME_TRAVEL, Status.UNSUPPORTED)
     if thread and is_withdrawn(run, thread):
         thread.end()
         return LocalThread(run.graph, run.config, run.loop)

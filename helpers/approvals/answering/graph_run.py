@@ -45,6 +45,22 @@ OnPart = Callable[[Any], Any] | None
 _MODES = ["updates", "values", "messages", "custom"]
 
 
+class _Control(RunControl):
+    """Drains when the guard or the caller asks. The caller's control may serve other runs too."""
+
+    def __init__(self, callers: RunControl | None) -> None:
+        super().__init__()
+        self._callers = callers or RunControl()
+
+    @property
+    def drain_requested(self) -> bool:
+        return super().drain_requested or self._callers.drain_requested
+
+    @property
+    def drain_reason(self) -> str | None:
+        return super().drain_reason or self._callers.drain_reason
+
+
 class Run:
     """One call of the guard on one thread: it takes the lock, reads the thread and resumes it."""
 
@@ -70,8 +86,8 @@ class Run:
         self.remark = ""
         self.voided: dict[str, Refused] = {}  # by interrupt id: decisions that were taken back
         self._delivery: Delivery | None = None
-        self._callers_options = options
-        self.control: RunControl = (options or {}).get("control") or RunControl()
+        self.callers_options = options
+        self.control = _Control((options or {}).get("control"))
         self._is_loop_ending = False
         self._open_before: dict[str, Question] = {}
         self.has_moved = False  # whether this call may have changed what the thread asks
@@ -79,7 +95,7 @@ class Run:
     @property
     def called_with(self) -> RunnableConfig:
         """The caller's config, on top of the graph's own."""
-        return internals.full_config(self.graph, self._given_config)
+        return internals.full_config(self.graph.config, self._given_config)
 
     def reviewer(self, given: Any) -> Any:
         """Return the reviewer who was passed, or else the one whom a guarded graph finds."""
@@ -249,8 +265,8 @@ class Run:
                 yield from self.send(thread, list(due.values()))
 
     def _options(self, more: dict[str, Any]) -> dict[str, Any]:
-        if self._callers_options is not None:
-            return {**self._callers_options, "durability": "sync", **more}
+        if self.callers_options is not None:
+            return {**self.callers_options, "durability": "sync", **more}
         return {
             "stream_mode": _MODES if self.on_part is not None else [],
             "subgraphs": self.on_part is not None,

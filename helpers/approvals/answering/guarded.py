@@ -96,7 +96,8 @@ class _Guarded:
 
     def _hitl_run(self, config: RunnableConfig | None, options: dict[str, Any]) -> Run:
         config = config or {}
-        settings = internals.full_config(self._hitl_unguarded, config)["configurable"]
+        settings = internals.full_config(self._hitl_unguarded.config, config)["configurable"]
+        options.pop("checkpoint_during", None)  # an old name for `durability`, which the guard sets
         try:
             if internals.is_inside_a_task(settings):
                 raise Refused(
@@ -104,8 +105,9 @@ class _Guarded:
                     "graph, so they would not be checked. Call guarded on that graph alone.",
                     Status.UNSUPPORTED,
                 )
-            where = {"thread_id": settings.get("thread_id"), **config.get("configurable", {})}
-            config = {**config, "configurable": where}
+            # The graph's own settings stay out, since those that the thread saved come first.
+            given = internals.full_config(config)["configurable"]
+            config = {**config, "configurable": {**given, "thread_id": settings.get("thread_id")}}
             return Run(self, config, None, context=options.get("context"), options=options)
         except Refused as refusal:
             raise AnswerRefused(refusal.outcome()) from None

@@ -10,6 +10,7 @@ from langgraph.checkpoint.base import BaseCheckpointSaver
 from langgraph.pregel import Pregel
 from langgraph.pregel.protocol import PregelProtocol
 
+from ..configs import names_a_position
 from ..errors import Refused
 from ..outcome import Status
 from ..stores.checkpointer import StoreCheckpointer
@@ -38,6 +39,12 @@ def check_graph(graph: Any) -> None:
         raise Refused(
             "This graph has no checkpointer, so its pause was not saved and cannot be resumed. "
             "Compile it with checkpointer=InMemorySaver(), then run it again.",
+            Status.UNSUPPORTED,
+        )
+    if names_a_position(graph.config):
+        raise Refused(
+            "This graph's with_config names a checkpoint, and running from there could repeat an "
+            "approved action. Leave checkpoint_id and checkpoint_ns out.",
             Status.UNSUPPORTED,
         )
 

@@ -220,9 +220,9 @@ def saved_by(saver: Any, config: RunnableConfig) -> RunnableConfig:
     return {**config, "configurable": {**config["configurable"], CONFIG_KEY_CHECKPOINTER: saver}}
 
 
-def full_config(graph: Pregel, config: RunnableConfig) -> RunnableConfig:
+def full_config(*configs: RunnableConfig | None) -> RunnableConfig:
     """Return the config that a call would run with, including what it inherits from its caller."""
-    return ensure_config(graph.config, config)
+    return ensure_config(*configs)
 
 
 def is_inside_a_task(settings: Mapping[str, Any]) -> bool:

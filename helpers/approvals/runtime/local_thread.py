@@ -13,7 +13,7 @@ from langgraph.constants import END
 from langgraph.pregel import Pregel
 from langgraph.types import Interrupt
 
-from ..configs import as_paused, in_doubt, thread_of
+from ..configs import AUTHORS, as_paused, in_doubt, thread_of
 from ..errors import AnswerLost, Refused, StoreError, describe
 from ..outcome import Status
 from ..questions import Question
@@ -193,6 +193,8 @@ class LocalThread(Thread):
     def input_metadata(self) -> Mapping[str, Any]:
         step = self.root
         while (metadata := step.saved.metadata).get("source") != "input":
+            if metadata.get("source") == "update" and AUTHORS in metadata:
+                break
             before = step.previous()
             # With durability="exit" steps are missing, and an older input could be found instead.
             if not before or before.saved.metadata.get("step") != metadata.get("step", 0) - 1:

@@ -105,7 +105,7 @@ class Thread(ABC):
         return tool_calls.named_in(question.value)
 
     def input_metadata(self) -> Mapping[str, Any]:
-        """Return the metadata of the checkpoint with the newest input, if it can be found."""
+        """Return the metadata of the checkpoint that names the newest input's author."""
         return {}
 
     def is_stalled(self, decided: Decided) -> bool:

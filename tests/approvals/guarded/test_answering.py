@@ -3,15 +3,20 @@
 import asyncio
 import pickle
 import threading
+import time
 from datetime import UTC, datetime, timedelta
 
+import anyio
 import pytest
 from langchain_core.callbacks import BaseCallbackHandler
+from langchain_core.runnables import RunnableLambda
 from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.config import get_stream_writer
+from langgraph.errors import GraphDrained
 from langgraph.func import entrypoint
 from langgraph.graph import StateGraph
 from langgraph.pregel.remote import RemoteGraph
+from langgraph.runtime import RunControl
 from langgraph.types import Command, interrupt
 
 from helpers import (
@@ -263,3 +268,47 @@ def test_an_agent_runs_an_approved_call_once():
     front.answer(agents.APPROVE["batched"])
     assert refusal(front.answer, agents.APPROVE["batched"], asked).status == "already_answered"
     assert paid == [40]
+
+
+def test_a_config_that_is_inherited_still_names_the_reviewer():
+    front = Front(job := mail_job(), policy=MANAGER)
+    answer = Command(resume={job.id_of(): "approve"})
+    RunnableLambda(lambda given: front.graph.invoke(given)).invoke(answer, front.config(user=JUN))
+    assert job.sent == ["job"]
+
+
+def test_none_delivers_a_recorded_answer_without_showing_its_question_again(store):
+    (job := mail_job(store)).answer_and_die("approve")
+    assert Front(job).send(None) == {"log": ["approve"]} and job.sent == ["job"]
+
+
+def test_the_callers_control_stops_a_run_and_is_never_drained_by_the_guard():
+    control = RunControl()
+    nodes = {"a": lambda _: {}, "b": lambda _: time.sleep(0.05), "c": lambda _: {}}
+    front = Front(job := Job(chain(InMemorySaver(), **nodes)))
+    parts = front.graph.stream({}, job.config, control=control)
+    next(parts)
+    parts.close()
+    assert not control.drain_requested
+    control.request_drain()
+    with pytest.raises(GraphDrained):
+        front.graph.invoke({}, job.config, control=control)
+    assert front.kinds == []
+
+
+def test_a_cancel_by_anyio_is_not_repeated_while_the_answer_runs_on():
+    job, answer, seen = held_after_a_part(paid := [])
+
+    async def read():
+        with anyio.CancelScope() as scope:
+            async for _ in job.graph.astream(answer, job.config, stream_mode="custom"):
+                scope.cancel()
+                asyncio.get_running_loop().call_later(0.1, look, asyncio.current_task())
+
+    def look(task):
+        cancels.append(task.cancelling())
+        seen.set()
+
+    cancels = []
+    asyncio.run(read())
+    assert paid == [1] and cancels[0] <= 2

@@ -1,7 +1,9 @@
 """What `on_event` and the logger hear."""
 
+import asyncio
 import logging
 
+import pytest
 from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.types import interrupt
 
@@ -66,3 +68,22 @@ def test_a_graph_that_is_not_guarded_is_logged_too(caplog):
     mail_job(thread_id="a\nforged line").answer("reject")
     [line] = caplog.messages
     assert "answered" in line and "\n" not in line
+
+
+@pytest.mark.parametrize(
+    "options", [{}, {"version": "v2"}, {"stream_mode": ["updates"], "subgraphs": True}], ids=str
+)
+def test_a_reader_who_leaves_at_the_interrupt_loses_no_event(options):
+    front = Front(job := Job(chain(InMemorySaver(), review=asks("ok?"))))
+
+    async def read():
+        async for part in front.graph.astream({}, job.config, **options):
+            if "ok?" in str(part):
+                return list(front.kinds)
+
+    assert asyncio.run(read()) == ["asked"]
+
+
+def test_a_listener_that_returns_a_coroutine_is_reported(caplog):
+    Front(mail_job(), on_event=lambda event: asyncio.sleep(0)).answer("reject")
+    assert "was not run" in caplog.text

@@ -7,12 +7,12 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from langchain_core.messages import AIMessage
 from langgraph.checkpoint.memory import InMemorySaver
-from langgraph.graph import END, START
-from langgraph.types import interrupt
+from langgraph.graph import END, START, StateGraph
+from langgraph.types import Command, Send, interrupt
 
 from helpers import guarded, withdraw
 from tests.approvals import agents
-from tests.approvals.graphs import Job, asks, chain, fails, mail_job, nested, saver
+from tests.approvals.graphs import Job, State, asks, chain, fails, mail_job, nested, saver
 from tests.approvals.guarded.front import FORMS, Front, refusal
 
 
@@ -164,3 +164,47 @@ def test_a_reader_who_leaves_new_input_stops_the_run_and_frees_the_thread():
     assert ran == []
     job.start()
     assert len(ran) == 1
+
+
+JUMPS = [Send("send", {}), [Send("send", {})], (Command(goto="send"),), [{}, Command(goto="send")]]
+
+
+@pytest.mark.parametrize("jump", JUMPS, ids=str)
+def test_no_input_or_update_can_jump_to_a_node(jump):
+    front = Front(job := mail_job())
+    job.thread_id = "new"
+    assert "around a gate" in refusal(front.send, jump).reason
+    for values in jump, Command(goto="send"):
+        assert "around a gate" in refusal(update, front, False, values, START).reason
+    assert job.state.created_at is None
+
+
+def test_an_approval_that_was_given_up_does_not_count_for_the_next_request():
+    paid, builder = [], StateGraph(State).add_node("review", asks("ok?"))
+    builder.add_node("approved", lambda _: {}).add_node("stock", lambda _: {})
+    builder.add_node("check", fails(1)).add_node("pay", paid.append).add_edge(START, "review")
+    builder.add_conditional_edges(
+        "review", lambda state: ["check", *["approved"] * (state["log"][-1] == "yes")]
+    )
+    builder.add_edge("check", "stock").add_edge(["approved", "stock"], "pay")
+    front = Front(Job(builder.compile(InMemorySaver())).start())
+    with pytest.raises(ConnectionError):
+        front.answer("yes")
+    update(front, False, None, END)
+    front.send({})
+    front.answer("no")
+    assert paid == []
+
+
+def test_a_position_at_the_configs_top_level_cannot_replay_an_action():
+    job = Job(chain(InMemorySaver(), a=asks("a?"), pay=(paid := []).append, b=asks("b?"))).start()
+    front = Front(job)
+    front.answer("yes")
+    history = job.graph.get_state_history(job.config)
+    old = next(state.config for state in history if state.next == ("pay",))["configurable"]
+    answer = Command(resume={job.id_of(): "yes"})
+    assert "with_config" in refusal(front.graph.with_config(configurable=old).invoke, answer).reason
+    elsewhere = {"configurable": {"thread_id": "other"}, "thread_id": "job"}
+    assert "waiting at b" in refusal(front.graph.invoke, {}, elsewhere).reason
+    front.graph.invoke(answer, {**job.config, "checkpoint_id": old["checkpoint_id"]})
+    assert len(paid) == 1 and job.log == ["yes", "yes"]

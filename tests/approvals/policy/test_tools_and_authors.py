@@ -131,3 +131,18 @@ def test_a_plain_graph_keeps_only_an_author_from_its_config(place, durability, w
         config = {"configurable": {"thread_id": "job", "who": who}}
         job.graph.invoke({}, config, context=Context(who), durability=how)
     assert words in job.answer("yes", reviewer=JUN, policy=policy).reason
+
+
+@pytest.mark.parametrize("as_node", [START, "__input__"])
+def test_whoever_starts_a_request_by_an_update_is_an_author_too(store, as_node):
+    job = Job(chain(store.checkpointer, a=asks("a?")))
+    front = Front(job, policy=Policy(author_key="user", author_in="config"))
+    front.send({}, user=JUN)
+    front.answer("yes", user=CLERK)
+    forged = {**front.config(user=ANN), "metadata": {"hitl_authors": '["nobody"]'}}
+    assert refusal(front.graph.update_state, forged, None, "__copy__").status == "unsupported"
+    front.graph.update_state(forged, {"log": ["new"]}, as_node)
+    front.graph.invoke(None, forged)
+    for author in JUN, ANN:
+        assert "is the author" in refusal(front.answer, "yes", user=author).reason
+    front.answer("yes", user=CLERK)
