@@ -6,6 +6,7 @@ from .approvals import Event as Event
 from .approvals import Outcome as Outcome
 from .approvals import Policy as Policy
 from .approvals import Question as Question
+from .approvals import ResultDeleted as ResultDeleted
 from .approvals import Reviewer as Reviewer
 from .approvals import Status as Status
 from .approvals import Store as Store
@@ -50,6 +51,7 @@ from .experiments.thread_ids import new_thread as new_thread
 from .experiments.workers import Workers as Workers
 from .model.chat import chat_model as chat_model
 from .projects.files import copy_to_project as copy_to_project
+from .projects.service import export_service as export_service
 from .projects.workbench import run_solution as run_solution
 from .views.chart import bar_chart as bar_chart
 from .views.gate_report import Report as Report

@@ -30,5 +30,6 @@ from .policy.policy import Policy as Policy
 from .policy.tokens import verify_token as verify_token
 from .questions import Question as Question
 from .reviewer import Reviewer as Reviewer
+from .stores.ledger import ResultDeleted as ResultDeleted
 from .stores.store import Store as Store
 from .stores.store import open_store as open_store

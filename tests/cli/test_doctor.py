@@ -88,7 +88,7 @@ def test_it_says_which_electives_are_ready_and_how_to_ready_the_others(monkeypat
     main(["doctor"])
     report = capsys.readouterr().out
     verdicts = [line.split()[0] for line in report.splitlines() if line[9:17].startswith("Lesson ")]
-    assert (verdicts[-3:], failed(report)) == (["READY", "OPTIONAL", "READY"], ["Kernel"])
+    assert (verdicts[-5:], failed(report)) == (["READY", "OPTIONAL", *["READY"] * 3], ["Kernel"])
     assert "--extra server" in report or 'pip install "langgraph-cli[inmem]' in report
 
 

@@ -53,7 +53,7 @@ def is_a_choice_against(answer: Any, question: Interrupt) -> bool:
         return not reads_as_approval(answer)
     schema = question.response_schema or {}
     chosen = list(_choices(answer, schema, schema))
-    return bool(chosen) and all(map(_is_rejection, chosen))
+    return bool(chosen) and all(map(is_rejection, chosen))
 
 
 def without_reasons(answer: Any) -> Any:
@@ -66,7 +66,7 @@ def without_reasons(answer: Any) -> Any:
         # A server names its form's fields. {"action": "drop", "table": ...} there is no rejection.
         return {key: [part["action"], part.get("content") or {}] for key, part in responses.items()}
     deciding = [answer[key] for key in answer.keys() & _DECIDING_FIELDS]
-    if deciding and all(map(_is_rejection, deciding)):
+    if deciding and all(map(is_rejection, deciding)):
         return {
             key: value
             for key, value in answer.items()
@@ -81,7 +81,7 @@ def _is_response(value: Any) -> bool:
     return is_known and value.get("action") in ACTIONS
 
 
-def _is_rejection(value: Any) -> bool:
+def is_rejection(value: Any) -> bool:
     return value is False or (isinstance(value, str) and value.casefold() in _REJECTIONS)
 
 

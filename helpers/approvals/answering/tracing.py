@@ -7,7 +7,7 @@ from langchain_core.runnables import RunnableConfig
 
 from ..configs import DECISION, REVIEWER
 from ..decisions import Decision
-from .answer_meaning import _is_rejection, reads_as_approval
+from .answer_meaning import is_rejection, reads_as_approval
 
 
 def traced(config: RunnableConfig, decisions: list[Decision]) -> RunnableConfig:
@@ -28,7 +28,7 @@ def _words(answer: Any) -> Iterator[str]:
     parts = list(answer.values()) if isinstance(answer, dict) else answer
     parts = parts if isinstance(parts, list) else [parts]
     plain = [part for part in parts if isinstance(part, str | bool)]
-    found = [part for part in plain if reads_as_approval(part) or _is_rejection(part)]
+    found = [part for part in plain if reads_as_approval(part) or is_rejection(part)]
     yield from (str(word).strip().casefold() for word in found)
     for part in () if found else parts:
         if isinstance(part, dict | list):
