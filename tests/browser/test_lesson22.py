@@ -22,5 +22,5 @@ def test_declining_keeps_the_drafts(lab):
     lab.rerun("panel_config, question = ")
     panel = lab.rerun(PANEL)
     button(panel, "decline").click()
-    shows(panel, "Finished.")
+    shows(panel, "Nothing is waiting.")
     shows(lab.rerun(LAST_MESSAGE), "Kept the drafts.")

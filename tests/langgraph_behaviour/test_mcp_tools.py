@@ -115,7 +115,7 @@ def cleaning(server, drafts, *middleware):
     def delete_drafts(ctx: Context):
         ran.append("count")
         if ctx.input_responses is None:
-            schema = {"type": "object", "properties": {}}
+            schema = {"type": "object", "properties": {"why": {"type": "string"}}}
             form = ElicitRequestFormParams(message=f"{len(drafts)}?", requested_schema=schema)
             return InputRequiredResult(input_requests={"confirm": ElicitRequest(params=form)})
         ran.append((ctx.input_responses["confirm"].action, len(drafts)))
@@ -138,6 +138,12 @@ def test_22_an_answer_to_an_elicitation_is_used_for_a_question_that_has_changed(
     drafts *= 10
     answer(agent, ACCEPT)
     assert question.value["requests"][0]["message"] == "10?" and ran[-1] == ("accept", 100)
+
+
+def test_22_nothing_checks_an_answer_against_the_servers_form(server):
+    agent, _ = cleaning(server, ["draft"])
+    answer(agent, {"responses": {"confirm": {"action": "accept", "content": {"why": 5}}}})
+    assert ran[-1] == ("accept", 1)
 
 
 def test_22_a_gated_tool_that_elicits_asks_the_gates_question_and_then_its_own(server):

@@ -3,6 +3,7 @@
 import ast
 import asyncio
 import inspect
+from types import SimpleNamespace
 
 import pytest
 
@@ -11,7 +12,7 @@ from tools import lessons
 
 APPROVE, REJECT = {"type": "approve"}, {"type": "reject"}
 CELLS = "helpers require server quiet transport install yes-or-no help-desk start allow update"
-CELLS += " fingerprint wrap drafts accept"
+CELLS += " fingerprint wrap drafts cleaner accept"
 
 
 @pytest.fixture(scope="module")
@@ -24,7 +25,7 @@ def lesson(scratch_folder):
             code = compile(sources[cell], cell, "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT)
             if inspect.iscoroutine(result := eval(code, names)):
                 runner.run(result)
-        yield type("Lesson", (), names)
+        yield SimpleNamespace(**names)
         runner.run(names["transport"].close())
 
 
@@ -54,3 +55,13 @@ def test_22_a_tool_that_changed_in_another_way_is_stopped_too(lesson, old, new):
         wait(lesson.install(lesson.shop))
     assert lesson.ran() == []
     assert "the tool changed" in agent.get_state(config).values["messages"][-1].text
+
+
+def test_22_the_guard_refuses_an_answer_that_does_not_fit_the_servers_form(lesson):
+    lesson.wait(lesson.install(lesson.shop + lesson.drafts_tool))
+    config, question = lesson.wait(lesson.ask_about_ten_drafts())
+    unfilled = {"responses": {"confirm": {"action": "accept", "content": {}}}}
+    for answer, status in [(unfilled, "invalid"), (lesson.ACCEPT, "accepted")]:
+        outcome = lesson.wait(aresume_once(lesson.cleaner, config, question.id, answer))
+        assert outcome.status == status
+    assert lesson.ran().count("delete 10") == 1
