@@ -96,8 +96,8 @@ def _faults(response: Any, request: Request) -> Iterator[Fault]:
         schema = request.schema()
     except UnusableSchema as problem:
         raise Refused(
-            f"The request {brief(request.key)} cannot be accepted, because the server's "
-            f'requested_schema {problem}. Answer it with "decline" or "cancel".'
+            f"The request {brief(request.key)} cannot be accepted. {problem} "
+            'Answer it with "decline" or "cancel".'
         ) from None
     yield from _content_faults(content, schema)
 

@@ -37,7 +37,10 @@ FORMATS: dict[str, Format] = {
 
 
 class UnusableSchema(Exception):
-    """No answer can be checked against this schema. The message continues "The schema ..."."""
+    """No answer can be checked against this schema. Its argument says what the schema does."""
+
+    def __str__(self) -> str:
+        return f"The server's requested_schema {self.args[0]}."
 
 
 def flat_schema(requested: Any) -> Schema:

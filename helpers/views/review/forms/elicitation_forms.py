@@ -53,7 +53,7 @@ def request_form(tool: Any, request: Request) -> Form:
         schema = request.schema()
     except UnusableSchema as problem:
         title = tr("The server's form cannot be used. You can decline or cancel.")
-        reason = note("bad", title, f"Its requested_schema {problem}.")
+        reason = note("bad", title, str(problem))
         return _RequestForm(refusals, [], subject, reason)
     required = set(schema["required"])
     fields = {name: variants(field, {}) for name, field in schema["properties"].items()}
