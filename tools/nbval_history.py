@@ -1,7 +1,7 @@
-"""A pytest plugin that lets nbval run lesson 18, which writes its own cells to a folder.
+"""A pytest plugin that gives lesson 18 an empty folder under nbval.
 
-Jupyter keeps each cell in the list `In`, and nbval switches that off. It also runs a lesson where
-the file is, so the folder would be left among the course's notebooks.
+nbval runs a lesson where its file is. Lesson 18 would leave its service among the course's
+notebooks, and the next run would find that copy and start it.
 """
 
 import shutil
@@ -17,20 +17,18 @@ from helpers.language import MARKER
 
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_call(item: pytest.Item) -> Generator[None, None, None]:
-    if not (isinstance(item, IPyNbCell) and item.path.name.startswith("18-")):
+    if not (isinstance(item, IPyNbCell) and item.path.name.startswith("18-")) or item.cell_num:
         return (yield)
+    folder = TemporaryDirectory(ignore_cleanup_errors=True)
+    item.config.add_cleanup(folder.cleanup)
+    for mark in item.path.parent.glob(MARKER):  # the new folder keeps the language
+        shutil.copy(mark, folder.name)
     client = item.parent.kernel.kc
     execute = client.execute
 
-    def execute_and_keep(code: str, **options: Any) -> str:
-        if item.cell_num == 0:
-            folder = TemporaryDirectory(ignore_cleanup_errors=True)
-            item.config.add_cleanup(folder.cleanup)
-            for mark in item.path.parent.glob(MARKER):  # the new folder keeps the language
-                shutil.copy(mark, folder.name)
-            code = f"__import__('os').chdir({folder.name!r})\n{code}"
-        return execute(code, **options | {"store_history": True})
+    def execute_there(code: str, **options: Any) -> str:
+        return execute(f"__import__('os').chdir({folder.name!r})\n{code}", **options)
 
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(client, "execute", execute_and_keep)
+        patch.setattr(client, "execute", execute_there)
         return (yield)

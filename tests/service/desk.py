@@ -1,47 +1,84 @@
-"""A copy of the folder that lesson 18 wrote, under uvicorn, and the people who call it."""
+"""An exported service with real settings, its model, bank and issuer, and people who call it."""
 
 import json
-import shutil
+import threading
 import time
 from collections import Counter
+from contextlib import ExitStack
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from itertools import count
 
 import httpx
 
-from helpers import LocalIssuer, LocalServer
+from helpers import LocalIssuer, LocalServer, export_service
+from helpers.projects.bank import Bank
+from helpers.projects.server import PracticeServer
 
 YES, NO = {"decision": "approve"}, {"decision": "reject"}
-REFUND = {"approver": "sora", "dollars": 40, "reason": "주전자 has a dent"}
+MANAGERS = ("sora", "dana", "소라")
+START = ["python", "-m", "refund_service", "--port", "{port}"]
+# The service, in a process that may never open more than so many files.
+WITH_FEW_FILES = (
+    "import resource, runpy; resource.setrlimit(resource.RLIMIT_NOFILE, ({0}, {0}));"
+    "runpy.run_module('refund_service', run_name='__main__')"
+)
+
+
+def exported(parent):
+    folder = parent / "환불 service"
+    export_service(folder)
+    (folder / "helpers.py").write_text("raise ImportError('the course is not here')")
+    return folder
+
+
+class _Keys(SimpleHTTPRequestHandler):
+    def log_message(self, *_):
+        pass
+
+
+class _Practice(PracticeServer):
+    request_queue_size = 128
 
 
 class Desk:
-    def __init__(self, written, folder, application="app:app", *, workers=1, database=""):
-        self.folder = shutil.copytree(written, folder / "환불 service")
-        self.issuer = LocalIssuer("tests")
-        login = {"keys": self.issuer.keys, "issuer": "tests", "audience": "refunds"}
-        (self.folder / "login.json").write_text(json.dumps(login), encoding="utf-8")
-        (self.folder / "helpers.py").write_text("raise ImportError('the course is not here')")
-        (self.folder / "payments.jsonl").touch()
-        self.closed = self.folder / "bank-closed"
-        self.location = database or self.folder / ".hitl" / "approvals.sqlite"
-        command = ["uvicorn", application, "--host", "{host}", "--port", "{port}"]
-        command += ["--workers", str(workers), "--timeout-worker-healthcheck", "120"]
-        settings = {"HITL_DATABASE_URL": database}
-        self.server = LocalServer(str(folder), command, folder=self.folder, env=settings)
+    def __init__(self, parent, *, workers=1, database="", files=None):
+        self.folder, self.issuer, self.bank = exported(parent), LocalIssuer("tests"), Bank()
+        self._orders, self._running = count(1), ExitStack()
+        (parent / "keys.json").write_text(json.dumps(self.issuer.keys), encoding="utf-8")
+        self._keys = ThreadingHTTPServer(("127.0.0.1", 0), partial(_Keys, directory=parent))
+        self.practice = _Practice(self.bank)
+        settings = self.practice.settings | {
+            "TOKEN_KEYS_URL": f"http://127.0.0.1:{self._keys.server_port}/keys.json",
+            "TOKEN_ISSUER": "tests",
+            "TOKEN_AUDIENCE": "refunds",
+            "HITL_DATABASE_URL": database,
+        }
+        command = ["python", "-c", WITH_FEW_FILES.format(files), *START[3:]] if files else START
+        command = [*command, "--workers", str(workers)]
+        self.server = LocalServer(str(parent), command, folder=self.folder, env=settings)
         fresh = httpx.Limits(max_keepalive_connections=0)  # so that either worker may get each
         self.web = httpx.Client(
             base_url=self.server.url, trust_env=False, timeout=120, limits=fresh
         )
 
     def __enter__(self):
-        self.server.start()
+        with ExitStack() as running:
+            for part in self.practice, self._keys, self.web:
+                running.enter_context(part)
+            threading.Thread(target=self._keys.serve_forever, args=[0.05], daemon=True).start()
+            running.callback(self._keys.shutdown)
+            running.callback(self.server.kill)
+            self.server.start()
+            self._running = running.pop_all()
         return self
 
     def __exit__(self, *_):
-        self.web.close()
-        self.server.kill()
+        self._running.close()
 
     def token(self, name, **options):
-        return self.issuer.token(name, **{"audience": "refunds", "roles": ["manager"]} | options)
+        roles = ["manager"] if name in MANAGERS else []
+        return self.issuer.token(name, **{"audience": "refunds", "roles": roles} | options)
 
     def headers(self, name, **options):
         token = self.token(name, **options)
@@ -50,29 +87,43 @@ class Desk:
     def send(self, name, method, path, body=None):
         return self.web.request(method, path, json=body, headers=self.headers(name))
 
-    def submit(self, author="minji", **changes):
-        """Return a new refund's id, and the address that answers it."""
-        made = self.send(author, "POST", "/refunds", REFUND | changes).raise_for_status().json()
-        return made["id"], f"/refunds/{made['id']}/answers/{made['question']}"
+    def submit(self, author="minji", order=None, **body):
+        """Return a new refund, with its `order`, its request's `path` and its `answer` address."""
+        order = order or f"A-{next(self._orders)}"
+        body = {"message": f"Refund order {order}, 40 dollars."} | body
+        return Submitted(self.send(author, "POST", "/requests", body).raise_for_status().json())
 
-    def waiting(self, name="sora"):
-        return [row["id"] for row in self.send(name, "GET", "/refunds").json()]
+    def read(self, refund, name="sora"):
+        return self.send(name, "GET", refund.path).raise_for_status().json()
 
-    def events(self, refund, name="sora", **options):
-        headers = self.headers(name, **options)
-        with self.web.stream("GET", f"/refunds/{refund}/events", headers=headers) as reply:
+    def state(self, refund):
+        return self.read(refund)["refunds"][0]["state"]
+
+    def listed(self, name="sora"):
+        """Return the state of each order in the person's list."""
+        return states_in(self.send(name, "GET", "/requests").raise_for_status().json())
+
+    def events(self, name="sora", **options):
+        with self.web.stream("GET", "/events", headers=self.headers(name, **options)) as reply:
             deadline = time.monotonic() + 120
             for line in reply.raise_for_status().iter_lines():
                 assert time.monotonic() < deadline, self.server.log
                 if line.startswith("data:"):
-                    yield json.loads(line.removeprefix("data:"))
-
-    def watch_until(self, refund, **wanted):
-        assert any(wanted.items() <= event.items() for event in self.events(refund))
+                    yield states_in(json.loads(line.removeprefix("data:")))
 
     def payments(self):
-        lines = (self.folder / "payments.jsonl").read_text(encoding="utf-8").splitlines()
-        return Counter(json.loads(line)["id"] for line in lines)
+        return Counter(payment.order for payment in self.bank.paid)
+
+
+class Submitted:
+    def __init__(self, report):
+        self.id, self.path = report["id"], f"/requests/{report['id']}"
+        self.order, self.question = (report["refunds"][0][key] for key in ("order", "question"))
+        self.answer = f"{self.path}/answers/{self.question}"
+
+
+def states_in(reports):
+    return {refund["order"]: refund["state"] for one in reports for refund in one["refunds"]}
 
 
 def eventually(condition):

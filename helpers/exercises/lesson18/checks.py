@@ -4,10 +4,14 @@ import asyncio
 from collections.abc import Callable, Coroutine
 from concurrent.futures import ThreadPoolExecutor
 from contextvars import copy_context
+from datetime import UTC, datetime
 from inspect import CORO_CREATED, getcoroutinestate
 from types import SimpleNamespace
 from typing import Any
 
+from langgraph.types import Command, Interrupt
+
+from helpers.approvals import Question
 from helpers.checking import limits
 from helpers.checking.exercise import NotYet, expect, times
 from helpers.exercises.shared.conversation import APPROVE, REJECT
@@ -20,6 +24,37 @@ _REFUNDS = {
     "r3": {"author": "junho", "approver": "junho", "dollars": 9},
 }
 _BAD_ANSWERS = ({"decision": "aprove"}, {"decision": "approve", "dollars": 1}, "approve")
+
+
+def check_two_managers(people_needed: Any) -> str:
+    cases: list[tuple[int, dict[str, Any], int]] = [
+        (900, APPROVE, 2),
+        (40, APPROVE, 1),
+        (500, APPROVE, 1),
+        (501, APPROVE, 2),
+        (900, REJECT, 1),
+        (40, REJECT | {"reason": "No receipt."}, 1),
+        (40, {"decision": "edit", "amount": 501}, 2),
+        (900, {"decision": "edit", "amount": 500}, 1),
+        (900, {"decision": "edit", "amount": 800}, 2),
+        (40, {"decision": "edit", "amount": 25}, 1),
+    ]
+    for amount, answer, wanted in cases:
+        payload = {"tool": "refund", "args": {"order": "A-17", "amount": amount}}
+        question = Question(Interrupt(payload), "review", datetime.now(UTC), dict(answer))
+        got = people_needed(question)
+        expect(
+            type(got) is int and got == wanted,
+            tr(
+                "The agent proposed {amount} dollars, and the answer was {answer}. "
+                "people_needed returned {got!r}, but should return {wanted}.",
+                amount=amount,
+                answer=answer,
+                got=got,
+                wanted=wanted,
+            ),
+        )
+    return tr("Paying more than 500 dollars needs two managers, even after an edit.")
 
 
 def check_open_door(make_desk: Any) -> str:
@@ -137,7 +172,6 @@ class _AsyncCalls:
 
 async def _try_booking(build: Any, trip: str, price: int, decision: str) -> None:
     from langgraph.checkpoint.memory import InMemorySaver
-    from langgraph.types import Command
     from pydantic import ValidationError
 
     quotes: list[str] = []

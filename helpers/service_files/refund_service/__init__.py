@@ -1,0 +1,1 @@
+"""A refund agent behind a web page. Start it with `python -m refund_service`."""
