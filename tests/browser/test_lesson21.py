@@ -147,5 +147,17 @@ def test_a_second_click_during_the_payment_pays_again_without_the_guard(
         button(tab, "Approve").click()
         wait_for_mails("arrivals@example.com", payments)
         (tmp_path / "released").touch()
-        sees(tab, "Your click did not count." if is_guarded else "Refunded 25 dollars")
+        if is_guarded:  # otherwise the page may be drawn while the other run is halfway
+            sees(tab, "Your click did not count.")
         wait_for_mails("bank@example.com", payments)
+
+
+def test_st_write_draws_a_formula_and_fetches_a_picture(browser, chat, tmp_path):
+    shutil.copytree(chat.folder / ".streamlit", tmp_path / ".streamlit")
+    script = "import streamlit as st\nst.write('From $5 to 9$ ![](/picture.png)')"
+    (tmp_path / "chat.py").write_text(script, encoding="utf-8")
+    with LocalServer("bare", chat.command, folder=tmp_path) as server, offline_page(browser) as tab:
+        with tab.expect_request(f"{server.url}/picture.png"):
+            tab.goto(server.url)
+        tab.locator(".katex").wait_for()
+        assert "$" not in tab.get_by_test_id("stMarkdown").inner_text()

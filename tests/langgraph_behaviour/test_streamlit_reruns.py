@@ -67,3 +67,11 @@ def test_21_a_stale_click_answers_the_newest_question_unless_a_callback_holds_th
     graph.invoke({"text": "unseen"}, JOB)
     tab.button[0].click().run()
     assert [question.value for question in clicked] == [answered]
+
+
+def test_21_by_default_streamlit_names_no_address_to_listen_on_and_sends_statistics():
+    from streamlit.config import get_config_options
+
+    options = get_config_options()
+    assert options["server.address"].default_val is None  # which means every interface
+    assert options["browser.gatherUsageStats"].default_val is True

@@ -118,6 +118,7 @@ class _Tab:
 @contextmanager
 def _streamlit_contained() -> Iterator[None]:
     """Silence Streamlit's log, and put back `__main__`, which it replaces with the script."""
+    from streamlit.testing.v1.util import patch_config_options
 
     def drop(record: logging.LogRecord) -> bool:
         return False
@@ -126,7 +127,8 @@ def _streamlit_contained() -> Iterator[None]:
     for name in _NOISY_LOGS:
         logging.getLogger(name).addFilter(drop)
     try:
-        yield
+        with patch_config_options({"logger.enableRich": False}):  # it would print, and not log
+            yield
     finally:
         sys.modules["__main__"] = main
         for name in _NOISY_LOGS:
