@@ -1,4 +1,4 @@
-"""Lesson 22's panel, which draws an MCP server's form and restarts the stopped server."""
+"""Lesson 22's panels, which restart the stopped MCP server. One draws the server's form."""
 
 import pytest
 
@@ -24,3 +24,14 @@ def test_declining_keeps_the_drafts(lab):
     button(panel, "decline").click()
     shows(panel, "Nothing is waiting.")
     shows(lab.rerun(LAST_MESSAGE), "Kept the drafts.")
+
+
+@pytest.mark.parametrize(("decision", "is_bought"), [("approve", True), ("reject", False)])
+def test_the_teapots_are_bought_only_after_an_approval(lab, decision, is_bought):
+    lab.rerun("stock_config, questions = ")
+    panel = lab.rerun("ReviewPanel(agent")
+    button(panel, decision).click()
+    shows(panel, "Nothing is waiting.")
+    done = lab.rerun('"the server did"')
+    shows(done, "look up A17")
+    assert ("buy 500 teapots" in done.inner_text()) is is_bought

@@ -1,6 +1,6 @@
 """The checkers of lesson 10."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from typing import Any
@@ -18,6 +18,7 @@ from langgraph.types import Command
 from helpers.checking.exercise import NotYet, expect, times
 from helpers.exercises.shared.conversation import APPROVE, REJECT
 from helpers.exercises.shared.differences import brief
+from helpers.exercises.shared.noting_tools import noting_tools
 from helpers.exercises.shared.trials import Outside, Run, Story, run_trials
 from helpers.experiments.thread_ids import new_thread
 from helpers.language import tr
@@ -150,19 +151,6 @@ _STORIES: list[tuple[list[str], list[_Turn]]] = [
     ([], [(["look_up_order"], "approve"), (["refund"], "reject"), (["refund"], "approve")]),
     (["refund"], [(["refund"], None), (["count_stock"], "reject")]),
 ]
-
-
-def noting_tools(names: Sequence[str], ran: list[str]) -> list[BaseTool]:
-    """A tool for each name, which only adds that name to `ran`."""
-
-    def make(name: str) -> BaseTool:
-        def note(order: str = "") -> str:
-            ran.append(name)
-            return "Done."
-
-        return StructuredTool.from_function(note, name=name, description=name)
-
-    return [make(name) for name in names]
 
 
 class _PlannedModel(BaseChatModel):

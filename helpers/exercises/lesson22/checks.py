@@ -1,15 +1,18 @@
 """The checkers of lesson 22. They start no server, and import nothing of the lesson's extra."""
 
+from copy import deepcopy
 from dataclasses import dataclass
+from functools import wraps
 from typing import Any
 
 from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.errors import is_invalid_resume
 
 from helpers.checking.exercise import NotYet, expect
-from helpers.exercises.lesson10.checks import noting_tools
+from helpers.exercises.shared.awaiting import expecting_awaits
 from helpers.exercises.shared.conversation import APPROVE, NOT_VERDICTS, REJECT, built
 from helpers.exercises.shared.differences import brief
+from helpers.exercises.shared.noting_tools import noting_tools
 from helpers.exercises.shared.trials import Outside, Run, Story, run_trials
 from helpers.exercises.shared.trials.outside import Failure
 from helpers.experiments.thread_ids import new_thread
@@ -17,39 +20,34 @@ from helpers.language import tr
 from helpers.model.chat import chat_model
 
 
-def _elicitation(keys: list[str]) -> dict[str, Any]:
-    form = {"type": "object", "properties": {"reason": {"type": "string"}}}
-    requests = [
-        {"key": key, "message": "Go on?", "mode": "form", "requested_schema": form} for key in keys
+def check_tools_to_review(tools_to_review: Any) -> str:
+    reviewed = {"refund": ["Refund.", {"amount": "integer"}], "ship": ["Ship.", {}]}
+    updates = [
+        (tr("Nothing changed."), reviewed, []),
+        (tr("ship has a new description."), reviewed | {"ship": ["Ship and bill.", {}]}, ["ship"]),
+        (tr("refund has a new schema."), reviewed | {"refund": ["Refund.", {}]}, ["refund"]),
+        (tr("send is new, and looks like ship."), reviewed | {"send": ["Ship.", {}]}, ["send"]),
+        (tr("ship was removed."), {"refund": reviewed["refund"]}, []),
+        (tr("Both tools were replaced."), {"pay": ["Pay.", {}], "go": ["Go.", {}]}, ["pay", "go"]),
     ]
-    return {"type": "mcp_elicitation", "tool_name": "delete_drafts", "requests": requests}
-
-
-def check_decline_all(decline_all: Any) -> str:
-    for keys in (["confirm"], ["delivery_date"], ["colour", "size", "주소"]):
-        answer = decline_all(_elicitation(keys))
-        responses = answer.get("responses") if isinstance(answer, dict) else None
-        if not isinstance(responses, dict):
-            raise NotYet(tr('Return {"responses": ...}, with a dictionary in it.'))
-        expect(
-            set(responses) == set(keys),
-            tr(
-                "The server's keys were {keys}, but the responses had {given}.",
-                keys=keys,
-                given=list(responses),
-            ),
-        )
-        for key, response in responses.items():
-            expect(
-                response == {"action": "decline"},
+    for story, now, due in updates:
+        given = deepcopy(reviewed), deepcopy(now)
+        try:
+            names = tools_to_review(*given)
+        except KeyError as error:
+            raise NotYet(
                 tr(
-                    "The response to {key!r} was {response!r}, expected {wanted}.",
-                    key=key,
-                    response=response,
-                    wanted={"action": "decline"},
-                ),
-            )
-    return tr("Each request was declined, under its own key.")
+                    "{story} It looked up {name}, which only one of the dictionaries has.",
+                    story=story,
+                    name=error,
+                )
+            ) from error
+        expect(
+            isinstance(names, list) and sorted(names, key=str) == sorted(due),
+            tr("{story} It returned {names!r}, expected {due}.", story=story, names=names, due=due),
+        )
+        expect(given == (reviewed, now), tr("{story} It changed a dictionary.", story=story))
+    return tr("It named each new or changed tool, and no other.")
 
 
 _TEAM_TOOLS = ["refund", "close_account", "send_email", "look_up_order"]
@@ -109,6 +107,7 @@ def _server(outside: Outside) -> list[Any]:
     @outside.action
     def call_tool(name: str, args: dict[str, Any], key: str) -> None: ...
 
+    @wraps(call_tool, assigned=["__name__", "__qualname__"])  # the name in the student's errors
     def with_key(name: str, args: dict[str, Any]) -> None:
         call_tool(name, args, key=name)
 
@@ -146,9 +145,13 @@ def _cases() -> list[_Case]:
 
 
 def check_call_gate(build: Any) -> str:
+    def build_watched(checkpointer: Any, describe: Any, call_tool: Any, safe: Any) -> Any:
+        return build(checkpointer, watched(describe), watched(call_tool), safe)
+
     for case in _cases():
         try:
-            _play(build, case)
+            with expecting_awaits() as watched:
+                _play(build_watched, case)
         except NotYet as wrong:
             raise NotYet(f"{case.told} {wrong}") from None
     for answer in NOT_VERDICTS:

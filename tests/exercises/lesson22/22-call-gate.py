@@ -72,6 +72,19 @@ def call_gate(checkpointer, describe, call_tool, safe):
     return builder.add_edge(START, "prepare").compile(checkpointer=checkpointer)
 
 
+# %% wrong: called describe with no await
+def prepare(state):
+    return {"description": describe(state["name"])}
+
+
+# %% wrong: called call_tool with no await
+async def act(state):
+    if await describe(state["name"]) != state["description"]:
+        return {"outcome": "changed"}
+    call_tool(state["name"], state["args"])
+    return {"outcome": "ran"}
+
+
 # %% wrong: with another description. The graph ended without asking
 def after_prepare(state):
     return "act" if state["name"] in safe else "ask"
