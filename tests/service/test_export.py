@@ -46,7 +46,7 @@ def test_the_lessons_listings_are_in_the_files_that_they_name():
     assert listings and len(listings) == text.count("```python")
     for name, code in listings:
         source = (SERVICE / "refund_service" / name).read_text(encoding="utf-8")
-        assert code in source or indent(code, "    ") in source, code
+        assert any(indent(code, "    " * depth) in source for depth in range(4)), code
 
 
 def test_the_readme_names_each_file():

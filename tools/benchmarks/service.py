@@ -14,7 +14,7 @@ import httpx
 from helpers import LocalServer, export_service
 from tools.benchmarks.ratios import Ratio
 
-WATCHERS, WAITING, ANSWERS, ROUNDS = 900, 20, 40, 3
+WATCHERS, WAITING, SECONDS, ROUNDS = 900, 20, 5, 3
 WATCH = b"GET /events HTTP/1.1\r\nHost: 127.0.0.1\r\nAuthorization: Bearer dana\r\n\r\n"
 MINJI, SORA = ({"Authorization": f"Bearer {name}"} for name in ("minji", "sora"))
 _orders = count(1)
@@ -53,8 +53,8 @@ def _submit(web: httpx.Client) -> str:
 
 
 def _answer_times(web: httpx.Client) -> list[float]:
-    times = []
-    for _ in range(ANSWERS):
+    times, end = [], time.monotonic() + SECONDS
+    while time.monotonic() < end:
         path, began = _submit(web), time.perf_counter()
         assert web.post(path, json={"decision": "approve"}, headers=SORA).status_code == 200
         times.append(1000 * (time.perf_counter() - began))
