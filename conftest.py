@@ -9,7 +9,7 @@ from tools.lessons import OFFLINE
 pytest_plugins = [
     "tests.databases",
     "tools.nbval_display",
-    "tools.nbval_history",
+    "tools.nbval_folder",
     "tools.nbval_start",
 ]
 

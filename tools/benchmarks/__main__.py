@@ -3,7 +3,7 @@
 import sys
 from functools import partial
 
-from tools.benchmarks import grading, kernels, many_questions, stores
+from tools.benchmarks import grading, kernels, many_questions, service, stores
 
 BENCHMARKS = {
     "core": partial(kernels.each_lesson, range(kernels.CORE_LESSONS)),
@@ -14,6 +14,7 @@ BENCHMARKS = {
     "answering": many_questions.answering,
     "class": grading.a_class,
     "grading": grading.each_lesson,
+    "watchers": service.watchers,
     "sqlite": stores.sqlite,
     "postgres": stores.postgres,
 }

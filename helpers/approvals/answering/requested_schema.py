@@ -57,7 +57,7 @@ def flat_schema(requested: Any) -> Schema:
         "required": top.get("required", []),
     }
     try:
-        Draft202012Validator.check_schema(schema, format_checker=None)
+        Draft202012Validator.check_schema(schema, format_checker=None)  # type: ignore[arg-type]
     except SchemaError as error:
         place = ".".join(map(str, error.path))
         raise UnusableSchema(f"is not valid JSON Schema at {brief(place)}") from None
