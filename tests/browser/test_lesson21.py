@@ -1,4 +1,4 @@
-"""Lesson 21's Streamlit chat, as the lesson starts it, in Chromium."""
+"""Lesson 21's Streamlit chat, as the lesson leaves it, in Chromium."""
 
 import shutil
 from types import SimpleNamespace
@@ -17,7 +17,7 @@ MARKDOWN = "$5 or $9 **bold** ![](http://pictures.invalid/a.png) <b>b</b> :red[r
 
 @pytest.fixture(scope="module")
 def lesson_21():
-    with lesson_files("LocalServer(") as names, names["server"]:
+    with lesson_files("LocalServer(", "write_text(last_page") as names, names["server"]:
         yield SimpleNamespace(**names)
 
 
@@ -81,7 +81,7 @@ def test_a_stale_tab_pays_nothing_and_is_told(chat, tab):
     other.goto(tab.url)
     ask_for(other, 4000)
     button(tab, "Approve").click()
-    sees(tab, "Your click did not count. This question was already answered")
+    sees(tab, "Your last click did not count. This question was already answered")
     sees(tab, "'amount': 4000}?")
     button(tab, "Reject").click()
     button(tab, "Reject").wait_for(state="detached")
@@ -113,6 +113,14 @@ def test_the_server_listens_on_loopback_alone(chat):
     assert [ip for ip, port in listening if port == chat.server.port] == ["127.0.0.1"]
 
 
+def serving(chat, folder, script, bank=""):
+    """A server of its own for `script`. `bank` is code to add to the agent's file."""
+    shutil.copytree(chat.folder / ".streamlit", folder / ".streamlit")
+    (folder / "chat.py").write_text(script, encoding="utf-8")
+    (folder / "refund_agent.py").write_text(chat.agent_code + bank, encoding="utf-8")
+    return LocalServer("other chat", chat.command, folder=folder)
+
+
 HELD_BANK = """
 def pay(amount, key, pay=pay):
     mailbox.send("arrivals@example.com", "", "")
@@ -126,12 +134,9 @@ def pay(amount, key, pay=pay):
 def test_a_second_click_during_the_payment_pays_again_without_the_guard(
     browser, chat, tmp_path, is_guarded, payments
 ):
-    shutil.copytree(chat.folder / ".streamlit", tmp_path / ".streamlit")
-    script = chat.page if is_guarded else chat.page.replace("graph = guarded(", "_ = guarded(")
-    (tmp_path / "chat.py").write_text(script, encoding="utf-8")
-    (tmp_path / "refund_agent.py").write_text(chat.agent_code + HELD_BANK, encoding="utf-8")
+    script = chat.page if is_guarded else chat.tied_page
     mailbox = open_mailbox(tmp_path / "mail.sqlite")
-    with LocalServer("held", chat.command, folder=tmp_path) as server, offline_page(browser) as tab:
+    with serving(chat, tmp_path, script, HELD_BANK) as server, offline_page(browser) as tab:
 
         def wait_for_mails(address, count):
             for _ in range(PATIENCE_MS // 50):
@@ -148,15 +153,36 @@ def test_a_second_click_during_the_payment_pays_again_without_the_guard(
         wait_for_mails("arrivals@example.com", payments)
         (tmp_path / "released").touch()
         if is_guarded:  # otherwise the page may be drawn while the other run is halfway
-            sees(tab, "Your click did not count.")
+            sees(tab, "Your last click did not count.")
         wait_for_mails("bank@example.com", payments)
 
 
+FAILS_ONCE = """
+def pay(amount, key, pay=pay):
+    if not (HERE / "failed").exists():
+        (HERE / "failed").touch()
+        raise ConnectionError("The bank did not answer.")
+    pay(amount, key)
+"""
+
+
+def test_after_the_bank_fails_the_run_can_be_finished_with_no_reload(browser, chat, tmp_path):
+    with (
+        serving(chat, tmp_path, chat.last_page, FAILS_ONCE) as server,
+        offline_page(browser) as tab,
+    ):
+        tab.goto(server.url)
+        ask_for(tab, 25)
+        button(tab, "Approve").click()
+        sees(tab, "The run failed: The bank did not answer.")
+        button(tab, "Finish the last run").click()
+        sees(tab, "Refunded 25 dollars")
+    assert len(open_mailbox(tmp_path / "mail.sqlite").addressed_to("bank@example.com")) == 1
+
+
 def test_st_write_draws_a_formula_and_fetches_a_picture(browser, chat, tmp_path):
-    shutil.copytree(chat.folder / ".streamlit", tmp_path / ".streamlit")
     script = "import streamlit as st\nst.write('From $5 to 9$ ![](/picture.png)')"
-    (tmp_path / "chat.py").write_text(script, encoding="utf-8")
-    with LocalServer("bare", chat.command, folder=tmp_path) as server, offline_page(browser) as tab:
+    with serving(chat, tmp_path, script) as server, offline_page(browser) as tab:
         with tab.expect_request(f"{server.url}/picture.png"):
             tab.goto(server.url)
         tab.locator(".katex").wait_for()

@@ -112,7 +112,8 @@ class _Tab:
 
     def _rerun(self) -> None:
         for error in self._page.run().exception:
-            raise NotYet(tr("Your code raised {error}", error=f"{error.proto.type}: {error.value}"))
+            described = f"{error.proto.type}: {error.value}"
+            raise NotYet(tr("Your code raised {error}", error=described))
 
 
 @contextmanager

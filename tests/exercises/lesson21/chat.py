@@ -1,4 +1,4 @@
-"""The files that lesson 21 writes, made by its own cells but without its experiments."""
+"""The files that lesson 21 writes, made by its own cells."""
 
 import sys
 from contextlib import contextmanager
@@ -12,26 +12,27 @@ _CELLS = (
     "agent_code = ",
     "agent_code += ",
     "TemporaryDirectory",
-    "typing = ",
-    "def open_tab",
     "in_a_file = ",
-    "button = ",
-    "guard = ",
+    "text_box = ",
+    "first_page = ",
+    "def rerun",
+    "def open_tab",
     "def click_in_a_stale_tab",
-    "tied_buttons = ",
-    "actions = ",
-    "+ tied_buttons",
+    "tied_page = ",
+    "callback_with_notice = ",
+    "page += callback_with_notice",
     "settings = ",
+    "guard_with_mail = ",
+    "careful_text_box = ",
+    "last_page = ",
 )
 
 
 @contextmanager
 def lesson_files(*more_cells):
-    """Yield the lesson's variables. The cells change `sys.path`, and `AppTest` `__main__`."""
-    main = sys.modules["__main__"]
+    """Yield the lesson's variables. The cells change `sys.path`."""
     with patch.object(sys, "path", list(sys.path)):
         try:
             yield ExerciseCells(NOTEBOOK).namespace(*_CELLS, *more_cells)
         finally:
-            sys.modules["__main__"] = main
             sys.modules.pop("refund_agent", None)

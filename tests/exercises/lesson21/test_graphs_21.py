@@ -10,7 +10,7 @@ from uuid import uuid4
 import httpx2
 import pytest
 
-from helpers import LocalServer
+from helpers import LocalServer, chat_model
 from helpers.exercises.shared.trials import Story, run_trials
 from tests.exercises.lesson21.chat import NOTEBOOK, lesson_files
 
@@ -59,30 +59,59 @@ def test_the_agent_passes_the_trials(chat, monkeypatch):
     run_trials(chat.build, tools, stories, rule=pays_if_approved, at_most_once=True)
 
 
-def test_the_page_shows_each_call_of_a_batch_and_a_typed_yes_rejects_them_all(chat):
-    tab = chat.open_tab(chat.page)
+def click(chat, tab, label):
+    [button] = [button for button in tab.button if button.label == label]
+    button.click()
+    chat.rerun(tab)
+
+
+def fail(*_, **__):
+    raise ConnectionError("No answer.")
+
+
+def test_a_tab_leaves_the_main_module_as_it_was(chat):
+    main = sys.modules["__main__"]
+    chat.send(chat.open_tab(chat.page), REQUEST)
+    assert sys.modules["__main__"] is main
+
+
+@pytest.mark.parametrize("page", ["page", "last_page"])
+def test_the_page_shows_each_call_of_a_batch_and_a_typed_yes_rejects_them_all(chat, page):
+    tab = chat.open_tab(getattr(chat, page))
     chat.send(tab, f"{REQUEST} Refund 9 dollars on order B2.")
     assert sum(text.value.startswith("Allow refund") for text in tab.text) == 2
     chat.send(tab, "yes")
     assert (paid(chat), len(tab.button), len(tab.exception)) == ([], 0, 0)
 
 
-def test_after_the_bank_fails_the_page_refuses_a_message_and_can_finish_the_run(chat, monkeypatch):
-    def bank_is_down(*_, **__):
-        raise ConnectionError("The bank did not answer.")
-
-    tab = chat.open_tab(chat.page)
+def test_after_the_bank_fails_the_same_tab_refuses_a_message_and_can_finish_the_run(
+    chat, monkeypatch
+):
+    tab = chat.open_tab(chat.last_page)
     chat.send(tab, REQUEST)
     with monkeypatch.context() as patch:
-        patch.setattr(type(chat.mailbox), "send", bank_is_down)
-        tab.button[0].click().run()
-    assert tab.exception[0].value == "The bank did not answer."
-    tab = chat.open_tab(chat.page, tab.query_params)
-    assert [button.label for button in tab.button] == ["Finish the last run"]
+        patch.setattr(chat.agent, "pay", fail)
+        click(chat, tab, "Approve")
+        assert tab.text[-1].value == "The run failed: No answer."
+        click(chat, tab, "Finish the last run")
+        assert tab.text[-1].value.startswith("The run failed again.")
     chat.send(tab, "Hello?")
     assert tab.text[-1].value.startswith("Not sent: Hello?")
-    tab.button[0].click().run()
+    click(chat, tab, "Finish the last run")
     assert (paid(chat), len(tab.button), len(tab.exception)) == (["40 dollars"], 0, 0)
+
+
+def test_after_the_model_fails_the_same_tab_repeats_the_message_and_can_finish_the_run(
+    chat, monkeypatch
+):
+    tab = chat.open_tab(chat.last_page)
+    with monkeypatch.context() as patch:
+        patch.setattr(type(chat_model(faults=[])), "invoke", fail)
+        chat.send(tab, REQUEST)
+    assert tab.text[-1].value == f"The run failed: No answer. (You typed: {REQUEST})"
+    click(chat, tab, "Finish the last run")
+    click(chat, tab, "Approve")
+    assert paid(chat) == ["40 dollars"]
 
 
 def test_the_kept_folder_has_the_code_and_the_settings_and_is_never_replaced(chat):
