@@ -32,6 +32,6 @@ def test_the_teapots_are_bought_only_after_an_approval(lab, decision, is_bought)
     panel = lab.rerun("ReviewPanel(agent")
     button(panel, decision).click()
     shows(panel, "Nothing is waiting.")
-    done = lab.rerun('"the server did"')
-    shows(done, "look up A17")
-    assert ("buy 500 teapots" in done.inner_text()) is is_bought
+    done = lab.rerun("agent.get_state(stock_config)")
+    shows(done, "The result of")
+    assert ("Bought 500 teapots" in done.inner_text()) is is_bought
