@@ -90,7 +90,13 @@ def test_dev_uses_neither_the_real_bank_nor_the_real_store_and_pays_an_order_onc
             refund = Submitted(submit("Refund order A-17, 40 dollars."))
             web.post(refund.answer, json=YES, headers=sora).raise_for_status()
             assert web.get(refund.path, headers=minji).json()["refunds"][0]["state"] == ending
-        for unclear in "A-17, 40.50 dollars", "A-17, 1,200 dollars", "환불해 주세요":
+        for unclear in [
+            "A-17, 40.50 dollars",
+            "A-17, 1,200 dollars",
+            "환불해 주세요",
+            "SHOP-A-17, 40 dollars",
+            "A-1, 4 dollars. A-2, 12.50 dollars",
+        ]:
             assert "stand-in model" in submit(unclear)["reply"]
         assert web.get("/me", headers=sora | {"Host": "desk.example"}).status_code == 400
         assert web.get("/me", headers={"Authorization": "Bearer root"}).status_code == 401

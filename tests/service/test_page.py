@@ -142,3 +142,37 @@ def test_a_page_that_may_not_watch_still_gets_its_list(desk, page):
     counts(page, 1, 0)
     desk.send("dana", "POST", refund.answer, YES)
     counts(page, 0, 0)
+
+
+def set_hidden(page, hidden):
+    """Without a window, Chromium takes every tab for a visible one."""
+    script = """value => {
+        Object.defineProperty(document, "hidden", { value, configurable: true });
+        document.dispatchEvent(new Event("visibilitychange"));
+    }"""
+    page.evaluate(script, hidden)
+
+
+def test_more_tabs_than_the_browser_has_connections_can_still_answer(desk, page):
+    refund, tabs = desk.submit(), [page]
+    sign_in(page, desk.token("sora"))
+    counts(page, 1, 0)
+    for _ in range(6):
+        set_hidden(tabs[-1], True)
+        tabs.append(page.context.new_page())
+        tabs[-1].goto(desk.server.url)
+        sign_in(tabs[-1], desk.token("sora"))
+        counts(tabs[-1], 1, 0)
+    button(tabs[-1], "Approve").click()
+    counts(tabs[-1], 0, 0)
+    set_hidden(page, False)
+    counts(page, 0, 0)
+    shows(card(page, refund), "Paid.")
+
+
+def test_a_request_that_led_to_no_refund_says_so(desk, page):
+    sign_in(page, desk.token("minji"))
+    page.get_by_label("Message to the agent").fill("Hello.")
+    button(page, "Submit").click()
+    for place in "#submitted", "#finished":
+        shows(page.locator(place), "No refund was proposed.")

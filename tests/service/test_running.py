@@ -77,6 +77,21 @@ def test_a_withdrawn_request_says_so_and_a_submission_that_was_cut_off_is_not_li
     assert desk.listed("hana") == {refund.order: "withdrawn"}
 
 
+def test_a_waiting_request_can_be_answered_after_its_payload_was_changed(tmp_path):
+    with Desk(tmp_path) as desk:
+        refund, agent = desk.submit(), desk.folder / "refund_service" / "agent.py"
+        source = agent.read_text(encoding="utf-8")
+        agent.write_text(source.replace("interrupt({", 'interrupt({"new": 1, '), encoding="utf-8")
+        desk.server.kill()
+        desk.server.start()
+        first = desk.send("sora", "POST", refund.answer, YES)
+        assert (first.json()["status"], desk.state(refund)) == ("changed", "waiting")
+        edit = {"decision": "edit", "amount": 25}
+        assert desk.send("dana", "POST", refund.answer, edit).status_code == 200
+        [shown] = desk.read(refund)["refunds"]
+        assert (shown["by"], shown["amount"], desk.bank.paid[0].amount) == ("dana", 25, 25)
+
+
 def expect_an_outage(desk, refund, events):
     list(events)  # a watcher is not left with a list that no longer changes
     for method, path, body in [

@@ -1,5 +1,8 @@
 """The refund agent: a model proposes refunds, a person answers each one, and a bank pays."""
 
+import logging
+import re
+import unicodedata
 from collections.abc import Awaitable, Callable
 from typing import Any
 from urllib.parse import quote
@@ -38,14 +41,24 @@ class State(MessagesState):
     results: list[Json]  # one for each call that has ended
 
 
-def calls_in(reply: AIMessage) -> list[Json]:
-    """Return the reply's tool calls. Raise ValueError if any of them could not be paid."""
-    if reply.invalid_tool_calls or any(call["name"] != "refund" for call in reply.tool_calls):
+def calls_in(reply: AIMessage, results: list[Json]) -> list[Json]:
+    """Return the reply's tool calls. Raise ValueError if any of them should not be asked."""
+    odd = [call for call in reply.tool_calls if call["name"] != "refund" or call["id"] is None]
+    if odd or reply.invalid_tool_calls:
         raise ValueError("it is not a well-formed call of the tool refund")
     try:
-        return [{**call, "args": Refund(**call["args"]).model_dump()} for call in reply.tool_calls]
+        calls = [{**call, "args": Refund(**call["args"]).model_dump()} for call in reply.tool_calls]
     except ValidationError as error:
         raise ValueError(describe(error)) from None
+    if any(call["args"] == result["args"] for call in calls for result in results):
+        raise ValueError("it repeats a refund that has been answered")
+    return calls
+
+
+def key_for(order: str) -> str:
+    """Return the idempotency key. `A-17`, `a17` and `#A 17` are one order, so they share it."""
+    parts = re.findall(r"\d+|[^\W\d_]+", unicodedata.normalize("NFKC", order).upper())
+    return "refund-" + quote("-".join(parts))
 
 
 async def review(state: State) -> Json:
@@ -83,12 +96,18 @@ def after_result(state: State) -> str:
 
 def build_graph(checkpointer: BaseCheckpointSaver, model: Model, bank: Bank) -> CompiledStateGraph:
     async def call_model(state: State) -> Json:
-        reply = await model([INSTRUCTIONS, *state["messages"]])
         try:
-            return {"messages": [reply], "calls": calls_in(reply)}
+            reply = await model([INSTRUCTIONS, *state["messages"]])
+        except ModelFailed as error:
+            if not state["results"]:
+                raise  # the author is still there, and is told to send it again
+            logging.error("%s", error)  # it may fail every time, so the request ends here
+            reply = AIMessage("The model did not reply. For any other refund, send a new request.")
+        try:
+            return {"messages": [reply], "calls": calls_in(reply, state["results"])}
         except ValueError as fault:
-            excuse = AIMessage(f"The model's proposal was dropped ({fault}). Send a new request.")
-            return {"messages": [excuse], "calls": []}
+            excuse = f"The model's proposal was dropped ({fault}). You can send a new request."
+            return {"messages": [AIMessage(excuse)], "calls": []}
 
     async def pay(state: State) -> Json:
         payment = dict(state["calls"][0]["args"])
@@ -98,7 +117,7 @@ def build_graph(checkpointer: BaseCheckpointSaver, model: Model, bank: Bank) -> 
         # a retry of this refund, which it confirms, from a second refund, which it refuses.
         payment["reference"] = f"{state['id']}-{len(state['results'])}"
         try:
-            text = await bank(payment, "refund-" + quote(payment["order"]))
+            text = await bank(payment, key_for(payment["order"]))
         except BankRefused as refusal:
             return finish_call(state, "refused", f"The bank refused: {refusal}")
         return finish_call(state, "paid", text)

@@ -9,6 +9,7 @@ from .agent import Bank, BankRefused, Json, Model, ModelFailed
 from .schemas import Refund
 
 TIMEOUT_SECONDS = 60  # a call that hangs keeps its thread locked
+REFUSALS = [400, 402, 422]  # the bank's codes for a final no; after any other error we try again
 
 
 def real_model() -> Model:
@@ -37,7 +38,7 @@ def real_bank() -> Bank:
 
     async def send(payment: Json, key: str) -> str:
         response = await client.post("/refunds", json=payment, headers={"Idempotency-Key": key})
-        if response.status_code == 400:
+        if response.status_code in REFUSALS:
             raise BankRefused(response.text)
         response.raise_for_status()  # the run stops here, and recovery sends the same key again
         return response.text

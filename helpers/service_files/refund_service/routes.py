@@ -93,7 +93,11 @@ async def answer(
 ) -> Response:
     await find(board, request_id, user)
     config, decision = thread(str(request_id)), body.model_dump(exclude_defaults=True)
-    outcome = await aresume_once(board.graph, config, question, decision, reviewer=user)
+    # The page shows the call that `pay` will use, which never changes. So a payload that changed
+    # with the code may count as seen. If your page shows the payload, have it send that back.
+    asked = (await board.graph.aget_state(config)).interrupts
+    seen = next((one for one in asked if one.id == question), None)
+    outcome = await aresume_once(board.graph, config, question, decision, reviewer=user, shown=seen)
     code, detail = CODES.get(outcome.status, 500), outcome.reason
     if outcome.error or code >= 500:  # an error's own words could hold a secret
         logging.error("%s%s: %s", PREFIX, request_id, outcome.reason)

@@ -19,6 +19,13 @@ def readable(text: str) -> str:
     return text
 
 
+def printable(text: str) -> str:
+    """An order must read as what it is, or two that look alike would both be refunded."""
+    if not text.isprintable():
+        raise ValueError("It holds a line break or an invisible character.")
+    return text
+
+
 Text = Annotated[str, Field(max_length=1000), AfterValidator(readable)]
 Dollars = Annotated[int, Field(ge=1, le=10_000)]
 
@@ -36,8 +43,8 @@ class Refund(Strict):
     """Refund an order. The amount is in dollars."""
 
     model_config = ConfigDict(title="refund")  # the tool's name
-    order: Annotated[str, Field(min_length=1, max_length=100), AfterValidator(readable)]
-    amount: Dollars
+    order: Annotated[str, Field(min_length=1, max_length=100), AfterValidator(printable)]
+    amount: Annotated[Dollars, Field(strict=False)]  # some models write 40 as 40.0
 
 
 class Answer(Strict):

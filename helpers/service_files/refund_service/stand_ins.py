@@ -9,18 +9,21 @@ from langchain_core.messages import AIMessage, AnyMessage
 
 from .agent import Bank, BankRefused, Json
 
-REFUND = re.compile(r"\b([A-Za-z]+-\d+)[ ,:]+(?:for )?(\d{1,9}) dollars?\b")
+REFUND = re.compile(r"(?<![\w-])([A-Za-z]+-\d+)[ ,:]+(?:for )?(\d{1,9}) dollars?\b")
 HELP = 'I am a stand-in model. Write each refund like this: "Refund order A-17, 40 dollars."'
 
 
 async def stand_in_model(messages: list[AnyMessage]) -> AIMessage:
     if messages[-1].type == "tool":
         return AIMessage("I have finished with this request.")
+    found = REFUND.findall(messages[-1].text)
+    if not found or len(found) < messages[-1].text.count("dollar"):  # so that none is left out
+        return AIMessage(HELP)
     calls = []
-    for number, (order, amount) in enumerate(REFUND.findall(messages[-1].text)):
+    for number, (order, amount) in enumerate(found):
         args = {"order": order.upper(), "amount": int(amount)}
         calls.append({"name": "refund", "args": args, "id": f"call-{number}"})
-    return AIMessage("" if calls else HELP, tool_calls=calls)
+    return AIMessage("", tool_calls=calls)
 
 
 def stand_in_bank(folder: Path) -> Bank:

@@ -9,6 +9,7 @@ const STATES = {
   withdrawn: "Withdrawn.",
 };
 const FAILED = " The last attempt failed. The service keeps trying.";
+const NO_REFUND = "No refund was proposed."; // whatever the model's own words claim
 const UNREACHABLE = "The service did not reply. Check the list before you try again.";
 
 const find = (selector, place = document) => place.querySelector(selector);
@@ -19,13 +20,14 @@ const cards = new Map(); // by request id: the element, and the JSON that it was
 
 // Calling the service
 
-function call(path, body) {
+function call(path, body, signal) {
   const token = sessionStorage.getItem("token");
   return fetch(path, {
     method: body ? "POST" : "GET",
     headers: { Authorization: `Bearer ${token}`, "Content-Type": "application/json" },
     body: JSON.stringify(body),
     cache: "no-store",
+    signal,
   });
 }
 
@@ -52,12 +54,17 @@ async function* events(response) {
   }
 }
 
+// A browser opens only six connections to a server, and an answer needs one. So a tab gives its
+// connection up while it is hidden.
 async function watch() {
   while (true) {
+    if (document.hidden) await new Promise((resolve) => (document.onvisibilitychange = resolve));
+    const connection = new AbortController();
+    document.onvisibilitychange = () => connection.abort();
     let problem = "The connection was lost.";
     let seconds = 1;
     try {
-      const response = await call("events");
+      const response = await call("events", undefined, connection.signal);
       if (response.ok) {
         for await (const requests of events(response)) draw(requests);
       } else {
@@ -69,7 +76,7 @@ async function watch() {
         if (once.ok) problem = null;
       }
     } catch {
-      // The next round connects again.
+      if (connection.signal.aborted) [problem, seconds] = ["Connecting.", 0];
     }
     if (problem) find("#count").textContent = `${problem} This list may be out of date.`;
     await sleep(seconds);
@@ -118,6 +125,7 @@ function cardFor(request) {
       find(`.${name}`, card).textContent = request[name];
     }
     find(".refunds", card).append(...request.refunds.map((refund) => rowFor(request, refund)));
+    if (request.refunds.length === 0) find(".refunds", card).textContent = NO_REFUND;
     cards.set(request.id, { card, json });
   }
   return cards.get(request.id).card;
@@ -180,7 +188,8 @@ find("#submit-form").onsubmit = async (event) => {
   const body = { message: find("#message").value, reason: find("#reason").value };
   const reply = await send("requests", body);
   const isAsked = reply.ok && reply.refunds.length > 0;
-  find("#submitted").textContent = isAsked ? "Submitted." : (reply.detail ?? reply.reply);
+  const problem = reply.detail ?? `${NO_REFUND} ${reply.reply}`;
+  find("#submitted").textContent = isAsked ? "Submitted." : problem;
   if (isAsked) event.target.reset();
   button.disabled = false;
 };
