@@ -92,3 +92,22 @@ def answer(refund_id: str, user: User):
     if user.subject != find(refund_id, user)["approver"]:
         raise HTTPException(403)
     approve(refund_id)
+
+
+# %% right: by its methods
+@small.api_route("/refunds/{refund_id}/approve", methods=["POST"])
+def answer(refund_id: str, user: User):
+    refund = find(refund_id, user)
+    if user.subject == refund["author"] or user.subject != refund["approver"]:
+        raise HTTPException(403, "Somebody else must approve it.")
+    approve(refund_id)
+    return {"approved": refund_id}
+
+
+# %% wrong: sent POST /refunds/r9/approve. The status code was 500
+@small.post("/refunds/{refund_id}/approve")
+def answer(refund_id: str, user: User):
+    if user.subject == refunds[refund_id]["author"]:
+        raise HTTPException(403)
+    find(refund_id, user)
+    approve(refund_id)

@@ -39,3 +39,9 @@ def people_needed(question):
 # %% wrong: returned True
 def people_needed(question):
     return question.value["args"]["amount"] > 500
+
+
+# %% wrong: returned None
+def people_needed(question):
+    if question.value["args"]["amount"] > 500:
+        return 2
