@@ -88,7 +88,7 @@ def source_of(packages):
 @pytest.mark.parametrize(
     ("heading", "packages"),
     [
-        ("LangGraph raises an error", ["langgraph", "langchain"]),
+        ("LangGraph raises an error", ["langgraph", "langchain", "langchain_core"]),
         pytest.param("LangGraph's server refuses", ["langgraph_api"], marks=pytest.mark.elective),
         ("The guard refuses the graph", ["helpers.approvals"]),
         ("The panel says", ["helpers.views"]),

@@ -109,6 +109,7 @@ def test_a_manager_approves_edits_and_rejects_and_the_count_stays_true(desk, pag
     card(page, rejected).get_by_label("Why you reject it").fill("영수증 없음")
     button(card(page, rejected), "Reject").click()
     shows(card(page, rejected), "Answered by sora. 영수증 없음")
+    shows(page, "You rejected it.")
     desk.server.kill()
     shows(page, "This list may be out of date.")
     desk.bank.plan()

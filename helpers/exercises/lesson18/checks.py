@@ -1,11 +1,10 @@
 """The checkers of lesson 18."""
 
 import asyncio
-from collections.abc import Callable, Coroutine
+from collections.abc import Coroutine
 from concurrent.futures import ThreadPoolExecutor
 from contextvars import copy_context
 from datetime import UTC, datetime
-from inspect import CORO_CREATED, getcoroutinestate
 from types import SimpleNamespace
 from typing import Any
 
@@ -14,6 +13,7 @@ from langgraph.types import Command, Interrupt
 from helpers.approvals import Question
 from helpers.checking import limits
 from helpers.checking.exercise import NotYet, expect, times
+from helpers.exercises.shared.awaiting import expecting_awaits
 from helpers.exercises.shared.conversation import APPROVE, REJECT
 from helpers.exercises.shared.trials import Outside, Story, run_trials
 from helpers.language import tr
@@ -143,33 +143,6 @@ def check_open_door(make_desk: Any) -> str:
     )
 
 
-class _AsyncCalls:
-    """Notices a forgotten `await`, of which LangGraph only says that it cannot save a coroutine."""
-
-    def __init__(self) -> None:
-        self._made: list[Any] = []
-
-    def watched(self, function: Callable[..., Any]) -> Callable[..., Any]:
-        def call(*args: Any, **kwargs: Any) -> Any:
-            self._made.append(made := function(*args, **kwargs))
-            return made
-
-        return call
-
-    def expect_awaited(self) -> None:
-        idle = [made for made in self._made if getcoroutinestate(made) == CORO_CREATED]
-        for made in idle:
-            made.close()
-        if idle:
-            raise NotYet(
-                tr(
-                    "Your code called {name} with no await, so it never ran. "
-                    "Write await before the call, in a node that is made with async def.",
-                    name=idle[0].__name__,
-                )
-            )
-
-
 async def _try_booking(build: Any, trip: str, price: int, decision: str) -> None:
     from langgraph.checkpoint.memory import InMemorySaver
     from pydantic import ValidationError
@@ -177,32 +150,28 @@ async def _try_booking(build: Any, trip: str, price: int, decision: str) -> None
     quotes: list[str] = []
     booked: list[tuple[str, int]] = []
     stages: list[Any] = []
-    calls = _AsyncCalls()
     saver, config = InMemorySaver(), {"configurable": {"thread_id": "trip"}}
 
     async def saved_stage() -> Any:
         return (await build(saver, quote, book).aget_state(config)).values.get("stage")
 
-    @calls.watched
     async def quote(trip: str) -> int:
         quotes.append(trip)
         return price + len(quotes) - 1
 
-    @calls.watched
     async def book(trip: str, dollars: int) -> None:
         booked.append((trip, dollars))
         stages.append(await saved_stage())
 
     async def run(given: Any) -> Any:  # on a new graph each time, as another worker would
-        graph = build(saver, quote, book)
-        expect(hasattr(graph, "ainvoke"), tr("build_booking must return a compiled graph."))
-        expect(
-            graph.checkpointer is saver, tr("Compile the graph with the checkpointer it is given.")
-        )
-        try:
+        with expecting_awaits() as watched:
+            graph = build(saver, watched(quote), watched(book))
+            expect(hasattr(graph, "ainvoke"), tr("build_booking must return a compiled graph."))
+            expect(
+                graph.checkpointer is saver,
+                tr("Compile the graph with the checkpointer it is given."),
+            )
             return await graph.ainvoke(given, config, version="v2", durability="sync")
-        finally:
-            calls.expect_awaited()
 
     shown = [question.value for question in (await run({"trip": trip})).interrupts]
     wanted = {"trip": trip, "dollars": price}
@@ -292,7 +261,6 @@ def _on_its_own_loop(work: Coroutine[Any, Any, None]) -> None:
 def check_build_booking(build: Any) -> str:
     for case in ("Seoul to Busan", 320, "approve"), ("제주", 85, "reject"), ("Oslo", 9, "approve"):
         _on_its_own_loop(_try_booking(build, *case))
-    calls = _AsyncCalls()
 
     def tools(outside: Outside) -> list[Any]:
         @outside.value(lambda price: price + 1)
@@ -302,11 +270,9 @@ def check_build_booking(build: Any) -> str:
         @outside.action
         def book(trip: str, dollars: int) -> None: ...
 
-        return [calls.watched(outside.asynchronous(tool)) for tool in (quote, book)]
+        return [watched(outside.asynchronous(tool)) for tool in (quote, book)]
 
     stories = [Story({"trip": "Seoul to Busan"}, [APPROVE]), Story({"trip": "Oslo"}, [REJECT])]
-    try:
+    with expecting_awaits() as watched:
         run_trials(build, tools, stories, fields=["stage"])
-    finally:
-        calls.expect_awaited()
     return tr("It booked once at the price shown, and a watcher could read each stage.")

@@ -8,6 +8,11 @@ const STATES = {
   refused: "Approved, but the bank refused to pay.",
   withdrawn: "Withdrawn.",
 };
+const ANSWERED = {
+  approve: "You approved it.",
+  edit: "You approved the new amount.",
+  reject: "You rejected it.",
+};
 const FAILED = " The last attempt failed. The service keeps trying.";
 const NO_REFUND = "No refund was proposed."; // whatever the model's own words claim
 const UNREACHABLE = "The service did not reply. Check the list before you try again.";
@@ -172,7 +177,8 @@ function connectButtons(row, path) {
       form.disabled = true;
       say("");
       const reply = await send(path, answer);
-      say(`Order ${find(".order", row).textContent}: ${reply.detail}`);
+      const said = reply.status === "accepted" ? ANSWERED[answer.decision] : reply.detail;
+      say(`Order ${find(".order", row).textContent}: ${said}`);
       form.disabled = reply.ok && reply.status !== "needs_another";
     };
   }
