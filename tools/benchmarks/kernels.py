@@ -17,7 +17,7 @@ from tools.benchmarks.ratios import Ratio
 
 IMPORTS_ONLY = ["import langgraph.graph, langchain_openai, ipywidgets"]
 CORE_LESSONS = 6
-SERVER_LESSON = 19  # most of its time goes on starting `langgraph dev` and waiting for its queue
+SERVER_LESSONS = 19, 21, 22  # most of their time goes on starting other people's servers
 # Without cached bytecode the baseline is several times slower, which would flatter every ratio.
 ENVIRONMENT = lessons.environment(PYTHONDONTWRITEBYTECODE="")
 STREAM = """
@@ -90,7 +90,7 @@ def each_lesson(numbers: Container[int]) -> Iterator[Ratio]:
         turns = range(5 if is_core else 3)  # their limit is close, and one run's time varies
         rounds = [(*run_all(code_of(path.name))[:2], *run_all(IMPORTS_ONLY)[:2]) for _ in turns]
         took, memory, base_took, base_memory = map(median, zip(*rounds, strict=True))
-        limit = 1.4 if is_core else 10 if number == SERVER_LESSON else 4
+        limit = 1.4 if is_core else 10 if number in SERVER_LESSONS else 4
         yield Ratio(f"{path.stem}, time", took, base_took, "s", limit)
         if is_core:
             yield Ratio(f"{path.stem}, memory", memory, base_memory, "MiB", 2)
