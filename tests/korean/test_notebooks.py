@@ -61,7 +61,8 @@ def test_a_translation_keeps_the_code_folds_headings_and_tables(path):
         }
 
     for cell in texts(path):
-        assert HANGUL.search(cell.source), cell.id
+        is_a_listing = re.fullmatch(r"```[^`]*```", cell.source)
+        assert is_a_listing or HANGUL.search(cell.source), cell.id
         assert shape(cell.source) == shape(cell.metadata.translates), cell.id
 
 
@@ -74,7 +75,7 @@ def test_bold_is_closed_and_each_link_leads_somewhere(path):
             assert not (after and re.match(r"\W", inside[-1])), (cell.id, inside)
             assert not (before and re.match(r"\W", inside[0])), (cell.id, inside)
         assert "<del>" not in mistune.html(prose), cell.id
-        for target in re.findall(r"\]\((?!https?:)([^)#]+)", prose):
+        for target in re.findall(r"\]\((?!https?:)([^)#]+)", re.sub(r"`[^`\n]*`", "", prose)):
             assert (path.parent / target).exists(), (cell.id, target)
 
 
