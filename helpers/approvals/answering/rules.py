@@ -235,8 +235,7 @@ def _persons_answer(
     policy, reviewer = attempt.policy, attempt.reviewer
     if policy:
         check_in_time(policy, question, earlier)
-        question = _with_tools(thread, question)
-    check_who(run, thread, attempt, question, earlier)
+    question = check_who(run, thread, attempt, question, earlier)
     _check_shown(thread, attempt, question.interrupt, run.is_guarded)
     check_answer(attempt.answer, question.interrupt)
     thread.check_answerable(attempt.interrupt_id)
@@ -246,17 +245,21 @@ def _persons_answer(
 
 def check_who(
     run: Run, thread: Thread, attempt: Attempt, question: Question, earlier: list[Decision]
-) -> None:
-    """Raise `Refused` unless the attempt's policy lets its reviewer decide this question."""
+) -> Question:
+    """Raise `Refused` unless the attempt's policy lets its reviewer decide this question.
+
+    Return the question as the policy saw it, with its tools.
+    """
     if policy := attempt.policy:
         gates_answered = partial(run.trail.gates_answered, run.thread_id)
         question, authors = _with_tools(thread, question), partial(_authors, policy, thread)
         check_person(policy, question, attempt.reviewer, earlier, authors, gates_answered)
+    return question
 
 
 def _with_tools(thread: Thread, question: Question) -> Question:
     """Add the tools that the question is about, and any that the answer puts in their place."""
-    names = question.tools or [*thread.tools_of(question), *edited_into(question.answer)]
+    names = [*thread.tools_of(question), *edited_into(question.answer)]
     return replace(question, tools=tuple(dict.fromkeys(names)))
 
 
@@ -328,11 +331,10 @@ def _check_shown(thread: Thread, attempt: Attempt, asked: Interrupt, is_guarded:
         shown = replace(asked, value=shown.value)
     if shown is None:
         if ("changed", asked.id) in thread.notes:
+            advice = _THROUGH_INVOKE if is_guarded else ""
             raise Refused(
                 "This question has changed since it was first asked, so the answer may be meant "
-                "for the old one. Read it again, and pass that interrupt as shown=."
-                + _THROUGH_INVOKE
-                * is_guarded,
+                f"for the old one. Read it again, and pass that interrupt as shown=.{advice}",
                 Status.CHANGED,
             )
     elif not isinstance(shown, Interrupt):

@@ -4,13 +4,13 @@ A checkpoint does not name its graph. So a thread is another's only on evidence,
 merely have been paused by an earlier version of this graph is not.
 """
 
-from collections.abc import Iterator
 from typing import Any
 
 from langgraph.pregel import Pregel
 
 from . import langgraph_internals as internals
 from .checkpoints import Step
+from .tool_calls import gated_by_middleware
 
 _AGENT = "lc_agent_name"  # from create_agent(name=...)
 
@@ -29,15 +29,7 @@ def other_owner(graph: Pregel, root: Step, own_payloads: list[Any]) -> str:
         has_no_node = not internals.nodes_in(checkpoint) & graph.nodes.keys()
         if has_no_node or not fields & graph.channels.keys():
             return f"its state has {', '.join(sorted(fields - graph.channels.keys()))}"
-    wanted = {tool for payload in own_payloads for tool in _tools_in(payload)}
+    wanted = {tool for payload in own_payloads for tool in gated_by_middleware(payload)}
     offered = [getattr(node.bound, "tools_by_name", {}) for node in graph.nodes.values() if wanted]
     lacking = wanted.difference(*offered)
     return f"it has the tool {', '.join(sorted(lacking))}" if lacking and any(offered) else ""
-
-
-def _tools_in(payload: Any) -> Iterator[str]:
-    match payload:
-        case {"action_requests": [*calls]}:
-            yield from (str(call.get("name")) for call in calls if isinstance(call, dict))
-        case {"type": "tool_approval", "name": str(name)}:
-            yield name

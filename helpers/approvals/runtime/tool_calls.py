@@ -26,16 +26,24 @@ def has_several(given: Any) -> bool:
     return min(map(len, _batches(given)), default=0) > 1
 
 
-def named_in(payload: Any) -> list[str]:
-    """Return the tools that a request of LangChain's middleware, MCP or Agent Inbox is about."""
+def gated_by_middleware(payload: Any) -> list[str]:
+    """Return the tools that a request of `HumanInTheLoopMiddleware` is about."""
     match payload:
         case {"action_requests": [*calls]}:
             return [str(call.get("name")) for call in calls if isinstance(call, dict)]
-        case (
-            {"type": "tool_approval", "name": str(name)}
-            | {"type": "mcp_elicitation", "tool_name": str(name)}
-            | {"action_request": {"action": str(name)}}
-        ):
+        case {"type": "tool_approval", "name": str(name)}:
+            return [name]
+    return []
+
+
+def named_in(payload: Any) -> list[str]:
+    """Return the tools that a request of LangChain's middleware, MCP or Agent Inbox is about."""
+    if names := gated_by_middleware(payload):
+        return names
+    match payload:
+        case {"type": "mcp_elicitation", "tool_name": str(name)} | {
+            "action_request": {"action": str(name)}
+        }:
             return [name]
         case [*requests]:
             return [name for request in requests for name in named_in(request)]

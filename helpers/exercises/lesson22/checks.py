@@ -10,7 +10,13 @@ from langgraph.errors import is_invalid_resume
 
 from helpers.checking.exercise import NotYet, expect
 from helpers.exercises.shared.awaiting import expecting_awaits
-from helpers.exercises.shared.conversation import APPROVE, NOT_VERDICTS, REJECT, built
+from helpers.exercises.shared.conversation import (
+    APPROVE,
+    NOT_VERDICTS,
+    REJECT,
+    built,
+    expect_fields,
+)
 from helpers.exercises.shared.differences import brief
 from helpers.exercises.shared.noting_tools import noting_tools
 from helpers.exercises.shared.trials import Outside, Run, Story, run_trials
@@ -176,16 +182,8 @@ def _play(build: Any, case: _Case) -> None:
         expect(not run.finished, tr("The graph ended without asking anything."))
         expect(not run.done, tr("The tool ran before the answer."))
         run.step(graph)
-        payload = run.questions[0]
         wanted = case.request | {"description": _DESCRIPTIONS[case.request["name"]]}
-        expect(
-            isinstance(payload, dict) and all(payload.get(k) == v for k, v in wanted.items()),
-            tr(
-                "The gate showed {payload!r}, expected a dictionary with {fields}.",
-                payload=payload,
-                fields=wanted,
-            ),
-        )
+        expect_fields(run.questions[0], wanted)
         expect(run.finished, tr("The graph asked a second time."))
     calls = [{part: call.arguments[part] for part in case.request} for call in run.done]
     due = [case.request] if case.outcome == "ran" else []

@@ -39,6 +39,18 @@ NOT_VERDICTS: tuple[Any, ...] = (
 _MAX_STEPS = 30
 
 
+def expect_fields(payload: Any, fields: dict[str, Any]) -> None:
+    """The payload must have these fields. It may have more."""
+    expect(
+        isinstance(payload, dict) and all(payload.get(k) == v for k, v in fields.items()),
+        tr(
+            "The gate showed {payload!r}, expected a dictionary with {fields}.",
+            payload=payload,
+            fields=fields,
+        ),
+    )
+
+
 def built(build: Any, checkpointer: BaseCheckpointSaver[Any], *tools: Any) -> Any:
     """Call the student's `build(checkpointer, *tools)`, and return the graph that it made."""
     expect(callable(build), tr("Give check the function itself, and do not call it."))
@@ -105,16 +117,7 @@ class Conversation:
         )
 
     def expect_payload(self, fields: dict[str, Any]) -> None:
-        """The payload must have these fields. It may have more."""
-        payload = self.questions[0]
-        expect(
-            isinstance(payload, dict) and all(payload.get(k) == v for k, v in fields.items()),
-            tr(
-                "The gate showed {payload!r}, expected a dictionary with {fields}.",
-                payload=payload,
-                fields=fields,
-            ),
-        )
+        expect_fields(self.questions[0], fields)
 
     def expect_refusal_of(self, *answers: Any) -> None:
         """Each answer must be refused by the response schema, which leaves the question open."""
